@@ -1,0 +1,12 @@
+"""What Costscape accepts. Together these keep one visitor within a 690 MB host."""
+
+MAX_FILE_BYTES = 50 * 1024 * 1024
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 2_000
+MAX_FEATURES = 100
+MAX_CLASSES = 30
+# Rows × features × classes, where a regression counts as two classes.
+MAX_CELLS = 20_000_000
+# Squares of these, summed over every row, still fit a float with room for a run to diverge.
+LARGEST_VALUE = 1e100
+SMALLEST_SPREAD = 1e-100

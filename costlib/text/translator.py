@@ -1,0 +1,98 @@
+"""Turns keys and values into sentences in one language."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+
+from costlib.text.catalogue import catalogue
+from costlib.text.numbers import DIGITS, format_latex, format_number
+
+_LONGEST_QUOTE = 80
+_LONGEST_LIST = 12
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something to say, not yet in any language. `str()` gives the English."""
+
+    key: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return ENGLISH(self)
+
+
+@dataclass(frozen=True)
+class Translator:
+    """`t("key", name=value)` is plain text; `t.markdown(...)` is for whatever renders Markdown.
+
+    A value may be a number, a user's string, a `Message`, or a list of these. A key with `one`
+    and `other` forms is chosen by its `count`.
+    """
+
+    language: str
+
+    def __call__(self, key: str | Message, /, **values: object) -> str:
+        return self._fill(key, values, str)
+
+    def markdown(self, key: str | Message, /, **values: object) -> str:
+        """Strings among the values become code spans, so users' text is never interpreted."""
+        return self._fill(key, values, code_span)
+
+    def has(self, key: str) -> bool:
+        return key in catalogue(self.language)
+
+    def section(self, name: str) -> dict[str, str]:
+        """The unfilled texts under `name`, for the stage to fill in the browser."""
+        prefix = f"{name}."
+        return {
+            key.removeprefix(prefix): text
+            for key, text in catalogue(self.language).items()
+            if key.startswith(prefix)
+        }
+
+    @property
+    def decimal_mark(self) -> str:
+        return catalogue(self.language)["format.decimal_mark"]
+
+    def number(self, value: float, digits: int = DIGITS, places: int | None = None) -> str:
+        return format_number(value, self.decimal_mark, digits, places)
+
+    def latex(self, value: float, digits: int = DIGITS, places: int | None = None) -> str:
+        return format_latex(value, self.decimal_mark, digits, places)
+
+    def _fill(
+        self, key: str | Message, values: Mapping[str, object], quote: Callable[[str], str]
+    ) -> str:
+        if isinstance(key, Message):
+            key, values = key.key, {**key.values, **values}
+        if not self.has(key) and "count" in values:
+            key += ".one" if values["count"] == 1 else ".other"
+        written = {name: self._write(value, quote) for name, value in values.items()}
+        return catalogue(self.language)[key].format_map(written)
+
+    def _write(self, value: object, quote: Callable[[str], str]) -> str:
+        if isinstance(value, Message):
+            return self._fill(value, {}, quote)
+        if isinstance(value, Integral):
+            return self.number(int(value), places=0)
+        if isinstance(value, Real):
+            return self.number(float(value))
+        if isinstance(value, list | tuple):
+            items = [self._write(item, quote) for item in value[:_LONGEST_LIST]]
+            return ", ".join(items + ["…"] * (len(value) > _LONGEST_LIST))
+        return quote(shorten(str(value), _LONGEST_QUOTE))
+
+
+def shorten(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def code_span(text: str) -> str:
+    """Markdown that shows `text` literally, whatever backticks or line ends it holds."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
+ENGLISH = Translator("en")
