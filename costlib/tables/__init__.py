@@ -1,0 +1,23 @@
+"""Bytes to a table, with a note on everything that was guessed or left out."""
+
+from costlib.tables.columns import Column
+from costlib.tables.defaults import default_features, default_target, is_classification
+from costlib.tables.notes import Note, Skipped
+from costlib.tables.numerals import parse_number
+from costlib.tables.reader import read_table
+from costlib.tables.splitting import SEPARATORS
+from costlib.tables.table import Dialect, Table
+
+__all__ = [
+    "SEPARATORS",
+    "Column",
+    "Dialect",
+    "Note",
+    "Skipped",
+    "Table",
+    "default_features",
+    "default_target",
+    "is_classification",
+    "parse_number",
+    "read_table",
+]

@@ -1,0 +1,34 @@
+"""Arrow holds the cells, since a Python string for each would take ten times the memory."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Strings: TypeAlias = Any  # A pyarrow.StringArray; pyarrow ships no types.
+Mask: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.signedinteger[Any]]
+
+
+def strings(texts: list[str]) -> Strings:
+    return pa.array(texts, pa.string())
+
+
+def as_mask(flags: Any) -> Mask:
+    return np.array(flags.to_numpy(zero_copy_only=False), dtype=np.bool_)
+
+
+def matches(cells: Strings, pattern: str) -> Mask:
+    """Which cells match `pattern` from end to end."""
+    return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def lengths(cells: Strings) -> Integers:
+    return np.asarray(pc.binary_length(cells))
+
+
+def among(cells: Strings, texts: list[str]) -> Mask:
+    return as_mask(pc.is_in(cells, value_set=strings(texts)))

@@ -1,0 +1,86 @@
+"""Builds the frame from a grid and its layout, a column at a time."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from costlib.core.progress import report
+from costlib.tables.arrays import lengths, matches
+from costlib.tables.decimals import file_decimal
+from costlib.tables.grid import Grid
+from costlib.tables.labels import read_labels
+from costlib.tables.layout import Layout
+from costlib.tables.names import INDEX_NAME, unique_names
+from costlib.tables.notes import Note
+from costlib.tables.number_column import NumberColumn
+from costlib.tables.words import DATE
+
+SPLITTING_SHARE = 0.3  # Of the whole time to read, for the progress bar.
+
+
+def build_frame(
+    grid: Grid, layout: Layout, separator: str | None, decimal: str | None
+) -> tuple[pd.DataFrame, str, list[Note]]:
+    """The frame, its decimal mark, and notes on its columns."""
+    names, notes = unique_names(_written_names(grid, layout))
+    lines = grid.lines[layout.rows]
+
+    def column_at(position: int) -> NumberColumn:
+        cells = grid.column(position, layout.rows)
+        stored = grid.stored_column(position, layout.rows)
+        return NumberColumn(names[position], cells, lines, stored, decimal)
+
+    data: dict[str, Any] = dict.fromkeys(names)
+    evidence, waiting = [], []
+    for position, name in enumerate(names):
+        report("reading", SPLITTING_SHARE + (1 - SPLITTING_SHARE) * position / len(names))
+        column = column_at(position)
+        if not column.holds_numbers():
+            data[name], said = read_labels(name, column.cells)
+            notes += column.why_not_numbers() + said
+            continue
+        evidence.append(shown := column.evidence())
+        mark = decimal or shown.mark
+        if shown.ambiguous and not mark:
+            waiting.append(position)
+        else:
+            data[name], said = column.read(mark or ".")
+            notes += said
+    guessed, doubts = file_decimal(evidence, separator)
+    for position in waiting:
+        data[names[position]], said = column_at(position).read(guessed)
+        notes += said
+    notes = _gather(notes if decimal else doubts + notes)
+    return pd.DataFrame(data, copy=False), decimal or guessed, notes
+
+
+def _written_names(grid: Grid, layout: Layout) -> list[str]:
+    """Without the nameless empty columns that trailing separators leave."""
+    names = list(layout.names)
+    extent = grid.extents[layout.rows].max()
+    while len(names) > extent and not names[-1]:
+        names.pop()
+    if layout.header and not names[0] and all(names[1:]) and _holds_row_labels(grid, layout):
+        names[0] = INDEX_NAME
+    return names
+
+
+def _holds_row_labels(grid: Grid, layout: Layout) -> bool:
+    cells = grid.column(0, layout.rows)
+    if matches(cells, rf"(19|20)\d\d|{DATE}").all() or matches(cells, r"-?\d*[.,]\d+").any():
+        return False
+    return bool(np.all(lengths(cells))) and len(cells.unique()) == len(cells)
+
+
+def _gather(notes: list[Note]) -> list[Note]:
+    """Says once what holds for several columns."""
+    gathered: dict[object, Note] = {}
+    for place, note in enumerate(notes):
+        key = note.key if set(note.values) == {"columns"} else place
+        if earlier := gathered.get(key):
+            both: list[Any] = [earlier.values["columns"], note.values["columns"]]
+            note = replace(note, values={"columns": both[0] + both[1]})
+        gathered[key] = note
+    return list(gathered.values())

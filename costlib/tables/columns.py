@@ -1,0 +1,85 @@
+"""What kind of thing each column of a frame holds."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from costlib.core.limits import MAX_FEATURES
+from costlib.tables.arrays import matches
+from costlib.tables.names import INDEX_NAME
+from costlib.tables.words import DATE
+
+Kind = Literal["number", "category", "text", "date", "id", "constant", "empty"]
+
+_ID_NAME = re.compile(
+    r"\b(id|uuid|ident|identifier|identifica(dor|cao)|cod|codigo|code|cpf|cnpj|cep|zip|zipcode"
+    r"|matricula|telefone|phone)\b|^(unnamed 0|rownames|ra|serial no)$"
+)
+_FEW = 10
+
+
+@dataclass(frozen=True)
+class Column:
+    """`numeric` is whether the frame holds it as floats, as it may an ID or a constant.
+
+    `classlike` is whether its values look like classes, however many there are.
+    """
+
+    name: str
+    kind: Kind
+    gaps: int
+    distinct: int
+    numeric: bool
+    classlike: bool
+
+
+def profile(frame: pd.DataFrame) -> tuple[Column, ...]:
+    # Of two columns one is the feature and one the target, even if the second counts 1, 2, 3.
+    return tuple(
+        _profile(str(name), cells, may_count=place == 0 or frame.shape[1] > 2)
+        for place, (name, cells) in enumerate(frame.items())
+    )
+
+
+def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
+    present = cells.dropna()
+    numeric = cells.dtype == np.float64
+    kind: Kind
+    if numeric:
+        values = present.to_numpy()
+        levels, counts = np.unique(values, return_counts=True)
+        distinct, whole = len(levels), bool((levels == np.floor(levels)).all())
+        recurring = distinct <= _FEW and (counts > 1).all() and len(values) >= 3 * distinct
+        classlike = distinct == 2 or (whole and bool(recurring))
+        counting = may_count and distinct > 2 and values[0] in (0, 1) and whole
+        counting = counting and np.array_equal(values, values[0] + np.arange(len(values)))
+        kind = "id" if counting or (whole and _is_id_name(name)) else "number"
+    else:
+        distinct, classlike = present.nunique(), True
+        kind = _text_kind(name, present, distinct)
+    if distinct < 2:
+        kind = "constant" if distinct else "empty"
+    return Column(name, kind, len(cells) - len(present), distinct, numeric, classlike)
+
+
+def _text_kind(name: str, present: "pd.Series[Any]", distinct: int) -> Kind:
+    sample = pa.array(present.iloc[:: len(present) // 1000 + 1].tolist(), pa.string())
+    if matches(sample, DATE).sum() > 0.8 * len(sample):
+        return "date"
+    if _is_id_name(name):
+        return "id"
+    few = distinct == 2 or (distinct <= 5 and distinct < len(present))
+    if few or distinct <= min(len(present) / 2, MAX_FEATURES):
+        return "category"
+    return "id" if matches(sample, r"\d[-\d./]*").all() else "text"
+
+
+def _is_id_name(name: str) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    plain = unicodedata.normalize("NFKD", spaced).encode("ascii", "ignore").decode().lower()
+    return name == INDEX_NAME or bool(_ID_NAME.search(" ".join(re.findall("[a-z0-9]+", plain))))

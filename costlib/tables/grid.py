@@ -1,0 +1,52 @@
+"""The cells of a file or sheet, as text, before anything is known of their meaning."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from costlib.tables.arrays import Floats, Integers, Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Row `i` is `cells[starts[i]:starts[i + 1]]`, and begins on source line `lines[i]`.
+
+    `extents[i]` is its width without the empty cells at its end, so 0 for a blank row. In a
+    workbook, `stored` holds the value of each cell that is a number already, and NaN elsewhere.
+    """
+
+    cells: Strings
+    starts: Integers
+    extents: Integers
+    lines: Integers
+    last_line: int
+    stored: Floats | None = None
+
+    @cached_property
+    def widths(self) -> Integers:
+        return np.diff(self.starts)
+
+    @cached_property
+    def filled_rows(self) -> Integers:
+        return np.flatnonzero(self.extents)
+
+    def row(self, index: int) -> Strings:
+        return self.cells.slice(self.starts[index], self.extents[index])
+
+    def texts(self, index: int) -> list[str]:
+        return list(self.row(index).to_pylist())
+
+    def column(self, position: int, rows: Integers) -> Strings:
+        places = pa.array(self.starts[rows] + position, mask=self.widths[rows] <= position)
+        return self.cells.take(places).fill_null("")
+
+    def stored_column(self, position: int, rows: Integers) -> Floats | None:
+        return None if self.stored is None else self.stored[self.starts[rows] + position]
+
+
+def row_extents(cell_lengths: Integers, starts: Integers) -> Integers:
+    filled = np.concatenate([[-1], np.flatnonzero(cell_lengths)])
+    last_filled = filled[np.searchsorted(filled, starts[1:]) - 1]
+    return np.maximum(last_filled + 1 - starts[:-1], 0).astype(np.int32)

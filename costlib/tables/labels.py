@@ -1,0 +1,34 @@
+"""Turns a column of words into labels, with one spelling for each."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from costlib.core.labels import fold_label
+from costlib.tables.arrays import Strings, among, matches
+from costlib.tables.notes import Note, remark
+from costlib.tables.words import LABEL_GAP
+
+# With more different cells than this a column is free text, which nothing treats as classes.
+_MOST_LABELS = 20_000
+
+
+def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]]:
+    """Labels that differ only in case, spaces or Unicode form take the commonest spelling."""
+    gaps = matches(cells, LABEL_GAP)
+    if among(cells, ["+"]).any():
+        gaps &= ~among(cells, ["-"])
+    cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
+    notes = []
+    tally = pc.value_counts(cells.drop_null())
+    if len(tally) <= _MOST_LABELS:
+        order = np.argsort(-np.asarray(tally.field("counts")), kind="stable")
+        written = tally.field("values").take(order)
+        spellings: dict[str, str] = {}
+        chosen = [spellings.setdefault(fold_label(text), text) for text in written.to_pylist()]
+        if len(spellings) < len(chosen):
+            cells = pa.array(chosen).take(pc.index_in(cells, value_set=written))
+            merged = pd.Series(chosen).loc[lambda labels: labels.duplicated()].unique()
+            notes.append(remark("merged_labels", column=name, labels=merged.tolist()))
+    return pd.Series(pd.array(cells, dtype="str")), notes

@@ -1,0 +1,22 @@
+"""The sizes of file that are refused."""
+
+from costlib.core.errors import InputError
+from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
+
+MEGABYTE = 1024 * 1024
+MAX_UNPACKED_BYTES = 80 * MEGABYTE
+# Rows × columns, empty cells included: a few far-flung cells can span a vast rectangle.
+MAX_TEXT_CELLS = MAX_FILE_BYTES // 2
+MAX_SHEET_CELLS = 3_000_000
+# Titles and footnotes are looked for within this many rows of each end.
+MARGIN_ROWS = 200
+
+
+def check_shape(rows: int, columns: int, most_cells: int = MAX_TEXT_CELLS, spare: int = 0) -> None:
+    """`spare` rows are allowed for while titles and footnotes are still counted as rows."""
+    if rows > MAX_ROWS + spare:
+        raise InputError("table.error.too_many_rows", limit=MAX_ROWS)
+    if columns > MAX_COLUMNS:
+        raise InputError("table.error.too_many_columns", limit=MAX_COLUMNS)
+    if rows * columns > most_cells:
+        raise InputError("table.error.too_many_cells", rows=rows, columns=columns, limit=most_cells)

@@ -1,0 +1,69 @@
+"""A path, bytes or a file to bytes, and bytes to text."""
+
+import os
+import re
+from pathlib import Path
+from typing import IO, TypeAlias
+
+import chardet
+
+from costlib.core.errors import InputError
+from costlib.core.limits import MAX_FILE_BYTES
+from costlib.tables.limits import MEGABYTE
+
+Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_SIGNATURES = {
+    "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|\0...ftyp",
+    "pdf": rb"%PDF-",
+    "old_workbook": rb"\xd0\xcf\x11\xe0",
+    "archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ",
+}
+_MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf|\[?\s*\{\s*"|\[\s*\[)', re.I)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_SNIFFED_BYTES = 8192
+
+
+def load(source: Source) -> bytes:
+    try:
+        data = _first_bytes(source, MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError("table.error.unreadable") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError("table.error.too_large", limit=MAX_FILE_BYTES // MEGABYTE)
+    for name, signature in _SIGNATURES.items():
+        if re.match(signature, data, re.DOTALL):
+            raise InputError(f"table.error.{name}")
+    return data
+
+
+def _first_bytes(source: Source, count: int) -> bytes:
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source[:count])
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file:
+            return file.read(count)
+    # An upload that was read on an earlier run of the page is left at its end.
+    if source.seekable():
+        source.seek(0)
+    return bytes(source.read(count))
+
+
+def decode(data: bytes) -> tuple[bytes, str]:
+    """The text as UTF-8 with plain line feeds, and the encoding that it came in."""
+    encoding = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1, compat_names=False
+    )["encoding"]
+    if encoding is None:
+        raise InputError("table.error.not_text")
+    text = data.decode(encoding, errors="replace").encode()
+    text = text.removeprefix("\ufeff".encode()).rstrip(b"\x1a\0")
+    if b"\r" in text:
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    start = text[:_SNIFFED_BYTES]
+    if len(_CONTROL.findall(start)) > len(start) // 50:
+        raise InputError("table.error.not_text")
+    if _MARKUP.match(start):
+        raise InputError("table.error.markup")
+    return text, encoding

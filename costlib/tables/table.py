@@ -1,0 +1,98 @@
+"""A table, with what is known of where it came from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from costlib.core.errors import InputError
+from costlib.tables.arrays import Integers
+from costlib.tables.columns import Column, profile
+from costlib.tables.labels import read_labels
+from costlib.tables.layout import LISTED
+from costlib.tables.limits import check_shape
+from costlib.tables.names import unique_names
+from costlib.tables.notes import Note, Skipped, warning
+from costlib.tables.totals import LABEL_COLUMNS, labelled_totals
+from costlib.text import Message
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table was read. There is no separator in a workbook or a file of one column."""
+
+    separator: str | None = None
+    decimal: str = "."
+    header: int = 0
+    sheet: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`frame` has unique names, and columns of floats or of strings, with NaN for gaps."""
+
+    frame: pd.DataFrame
+    columns: tuple[Column, ...]
+    lines: Integers
+    notes: tuple[Note, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    total_rows: tuple[int, ...] = ()
+    dialect: Dialect = Dialect()
+    sheets: tuple[str, ...] = ()
+
+    @classmethod
+    def from_frame(
+        cls, frame: pd.DataFrame, lines: Sequence[int] | Integers | None = None
+    ) -> "Table":
+        """Profiles a frame whose numbers are numbers already. Its rows count from 1 by default."""
+        check_shape(*frame.shape)
+        names, notes = unique_names([str(name) for name in frame.columns])
+        data: dict[str, Any] = {}
+        totals = np.zeros(len(frame), np.bool_)
+        for position, name in enumerate(names):
+            cells = frame.iloc[:, position].infer_objects()
+            if cells.dtype.kind in "iuf" or cells.isna().all():
+                values = cells.astype("Float64").to_numpy(np.float64, na_value=np.nan)
+                data[name] = np.where(np.isinf(values), np.nan, values)
+                continue
+            texts = cells.astype("str").str.strip().fillna("")
+            strings = pa.chunked_array(pa.array(texts)).combine_chunks()
+            data[name], said = read_labels(name, strings)
+            notes += said
+            if position < LABEL_COLUMNS:
+                totals |= labelled_totals(strings, position == 0)
+        typed = pd.DataFrame(data, index=pd.RangeIndex(len(frame)), copy=False)
+        numbered = np.arange(1, len(frame) + 1) if lines is None else np.asarray(lines, np.int64)
+        table = cls(typed, profile(typed), numbered, tuple(notes))
+        return table.with_totals(np.flatnonzero(totals))
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        raise InputError("table.error.no_such_column", column=name)
+
+    def with_totals(self, positions: Integers) -> "Table":
+        """The same table, with these rows and no others pointed out as totals."""
+        notes = [note for note in self.notes if not note.key.endswith(".totals")]
+        if len(positions):
+            lines = self.lines[positions[:LISTED]].tolist()
+            notes.append(warning("totals", count=len(positions), lines=lines))
+        return replace(self, notes=tuple(notes), total_rows=tuple(positions.tolist()))
+
+    def without_rows(self, positions: Iterable[int]) -> "Table":
+        kept = np.ones(len(self.frame), np.bool_)
+        kept[list(positions)] = False
+        frame = self.frame.loc[kept].reset_index(drop=True)
+        reason = Message("table.skipped.dropped")
+        dropped = [Skipped(line, line, reason) for line in self.lines[~kept].tolist()]
+        skipped = tuple(sorted([*self.skipped, *dropped], key=lambda lines: lines.first))
+        table = replace(
+            self, frame=frame, columns=profile(frame), lines=self.lines[kept], skipped=skipped
+        )
+        totals = np.isin(np.flatnonzero(kept), self.total_rows)
+        return table.with_totals(np.flatnonzero(totals))
