@@ -10,3 +10,11 @@ MAX_CELLS = 20_000_000
 # Squares of these, summed over every row, still fit a float with room for a run to diverge.
 LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100
+
+MAX_STEPS = 100_000
+MAX_DEGREE = 6
+MAX_RESOLUTION = 400
+# Steps × parameters that a run records.
+MAX_RECORDED = 2_000_000
+# Multiplications in one descent, or in one search for the minimum: some tens of seconds.
+MAX_WORK = 2e10

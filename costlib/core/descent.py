@@ -1,0 +1,120 @@
+"""Gradient descent that records every step."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from costlib.core import limits
+from costlib.core.arrays import checked_number, checked_whole, read_only, round_down
+from costlib.core.auto_rate import choose_rate
+from costlib.core.errors import InputError
+from costlib.core.objective import Objective
+from costlib.core.optimizers import find_optimizer
+from costlib.core.progress import report
+from costlib.core.run import Run
+from costlib.core.walk import Plan, walk
+
+SMALLEST_RATE, LARGEST_RATE = 1e-300, 1e300
+SMALLEST_DECAY = 1e-15
+LARGEST_SEED = 2**32 - 1
+# A run is cut when its cost has grown by this factor, long before any number overflows.
+_RUNAWAY = 1e12
+_LARGEST_PARAM = 1e150
+_LARGEST_NEWTON = 700
+_RETRIES = 3
+
+
+def descend(
+    objective: Objective,
+    optimizer: str = "gd",
+    learning_rate: float | None = None,
+    steps: int = 200,
+    start: ArrayLike | None = None,
+    batch_size: int | None = None,
+    seed: int = 0,
+    *,
+    decay: float | None = None,
+    **settings: float,
+) -> Run:
+    """Walks down the objective. Whatever is None is chosen for you.
+
+    `decay` is the share of the rate that is left at the last step. Unless it is given, a rate of
+    your own stays constant. `settings` are the optimiser's: `momentum`, `rho`, `beta1`, `beta2`.
+    """
+    plan = _plan(objective, optimizer, settings, steps, start, batch_size, seed)
+    if decay is not None:
+        decay = checked_number(decay, "decay", SMALLEST_DECAY, 1)
+    if learning_rate is not None:
+        rate = checked_number(learning_rate, "learning_rate", SMALLEST_RATE, LARGEST_RATE)
+        return _record(objective, plan, rate, decay or 1.0, automatic=False)
+    rate, decay = choose_rate(objective, plan, decay)
+    run = _record(objective, plan, rate, decay, automatic=True)
+    # The rate was tried on a sample, and Newton's not at all: the whole data may want less.
+    for _ in range(_RETRIES):
+        if not run._diverged:
+            break
+        run = _record(objective, plan, round_down(run.learning_rate / 5), decay, automatic=True)
+    return run
+
+
+def most_steps(objective: Objective, optimizer: str, batch_size: int | None) -> int:
+    """How many steps fit the limits on time and memory."""
+    problem = objective._problem
+    batch = min(batch_size or 0, len(problem.rows))
+    # Gathering a batch from all over memory takes several times as long as using it.
+    work = problem.fast_rows.work + 8 * batch * problem.rows.work / len(problem.rows)
+    if optimizer == "newton":
+        work += work + (batch or len(problem.fast_rows)) * problem.size**2 / 4 + 4 * problem.size**3
+    affordable = min(limits.MAX_WORK // work, limits.MAX_RECORDED // problem.size)
+    return int(np.clip(affordable, 1, limits.MAX_STEPS))
+
+
+def _plan(
+    objective: Objective,
+    optimizer: str,
+    settings: dict[str, float],
+    steps: int,
+    start: ArrayLike | None,
+    batch_size: int | None,
+    seed: int,
+) -> Plan:
+    problem = objective._problem
+    rule = find_optimizer(optimizer, settings)
+    if optimizer == "newton" and problem.steepness is None:
+        raise InputError("error.no_hessian")
+    if optimizer == "newton" and problem.size > _LARGEST_NEWTON:
+        raise InputError("error.newton_too_large", count=problem.size, limit=_LARGEST_NEWTON)
+    if batch_size is not None:
+        batch_size = checked_whole(batch_size, "batch_size", 1, limits.MAX_ROWS)
+        batch_size = batch_size if batch_size < len(objective.data) else None
+    steps = checked_whole(steps, "steps", 0, limits.MAX_STEPS)
+    if steps > (limit := most_steps(objective, optimizer, batch_size)):
+        raise InputError("error.too_much_work", limit=limit)
+    first = np.zeros(problem.size) if start is None else objective._checked(start, "start")
+    with np.errstate(all="ignore"):
+        if not np.abs(first).max() < _LARGEST_PARAM or not problem.value(first) < 1e250:
+            raise InputError("error.start_too_far")
+    return Plan(rule, first, steps, batch_size, checked_whole(seed, "seed", 0, LARGEST_SEED))
+
+
+def _record(objective: Objective, plan: Plan, rate: float, decay: float, automatic: bool) -> Run:
+    problem = objective._problem
+    params, gradients = np.empty((2, plan.steps + 1, problem.size))
+    costs = np.empty(plan.steps + 1)
+    count, ceiling = 0, np.inf
+    with np.errstate(all="ignore"):
+        for point, cost, gradient in walk(problem, plan, rate, decay):
+            # Written so that a NaN fails the test too.
+            finite = cost < 1e280 and np.abs(point).max() < _LARGEST_PARAM
+            if not (finite and np.abs(gradient).max() < 1e300):
+                break
+            params[count], costs[count], gradients[count] = point, cost, gradient
+            count += 1
+            if count == 1:
+                ceiling = _RUNAWAY * max(float(cost), objective._constant_cost) or np.inf
+            if cost > ceiling:
+                break
+            report("descent", count / len(costs))
+    if not count:
+        raise InputError("error.start_too_far")
+    recorded = (read_only(array[:count]) for array in (params, costs, gradients))
+    return Run(objective, *recorded, rate, decay, plan, automatic)

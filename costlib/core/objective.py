@@ -1,0 +1,98 @@
+"""What descent minimises: a cost on a data set, plus any penalty."""
+
+import math
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from costlib.core.arrays import Array, checked_number, finite_array, lazy, read_only
+from costlib.core.baseline import best_constant_cost
+from costlib.core.costs import find_cost, per_nat
+from costlib.core.dataset import Dataset
+from costlib.core.errors import InputError
+from costlib.core.minimum import Minimum, find_minimum
+from costlib.core.model import Model
+from costlib.core.problem import Problem, Scaling, targets_for
+from costlib.core.rows import Rows
+
+MAX_L2 = 1e12
+
+_designs: WeakKeyDictionary[Dataset, dict[bool, tuple[Scaling, Array]]] = WeakKeyDictionary()
+
+
+def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
+    """As large as the data itself, so all objectives on one data set share it."""
+    known = _designs.setdefault(data, {})
+    if standardize not in known:
+        scaling = (Scaling.standard if standardize else Scaling.none)(data.x)
+        known[standardize] = scaling, read_only(scaling.design(data.x))
+    return known[standardize]
+
+
+class Objective:
+    """Parameters are (w₁ … w_d, b), one such row for each class under `cross_entropy`.
+
+    They live in the space being descended, which is standardised unless `standardize` is false.
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        cost: str = "mse",
+        log_base: float = math.e,
+        standardize: bool = True,
+        l2: float = 0.0,
+        *,
+        delta: float = 1.0,
+    ) -> None:
+        chosen = find_cost(cost, delta)
+        scale, l2 = per_nat(chosen, log_base), checked_number(l2, "l2", 0, MAX_L2)
+        targets = targets_for(chosen, data)
+        self.data = data
+        self.cost = cost
+        self.log_base = float(log_base)
+        self.standardize = bool(standardize)
+        self.l2 = l2
+        self.delta = chosen.delta
+        self._scaling, design = _design(data, self.standardize)
+        self._problem = Problem(chosen, Rows.plain(design, targets), scale, l2)
+
+    def value(self, params: ArrayLike) -> float:
+        return float(self._problem.value(self._checked(params)))
+
+    def gradient(self, params: ArrayLike) -> Array:
+        return self._problem.value_and_gradient(self._checked(params))[1]
+
+    def model(self, params: ArrayLike) -> Model:
+        """The model that these parameters stand for, in original units."""
+        shaped = self._problem.shaped(self._checked(params))
+        return Model(self._scaling.to_original(shaped), self._problem.cost.task)
+
+    def minimum(self) -> Minimum:
+        """The true minimum, found without descent."""
+        return self._minimum
+
+    def stable_rate(self) -> float | None:
+        """2/L. For the squared costs plain descent is stable exactly below it; for other smooth
+        costs it is safe, but no sharp limit. MAE has none."""
+        steepness = self._problem.steepness
+        return None if steepness is None else 2 / steepness
+
+    def __repr__(self) -> str:
+        return f"Objective({self.data!r}, cost={self.cost!r})"
+
+    @lazy
+    def _minimum(self) -> Minimum:
+        return find_minimum(self._problem, self.data, self._scaling)
+
+    @lazy
+    def _constant_cost(self) -> float:
+        """J₀, the cost of the best constant prediction."""
+        return best_constant_cost(self._problem)
+
+    def _checked(self, params: ArrayLike, name: str = "params") -> Array:
+        flat = np.ravel(finite_array(params, name))
+        if len(flat) != self._problem.size:
+            raise InputError("error.param_count", count=len(flat), expected=self._problem.size)
+        return flat

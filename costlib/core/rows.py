@@ -1,0 +1,94 @@
+"""A linear model's mean loss over weighted rows, with its gradient and Hessian.
+
+Parameters come as a stack, (…, outputs, features + 1), so that many can be tried in one pass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.costs import Cost
+from costlib.core.fused import losses_and_slopes, losses_of
+
+# Scores handled at once: few enough to stay in the processor's cache.
+BLOCK = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    #: (features + 1, rows). The last line multiplies the intercept.
+    design: Array
+    #: (outputs, rows)
+    targets: Array
+    #: The cost is Σ weight·loss, so for plain data every weight is 1/m.
+    weights: Array
+
+    @classmethod
+    def plain(cls, design: Array, targets: Array) -> Rows:
+        count = design.shape[1]
+        return cls(design, targets, np.full(count, 1 / count))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The shape of one set of parameters."""
+        return len(self.targets), len(self.design)
+
+    @property
+    def work(self) -> int:
+        """Multiplications in one pass, where a loss counts as ten."""
+        return len(self) * len(self.targets) * (len(self.design) + 10)
+
+    def take(self, rows: Array) -> Rows:
+        return Rows.plain(self.design[:, rows], self.targets[:, rows])
+
+    def blocks(self, scores_per_row: int) -> Iterator[Rows]:
+        size = max(BLOCK // scores_per_row, 512)
+        if len(self) <= size:
+            yield self
+            return
+        for first in range(0, len(self), size):
+            part = slice(first, first + size)
+            yield Rows(self.design[:, part], self.targets[:, part], self.weights[part])
+
+    def scores(self, params: Array) -> Array:
+        flat = params.reshape(-1, len(self.design)) @ self.design
+        return flat.reshape(*params.shape[:-1], len(self))
+
+
+def mean_loss(cost: Cost, rows: Rows, params: Array) -> Array:
+    total = np.zeros(params.shape[:-2])
+    for block in rows.blocks(params[..., 0].size):
+        total += losses_of(cost, block.targets, block.scores(params)) @ block.weights
+    return total
+
+
+def mean_loss_and_gradient(cost: Cost, rows: Rows, params: Array) -> tuple[Array, Array]:
+    total, gradient = np.zeros(params.shape[:-2]), np.zeros(params.shape)
+    for block in rows.blocks(params[..., 0].size):
+        losses, slopes = losses_and_slopes(cost, block.targets, block.scores(params))
+        total += losses @ block.weights
+        slopes *= block.weights
+        gradient += (slopes.reshape(-1, len(block)) @ block.design.T).reshape(params.shape)
+    return total, gradient
+
+
+def hessian(cost: Cost, rows: Rows, params: Array) -> Array:
+    outputs, width = rows.shape
+    total = np.zeros((outputs * width, outputs * width))
+    for block in rows.blocks(outputs * width // 4 + 1):
+        p = cost.predict(block.scores(params))
+        for k, bend in enumerate(cost.curvature(block.targets, p) * block.weights):
+            own = slice(k * width, (k + 1) * width)
+            total[own, own] += (block.design * bend) @ block.design.T
+        if cost.task == "multiclass":
+            coupled = (p.value * np.sqrt(block.weights))[:, None] * block.design
+            coupled = coupled.reshape(outputs * width, -1)
+            total -= coupled @ coupled.T
+    return total

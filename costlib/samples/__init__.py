@@ -1,0 +1,59 @@
+"""The built-in data. Links name these, so a sample's name, columns and values never change.
+
+Each one's title, credit and column names are in the catalogues, under `sample.<name>`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+
+from costlib.samples import made_up
+from costlib.tables import Table
+
+_FOLDER = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True)
+class Sample:
+    load: Callable[[], pd.DataFrame]
+    features: tuple[str, ...]
+    target: str
+    #: The settings it opens with, where they differ from the defaults.
+    settings: Mapping[str, object] = field(default_factory=dict)
+
+
+def _published(name: str) -> pd.DataFrame:
+    return pd.read_csv(_FOLDER / f"{name}.csv")
+
+
+def _anscombe(number: int) -> pd.DataFrame:
+    quartet = _published("anscombe")
+    return quartet.loc[quartet["dataset"] == number, ["x", "y"]]
+
+
+_BINARY = {"cost": "binary_cross_entropy"}
+_SOFTMAX = {"cost": "cross_entropy"}
+
+SAMPLES: dict[str, Sample] = {
+    # Unstandardised, so that the first thing anyone sees is a valley and a path that bends.
+    "line": Sample(made_up.line, ("daily_study",), "grade", {"standardize": False}),
+    "outliers": Sample(made_up.outliers, ("area",), "price"),
+    "curve": Sample(made_up.curve, ("x",), "y", {"degree": 3, "optimizer": "momentum"}),
+    "overlapping": Sample(made_up.overlapping, ("study",), "passed", _BINARY),
+    "separable": Sample(made_up.separable, ("x1", "x2"), "class", _BINARY),
+    "rings": Sample(made_up.rings, ("x1", "x2"), "class", {**_BINARY, "degree": 2}),
+    "blobs": Sample(made_up.blobs, ("x1", "x2"), "class", _SOFTMAX),
+    "iris": Sample(
+        partial(_published, "iris"), ("petal_length", "petal_width"), "species", _SOFTMAX
+    ),
+    "penguins": Sample(partial(_published, "penguins"), ("flipper_length",), "body_mass"),
+    **{f"anscombe_{n}": Sample(partial(_anscombe, n), ("x",), "y") for n in (1, 2, 3, 4)},
+}
+
+
+@cache
+def sample_table(name: str) -> Table:
+    return Table.from_frame(SAMPLES[name].load())

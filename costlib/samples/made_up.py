@@ -1,0 +1,58 @@
+"""Seeded made-up data. `RandomState` is used because NumPy promises never to change its stream."""
+
+import numpy as np
+import pandas as pd
+from numpy.random import RandomState
+
+
+def line() -> pd.DataFrame:
+    random = RandomState(11)
+    hours = np.sort(2.8 * random.beta(0.9, 2.0, 30))
+    grade = 4.2 + 2.0 * hours + random.normal(0, 0.6, 30)
+    return pd.DataFrame({"daily_study": hours.round(2), "grade": grade.round(1)})
+
+
+def outliers() -> pd.DataFrame:
+    random = RandomState(4)
+    area = np.sort(random.uniform(35, 160, 30))
+    price = 40 + 3.2 * area + random.normal(0, 18, 30)
+    price[[24, 27, 28]] -= (330, 400, 360)
+    return pd.DataFrame({"area": area.round(), "price": price.round()})
+
+
+def curve() -> pd.DataFrame:
+    random = RandomState(2)
+    x = np.sort(random.uniform(-2.4, 2.4, 45))
+    y = 0.6 * x**3 - 2 * x + 1 + random.normal(0, 0.45, 45)
+    return pd.DataFrame({"x": x.round(2), "y": y.round(2)})
+
+
+def overlapping() -> pd.DataFrame:
+    random = RandomState(5)
+    hours = np.sort(random.uniform(0, 12, 40))
+    passed = hours + random.logistic(0, 1.3, 40) > 5
+    return pd.DataFrame({"study": hours.round(1), "passed": passed.astype(int)})
+
+
+def separable() -> pd.DataFrame:
+    return _clouds(RandomState(3), [(3, 6.5), (6.8, 3.4)], spread=0.95, each=25)
+
+
+def blobs() -> pd.DataFrame:
+    return _clouds(RandomState(8), [(3, 3.5), (7, 3.8), (5, 7)], spread=1.25, each=30)
+
+
+def rings() -> pd.DataFrame:
+    random = RandomState(6)
+    radius = np.repeat([1.2, 3.0], 45) + random.normal(0, 0.55, 90)
+    angle = random.uniform(0, 2 * np.pi, 90)
+    x1, x2 = (radius * np.cos(angle)).round(2), (radius * np.sin(angle)).round(2)
+    return pd.DataFrame({"x1": x1, "x2": x2, "class": np.repeat(["A", "B"], 45)})
+
+
+def _clouds(
+    random: RandomState, centres: list[tuple[float, float]], spread: float, each: int
+) -> pd.DataFrame:
+    points = random.normal(np.repeat(centres, each, axis=0), spread).round(2)
+    labels = np.repeat(list("ABC")[: len(centres)], each)
+    return pd.DataFrame({"x1": points[:, 0], "x2": points[:, 1], "class": labels})

@@ -1,0 +1,99 @@
+"""Properties that hold for every cost in the registry."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import costlib
+from costlib.core.costs import COSTS
+from costlib.core.examples import examine
+from costlib.core.fused import FUSED
+from costlib.core.links import Prediction
+from tests.datasets import houses, plain_value, random_data
+
+seeded = settings(derandomize=True, max_examples=15, deadline=None)
+cases = st.fixed_dictionaries(
+    {
+        "seed": st.integers(0, 10_000),
+        "rows": st.sampled_from([12, 300]),
+        "features": st.integers(1, 4),
+        "log_base": st.sampled_from([np.e, 2, 10, 1.5]),
+        "standardize": st.booleans(),
+        "l2": st.sampled_from([0, 0.3]),
+    }
+)
+
+
+def build(name, case):
+    data = random_data(name, case["rows"], case["features"], case["seed"])
+    objective = costlib.Objective(data, name, case["log_base"], case["standardize"], case["l2"])
+    return objective, np.random.default_rng(case["seed"]).normal(size=objective._problem.size)
+
+
+def differences(function, params):
+    steps = 1e-6 * np.eye(len(params))
+    return np.array([(function(params + h) - function(params - h)) / 2e-6 for h in steps])
+
+
+@pytest.mark.parametrize("name", COSTS)
+@seeded
+@given(cases)
+def test_value_and_gradient_match_the_plain_formula(name, case):
+    objective, params = build(name, case)
+    assert objective.value(params) == pytest.approx(plain_value(objective, params), rel=1e-10)
+    expected = differences(objective.value, params)
+    assert objective.gradient(params) == pytest.approx(expected, rel=1e-5, abs=1e-6)
+    mean = examine(objective, params).losses.mean() + objective._problem.penalty(params)
+    assert mean == pytest.approx(objective.value(params), rel=1e-10)
+
+
+@pytest.mark.parametrize("name", [name for name, cost in COSTS.items() if cost.max_curvature])
+@seeded
+@given(cases)
+def test_the_hessian_is_the_gradients_slope_and_within_its_bound(name, case):
+    objective, params = build(name, case)
+    hessian = objective._problem.hessian(params)
+    assert hessian == pytest.approx(differences(objective.gradient, params), rel=1e-4, abs=1e-6)
+    assert np.linalg.eigvalsh(hessian)[-1] <= 2 / objective.stable_rate() * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("name", COSTS)
+@seeded
+@given(cases)
+def test_nothing_near_the_minimum_is_lower(name, case):
+    objective, direction = build(name, case)
+    best = objective.minimum()
+    if best.attained:
+        assert objective.value(best.params) == pytest.approx(best.cost, rel=1e-9)
+    for size in (1e-5, -1e-5, 1e-3, -1e-3):
+        assert objective.value(best.params + size * direction) >= best.cost * (1 - 1e-9)
+
+
+@pytest.mark.parametrize("name", FUSED)
+def test_fused_paths_match_the_plain_ones_at_extreme_scores(name):
+    cost = COSTS[name]()
+    outputs = 3 if cost.task == "multiclass" else 1
+    rng = np.random.default_rng(1)
+    scores = rng.normal(size=(outputs, 200)) * np.geomspace(1e-3, 1e4, 200)
+    y = (rng.integers(0, 3, 200) == np.arange(outputs)[:, None]).astype(float)
+    losses, slopes = FUSED[name](y, scores.copy(), True)
+    p = cost.predict(scores)
+    assert losses == pytest.approx(cost.loss(y, p).sum(axis=0), rel=1e-12, abs=1e-15)
+    assert slopes == pytest.approx(cost.slope(y, p), abs=1e-14)
+
+
+def test_mae_has_no_slope_at_its_corner():
+    assert COSTS["mae"]().slope(np.ones(1), Prediction(np.ones(1))) == 0
+
+
+def test_the_stable_rate_is_two_over_the_largest_eigenvalue():
+    # XᵀX/m = [[23300/3, 250/3], [250/3, 1]], whose larger eigenvalue is 7767.5608.
+    objective = costlib.Objective(houses(), standardize=False)
+    assert objective.stable_rate() == pytest.approx(1 / 7767.5608)
+    assert costlib.Objective(houses(), "mae").stable_rate() is None
+
+
+def test_the_wrong_number_of_parameters_is_refused():
+    with pytest.raises(costlib.InputError, match="2 parameters"):
+        costlib.Objective(houses()).value([1, 2, 3])

@@ -1,0 +1,47 @@
+"""Small seeded data sets for the tests."""
+
+import numpy as np
+import pandas as pd
+
+import costlib
+from costlib.core.costs import COSTS
+
+
+def dataset(x, y, **options):
+    x = np.asarray(x, dtype=float).reshape(len(y), -1)
+    frame = pd.DataFrame(x, columns=[f"x{j + 1}" for j in range(x.shape[1])]).assign(y=y)
+    return costlib.Dataset.from_frame(frame, list(frame.columns[:-1]), "y", **options)
+
+
+def random_data(cost, rows=60, features=2, seed=0, noise=1.5):
+    """Data that suits `cost`, with features on different scales and classes that overlap."""
+    rng = np.random.default_rng(seed)
+    plain = rng.normal(size=(rows, features))
+    x = plain * rng.uniform(0.5, 3, features) + rng.normal(size=features)
+    classes = {"regression": 1, "binary": 2, "multiclass": 3}[COSTS[cost].task]
+    scores = plain @ rng.normal(size=(features, classes)) + noise * rng.normal(size=(rows, classes))
+    if classes == 1:
+        return dataset(x, 3 + scores[:, 0])
+    y = scores.argmax(axis=1)
+    y[:classes] = range(classes)
+    return dataset(x, y)
+
+
+def houses():
+    return dataset([50, 80, 120], [150, 240, 370])
+
+
+def plain_value(objective, params):
+    """The objective by the textbook's route: model, predictions, losses, mean, penalty."""
+    data, model = objective.data, objective.model(params)
+    scores = data.x @ np.atleast_2d(model.weights).T + model.intercept
+    if objective.cost == "cross_entropy":
+        true = scores[np.arange(len(data)), data.classes.codes]
+        mean = np.mean(np.logaddexp.reduce(scores, axis=1) - true) / np.log(objective.log_base)
+    elif objective.cost == "binary_cross_entropy":
+        mean = np.mean(np.logaddexp(0, scores[:, 0]) - data.y * scores[:, 0])
+        mean /= np.log(objective.log_base)
+    else:
+        mean = costlib.cost(objective.cost, data.y, model.predict(data.x), delta=objective.delta)
+    weights = np.reshape(params, (-1, data.x.shape[1] + 1))[:, :-1]
+    return mean + objective.l2 * np.sum(weights**2)
