@@ -30,5 +30,5 @@ def lengths(cells: Strings) -> Integers:
     return np.asarray(pc.binary_length(cells))
 
 
-def among(cells: Strings, texts: list[str]) -> Mask:
-    return as_mask(pc.is_in(cells, value_set=strings(texts)))
+def equal_to(cells: Strings, text: str) -> Mask:
+    return as_mask(pc.equal(cells, text))

@@ -1,13 +1,12 @@
 """Builds the frame from a grid and its layout, a column at a time."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from costlib.core.progress import report
-from costlib.tables.arrays import lengths, matches
+from costlib.tables.arrays import Strings, lengths, matches
 from costlib.tables.decimals import file_decimal
 from costlib.tables.grid import Grid
 from costlib.tables.labels import read_labels
@@ -24,12 +23,14 @@ def build_frame(
     grid: Grid, layout: Layout, separator: str | None, decimal: str | None
 ) -> tuple[pd.DataFrame, str, list[Note]]:
     """The frame, its decimal mark, and notes on its columns."""
-    names, notes = unique_names(_written_names(grid, layout))
+    written = _written_names(grid, layout)
+    names, notes = unique_names(list(written.values()))
+    margin = min(written)
     lines = grid.lines[layout.rows]
 
     def column_at(position: int) -> NumberColumn:
-        cells = grid.column(position, layout.rows)
-        stored = grid.stored_column(position, layout.rows)
+        cells = grid.column(margin + position, layout.rows)
+        stored = grid.stored_column(margin + position, layout.rows)
         return NumberColumn(names[position], cells, lines, stored, decimal)
 
     data: dict[str, Any] = dict.fromkeys(names)
@@ -56,19 +57,22 @@ def build_frame(
     return pd.DataFrame(data, copy=False), decimal or guessed, notes
 
 
-def _written_names(grid: Grid, layout: Layout) -> list[str]:
-    """Without the nameless empty columns that trailing separators leave."""
-    names = list(layout.names)
-    extent = grid.extents[layout.rows].max()
-    while len(names) > extent and not names[-1]:
-        names.pop()
-    if layout.header and not names[0] and all(names[1:]) and _holds_row_labels(grid, layout):
-        names[0] = INDEX_NAME
+def _written_names(grid: Grid, layout: Layout) -> dict[int, str]:
+    """By position, without the nameless empty columns on either side of the table."""
+    names = dict(enumerate(layout.names))
+    for end in (range(len(names)), range(len(names))[::-1]):
+        for position in end:
+            if names[position] or lengths(grid.column(position, layout.rows)).any():
+                break
+            del names[position]
+    first, *others = names
+    only_unnamed = not names[first] and all(names[position] for position in others)
+    if layout.header and only_unnamed and _are_row_labels(grid.column(first, layout.rows)):
+        names[first] = INDEX_NAME
     return names
 
 
-def _holds_row_labels(grid: Grid, layout: Layout) -> bool:
-    cells = grid.column(0, layout.rows)
+def _are_row_labels(cells: Strings) -> bool:
     if matches(cells, rf"(19|20)\d\d|{DATE}").all() or matches(cells, r"-?\d*[.,]\d+").any():
         return False
     return bool(np.all(lengths(cells))) and len(cells.unique()) == len(cells)
@@ -81,6 +85,8 @@ def _gather(notes: list[Note]) -> list[Note]:
         key = note.key if set(note.values) == {"columns"} else place
         if earlier := gathered.get(key):
             both: list[Any] = [earlier.values["columns"], note.values["columns"]]
-            note = replace(note, values={"columns": both[0] + both[1]})
+            note = Note(
+                note.key, {"columns": both[0] + both[1]}, note.important or earlier.important
+            )
         gathered[key] = note
     return list(gathered.values())

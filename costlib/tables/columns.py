@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from costlib.core.limits import MAX_FEATURES
-from costlib.tables.arrays import matches
+from costlib.tables.arrays import Floats, matches
 from costlib.tables.names import INDEX_NAME
 from costlib.tables.words import DATE
 
@@ -20,6 +20,8 @@ _ID_NAME = re.compile(
     r"\b(id|uuid|ident|identifier|identifica(dor|cao)|cod|codigo|code|cpf|cnpj|cep|zip|zipcode"
     r"|matricula|telefone|phone)\b|^(unnamed 0|rownames|ra|serial no)$"
 )
+_DATE_NAME = re.compile(r"\b(date|data|dt|fecha)\b")
+_SERIAL_DATES = ((10_000, 60_000), (19000101, 21001231))
 _FEW = 10
 
 
@@ -54,11 +56,13 @@ def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
         values = present.to_numpy()
         levels, counts = np.unique(values, return_counts=True)
         distinct, whole = len(levels), bool((levels == np.floor(levels)).all())
-        recurring = distinct <= _FEW and (counts > 1).all() and len(values) >= 3 * distinct
+        recurring = distinct <= _FEW and (counts > 1).all()
         classlike = distinct == 2 or (whole and bool(recurring))
         counting = may_count and distinct > 2 and values[0] in (0, 1) and whole
         counting = counting and np.array_equal(values, values[0] + np.arange(len(values)))
         kind = "id" if counting or (whole and _is_id_name(name)) else "number"
+        if whole and distinct and _is_serial_date(name, levels):
+            kind = "date"
     else:
         distinct, classlike = present.nunique(), True
         kind = _text_kind(name, present, distinct)
@@ -79,7 +83,18 @@ def _text_kind(name: str, present: "pd.Series[Any]", distinct: int) -> Kind:
     return "id" if matches(sample, r"\d[-\d./]*").all() else "text"
 
 
+def _is_serial_date(name: str, levels: Floats) -> bool:
+    """A date as Excel counts it, 45306, or with its parts run together, 20240115."""
+    within = any(low <= levels[0] and levels[-1] <= high for low, high in _SERIAL_DATES)
+    return within and bool(_DATE_NAME.search(_words_of(name)))
+
+
 def _is_id_name(name: str) -> bool:
+    return name == INDEX_NAME or bool(_ID_NAME.search(_words_of(name)))
+
+
+def _words_of(name: str) -> str:
+    """`PassengerId` gives `passenger id`, and `Cód_Loja` gives `cod loja`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     plain = unicodedata.normalize("NFKD", spaced).encode("ascii", "ignore").decode().lower()
-    return name == INDEX_NAME or bool(_ID_NAME.search(" ".join(re.findall("[a-z0-9]+", plain))))
+    return " ".join(re.findall("[a-z0-9]+", plain))

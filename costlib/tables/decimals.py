@@ -9,11 +9,12 @@ from costlib.text import Message
 
 @dataclass(frozen=True)
 class Evidence:
-    """How many cells of a column read only with each mark, and one that reads with either."""
+    """How many cells of a column read only with each mark, how many with either, and one such."""
 
     column: str
     votes: dict[str, int]
-    ambiguous: str | None
+    ambiguous: int
+    example: str
 
     @property
     def mark(self) -> str | None:
@@ -33,21 +34,38 @@ def file_decimal(columns: list[Evidence], separator: str | None) -> tuple[str, l
     decimal = max((usual, OTHER_MARK[usual]), key=marks.count)
     notes = []
     if followers := [column for column in columns if column.ambiguous and not column.mark]:
-        settled = len(set(marks)) == 1
-        notes.append(
-            (remark if settled else warning)(
-                "decimal_followed" if settled else "decimal_unsettled",
-                columns=[column.column for column in followers],
-                example=followers[0].ambiguous,
-                mark=mark_name(decimal),
-            )
-        )
+        if len(set(marks)) == 1:
+            notes.append(remark("decimal_followed", **_reading(followers, decimal)))
+        else:
+            notes.append(warning("decimal_unsettled", **_reading(followers, decimal)))
     for column in columns:
         if all(column.votes.values()):
             notes.append(warning("decimal_mixed", column=column.column))
-        elif column.mark and len(set(marks)) > 1:
-            # One mistyped 3.5 among 1.234 and 2.345 would shrink the rest a thousandfold.
-            if column.mark != decimal or (column.ambiguous and marks.count(decimal) == 1):
-                say = warning if column.ambiguous else remark
-                notes.append(say("decimal_own", column=column.column, mark=mark_name(column.mark)))
+        elif column.mark is None:
+            continue
+        elif _is_thin(column, column.mark, marks, usual):
+            notes.append(warning("decimal_unsettled", **_reading([column], column.mark)))
+        elif column.mark != decimal:
+            notes.append(remark("decimal_own", column=column.column, mark=mark_name(column.mark)))
     return decimal, notes
+
+
+def _is_thin(column: Evidence, mark: str, marks: list[str], usual: str) -> bool:
+    """One mistyped 3.5 among 1.234 and 2.345 would shrink the rest a thousandfold."""
+    if not column.ambiguous:
+        return False
+    if marks.count(OTHER_MARK[mark]) >= marks.count(mark):
+        return True
+    alone = marks.count(mark) == 1
+    return alone and column.ambiguous > column.votes[mark] * (20 if mark == usual else 1)
+
+
+def _reading(columns: list[Evidence], decimal: str) -> dict[str, object]:
+    example = columns[0].example
+    role = "decimals" if decimal in example else "thousands"
+    return {
+        "columns": [column.column for column in columns],
+        "example": example,
+        "role": Message(f"table.decimal.{role}"),
+        "mark": mark_name(decimal),
+    }

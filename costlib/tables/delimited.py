@@ -9,7 +9,7 @@ from costlib.core.limits import MAX_COLUMNS, MAX_ROWS
 from costlib.core.progress import report
 from costlib.tables.assembly import SPLITTING_SHARE
 from costlib.tables.grid import Grid
-from costlib.tables.limits import MARGIN_ROWS, check_shape
+from costlib.tables.limits import MARGIN_ROWS, MAX_TEXT_CELLS, check_shape
 from costlib.tables.notes import Note, remark, warning
 from costlib.tables.numerals import find_numerals
 from costlib.tables.separator import guess_separator, take_declaration
@@ -30,11 +30,13 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     separator, notes = (
         (separator or declared, []) if separator or declared else guess_separator(text)
     )
-    blocks, rows = [], 0
+    blocks, rows, width, cells = [], 0, 0, 0
     for block in split_blocks(text, separator):
         rows += int(np.count_nonzero(block.extents))
-        check_shape(rows, 1, spare=2 * MARGIN_ROWS)
-        check_shape(1, int(block.extents.max()))
+        width, cells = max(width, int(block.extents.max())), cells + len(block.cells)
+        # One overlong row is left out later, so only the cells that exist count here.
+        most_cells = MAX_TEXT_CELLS if cells > MAX_TEXT_CELLS else rows * width
+        check_shape(rows, width, most_cells, spare=2 * MARGIN_ROWS)
         blocks.append(block)
         report("reading", SPLITTING_SHARE * min(block.end / max(len(text), 1), 1))
     grid = join_blocks(blocks)

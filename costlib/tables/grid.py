@@ -11,22 +11,20 @@ from costlib.tables.arrays import Floats, Integers, Strings
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Row `i` is `cells[starts[i]:starts[i + 1]]`, and begins on source line `lines[i]`.
+    """Row `i` begins at `cells[starts[i]]`, and on source line `lines[i]`.
 
-    `extents[i]` is its width without the empty cells at its end, so 0 for a blank row. In a
-    workbook, `stored` holds the value of each cell that is a number already, and NaN elsewhere.
+    `widths[i]` counts its cells as written, and `extents[i]` leaves out the empty ones at its
+    end, so is 0 for a blank row. In a workbook, `stored` holds the value of each cell that is a
+    number already, and NaN elsewhere.
     """
 
     cells: Strings
     starts: Integers
+    widths: Integers
     extents: Integers
     lines: Integers
     last_line: int
     stored: Floats | None = None
-
-    @cached_property
-    def widths(self) -> Integers:
-        return np.diff(self.starts)
 
     @cached_property
     def filled_rows(self) -> Integers:
@@ -39,7 +37,8 @@ class Grid:
         return list(self.row(index).to_pylist())
 
     def column(self, position: int, rows: Integers) -> Strings:
-        places = pa.array(self.starts[rows] + position, mask=self.widths[rows] <= position)
+        absent = self.extents[rows] <= position
+        places = pa.array(self.starts[rows] + position, mask=absent if absent.any() else None)
         return self.cells.take(places).fill_null("")
 
     def stored_column(self, position: int, rows: Integers) -> Floats | None:
@@ -49,4 +48,4 @@ class Grid:
 def row_extents(cell_lengths: Integers, starts: Integers) -> Integers:
     filled = np.concatenate([[-1], np.flatnonzero(cell_lengths)])
     last_filled = filled[np.searchsorted(filled, starts[1:]) - 1]
-    return np.maximum(last_filled + 1 - starts[:-1], 0).astype(np.int32)
+    return np.asarray(np.maximum(last_filled + 1 - starts[:-1], 0), np.int32)

@@ -7,12 +7,11 @@ import numpy as np
 from costlib.core.errors import InputError
 from costlib.tables.arrays import matches
 from costlib.tables.grid import Grid
-from costlib.tables.numerals import parse_number
+from costlib.tables.numeric_names import judge_first_row
 from costlib.tables.survey import Survey
 from costlib.tables.words import DATE, is_unit
 
-_YEARS = range(1800, 2101)
-_LOOKAHEAD = 30
+_MOST_FACTS = 10
 
 
 @dataclass(frozen=True)
@@ -38,19 +37,24 @@ def given_heading(grid: Grid, survey: Survey, line: int) -> Heading:
 def guess_heading(grid: Grid, survey: Survey) -> Heading:
     if not survey.number_columns.any():
         return _among_words(grid, survey)
-    first = int((survey.full & ~survey.annotated & (survey.numbers > 0)).argmax())
+    numeric = survey.full & ~survey.annotated & (survey.numbers > 0)
+    widths = grid.widths[survey.rows]
+    # A title with a number in it, split at its spaces, is wider than the data.
+    mostly = numeric & (survey.numbers >= survey.words) & (widths <= np.median(widths[numeric]) + 1)
+    first = int((mostly if mostly.any() else numeric).argmax())
     above = _candidates(grid, survey, first)
-    named = bool(above) and survey.filled[above].max() >= survey.filled[first]
-    if (doubtful := _numbers_as_names(grid, survey, first, named)) is not None:
-        return _under(grid, survey, first, doubtful)
+    named = bool(above) and survey.filled[above].max() >= survey.usual_filled
+    if (later := _later_names(grid, survey, first, above)) is not None:
+        return _under(grid, survey, later, doubtful=True)
+    verdict = judge_first_row(grid, survey, first, named)
+    if verdict.is_names:
+        return _under(grid, survey, first, verdict.doubtful)
     if above:
         return _best(grid, survey, above)
-    if (later := _later_names(survey, first)) is not None:
-        return _under(grid, survey, later, doubtful=True)
     gappy_data = (survey.numbers + survey.gap_marks > 0) & (survey.words == 0) & ~survey.annotated
     while first and gappy_data[first - 1]:
         first -= 1
-    return Heading(None, int(survey.rows[first]))
+    return Heading(None, int(survey.rows[first]), verdict.doubtful)
 
 
 def _among_words(grid: Grid, survey: Survey) -> Heading:
@@ -90,10 +94,17 @@ def _best(grid: Grid, survey: Survey, candidates: list[int]) -> Heading:
     last = best
     # Of like rows that touch, the first is names, and the rest are units or data with stray words.
     while width > 1 and scores.get(best - 1) == scores[best] and not survey.annotated[best]:
-        if survey.rows[best] - survey.rows[best - 1] > 1:
+        upper, lower = survey.rows[best - 1], survey.rows[best]
+        if lower - upper > 1 or _is_sentence(grid, upper) > _is_sentence(grid, lower):
             break
         best -= 1
-    return _under(grid, survey, best, doubtful=best != last or not survey.full[best])
+    doubtful = best != last or not survey.full[best] or survey.numbers[best] > 0
+    return _under(grid, survey, best, bool(doubtful))
+
+
+def _is_sentence(grid: Grid, row: int) -> bool:
+    """A title with a comma in it can be as wide as the names below it."""
+    return len(grid.texts(row)[0].split()) > 2
 
 
 def _under(grid: Grid, survey: Survey, names: int, doubtful: bool = False) -> Heading:
@@ -113,45 +124,17 @@ def _is_units(grid: Grid, survey: Survey, place: int) -> bool:
     return sum(units) * 2 > len(units)
 
 
-def _numbers_as_names(grid: Grid, survey: Survey, first: int, named: bool) -> bool | None:
-    """None where the first row with numbers is data. Otherwise, whether that is in doubt."""
-    below = survey.rows[first + 1 : first + _LOOKAHEAD]
-    if not len(below):
-        return None
-    cells = grid.texts(survey.rows[first])
-    numbers = {
-        position: value
-        for position, cell in enumerate(cells[:_LOOKAHEAD])
-        if survey.number_columns[position] and (value := parse_number(cell, ".")) is not None
-    }
-    values = list(numbers.values())
-    under = [
-        value
-        for position in list(numbers)[:3]
-        for cell in grid.column(position, below).to_pylist()
-        if (value := parse_number(cell, ".")) is not None
-    ]
-    steps = np.diff(values)
-    if values and all(cells[i].isdigit() and value in _YEARS for i, value in numbers.items()):
-        ordered = (steps >= 0).all() or (steps <= 0).all()
-        alike = sum(value in _YEARS for value in under) * 2 > len(under)
-        if ordered and not alike and (len(values) > 2 or not named):
-            return len(values) < 2 or len(values) == len(cells)
-    if named:
-        return None
-    counting = len(values) > 1 and (steps == 1).all() and values[0] in (0, 1)
-    # pandas names columns 0, 1, 2, and leaves the index unnamed.
-    from_pandas = not cells[0] or (len(values) > 2 and any(value % 1 for value in under))
-    if counting and (survey.words[first] or (from_pandas and values[0] == 0)):
-        return True
-    return True if survey.words[first] >= max(survey.numbers[first], 1) else None
-
-
-def _later_names(survey: Survey, first: int) -> int | None:
+def _later_names(grid: Grid, survey: Survey, first: int, above: list[int]) -> int | None:
     """A row of words under a few facts about the file that happen to be numbers."""
     wordy = (survey.words == survey.number_columns.sum()) & (survey.filled >= survey.usual_filled)
-    for place in range(first + 1, min(first + _LOOKAHEAD, len(survey.rows) // 2)):
-        after_blank = survey.rows[place] - survey.rows[place - 1] > 1
-        if wordy[place] and (after_blank or survey.words[place] > 1):
+    earlier = [grid.texts(survey.rows[place]) for place in above]
+    for place in range(first + 1, min(first + _MOST_FACTS, len(survey.rows))):
+        if not wordy[place] or survey.solid[place:].sum() < 2 * survey.solid[:place].sum():
+            continue
+        row = survey.rows[place]
+        previous = survey.rows[place - 1]
+        apart = row - previous > 1 or grid.widths[previous] != grid.widths[row]
+        stands_out = apart or (survey.words[place] > 1 and not above)
+        if stands_out and grid.texts(row) not in earlier and not _is_units(grid, survey, place):
             return place
     return None

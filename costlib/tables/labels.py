@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.core.labels import fold_label
-from costlib.tables.arrays import Strings, among, matches
+from costlib.tables.arrays import Strings, equal_to, matches
 from costlib.tables.notes import Note, remark
 from costlib.tables.words import LABEL_GAP
 
@@ -17,8 +17,8 @@ _MOST_LABELS = 20_000
 def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]]:
     """Labels that differ only in case, spaces or Unicode form take the commonest spelling."""
     gaps = matches(cells, LABEL_GAP)
-    if among(cells, ["+"]).any():
-        gaps &= ~among(cells, ["-"])
+    if equal_to(cells, "+").any():
+        gaps &= ~equal_to(cells, "-")
     cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
     notes = []
     tally = pc.value_counts(cells.drop_null())

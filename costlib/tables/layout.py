@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import Integers, among, matches
+from costlib.tables.arrays import Integers, as_mask, equal_to, matches
 from costlib.tables.footer import find_footer
 from costlib.tables.grid import Grid
 from costlib.tables.heading import Heading, given_heading, guess_heading
@@ -77,12 +78,13 @@ def _roles(grid: Grid, survey: Survey, heading: Heading) -> Integers:
     if survey.usual_filled > 1:
         lone = rows[grid.widths[rows] == 1]
         roles[lone[~find_numerals(grid.column(0, lone)).valid]] = Role.COMMENT
-        hashed = rows[matches(grid.column(0, rows), r"#( .*)?")]
+        hashed = rows[as_mask(pc.starts_with(grid.column(0, rows), "#"))]
+        hashed = hashed[matches(grid.column(0, hashed), r"#( .*)?")]
         if len(hashed) * 2 < len(rows):
             roles[hashed] = Role.COMMENT
     if heading.names is not None and survey.number_columns.any():
         for position, name in enumerate(grid.texts(heading.names)):
-            rows = rows[among(grid.column(position, rows), [name])] if len(rows) else rows
+            rows = rows[equal_to(grid.column(position, rows), name)] if len(rows) else rows
         if not find_numerals(grid.row(heading.names)).valid.all():
             roles[rows] = Role.REPEATED_NAMES
     return roles
@@ -100,11 +102,11 @@ def _names(
         return names[1:], []
     if names[0].startswith("# ") and not names[0].startswith(("# of ", "# de ")):
         names[0] = names[0][2:]
-    if grid.widths[heading.names] == usual - 1 == _commonest(grid.extents[rows]) - 1:
-        # R's write.table gives row names no cell in the header.
-        if len(grid.column(0, rows).unique()) == len(rows):
-            say = remark if separator == " " else warning
-            return [INDEX_NAME, *names], [say("row_names", name=INDEX_NAME)]
+    one_short = grid.widths[heading.names] == usual - 1 == _commonest(grid.extents[rows]) - 1
+    # R's write.table gives row names no cell in the header.
+    if one_short and len(grid.column(0, rows).unique()) == len(rows):
+        say = remark if separator == " " else warning
+        return [INDEX_NAME, *names], [say("row_names", name=INDEX_NAME)]
     names += [""] * int(grid.widths[heading.names] - len(names))
     if heading.names and grid.widths[heading.names - 1] > 1:
         # In a header of two rows, the upper one names the columns that the lower leaves empty.
@@ -160,7 +162,7 @@ def _margin_notes(grid: Grid, survey: Survey, roles: Integers) -> list[Note]:
     if not left_out.any():
         return []
     # What has numbers where the data has them may have been data.
-    like_data = (survey.numbers > 0) & survey.full & ~survey.annotated
+    like_data = (survey.numbers > 0) & (survey.full | (survey.words == 0)) & ~survey.annotated
     say = warning if left_out[survey.rows[like_data]].any() else remark
     return [
         say("left_out", count=int(left_out.sum()), lines=grid.lines[left_out][:LISTED].tolist())

@@ -12,7 +12,7 @@ class Note(Message):
     important: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Skipped:
     """Source lines `first` to `last`, both included, that are not in the table."""
 

@@ -11,9 +11,11 @@ from costlib.tables.decimals import Evidence, mark_name
 from costlib.tables.layout import LISTED
 from costlib.tables.notes import Note, remark, warning
 from costlib.tables.numerals import DECIMALS, OTHER_MARK, UNIT, Numerals, find_numerals
-from costlib.tables.words import DASH, NUMBER_GAP
+from costlib.tables.totals import TOTAL
+from costlib.tables.words import DASH, DATE, NUMBER_GAP
 
 _INFINITY = r"(?i:[-+−]?(inf|infinity|∞))"
+_MEASURE = r"[-−]?\d[\d.,]*(?: ?(?:[KMB]|[kcm]?[gml][23²³]?|[°º][CF]|mil|mi|bi)| \pL{1,8})"
 _PLACEHOLDERS = (-9999.0, -999.0)
 
 
@@ -60,29 +62,36 @@ class NumberColumn:
 
     def holds_codes(self) -> bool:
         """Postcodes and the like, whose leading zeros or last digits a float would lose."""
-        sizes = lengths(self.cells)[self._numerals.valid]
-        if (
-            not len(sizes)
-            or sizes.min() < 3
-            or not (self._numerals.fits["."] | ~self._numbers).all()
-        ):
+        shapes, numbers = self._numerals.shapes, self._numerals.valid
+        if not numbers.any() or self._numerals.dressed[numbers].any():
             return False
-        codes = self.cells.filter(self._numerals.valid)
-        too_long = 16 < sizes.min() == sizes.max() < 50
-        return bool((too_long or matches(codes, r"0\d+").any()) and matches(codes, r"\d+").all())
+        if not shapes.match(r"\d{3,}")[numbers].all():
+            return False
+        sizes = lengths(self.cells)[numbers]
+        return bool(shapes.match(r"0\d+").any() or 16 < sizes.min() == sizes.max() < 50)
 
     def why_not_numbers(self) -> list[Note]:
-        if self._numbers.sum() * 4 < self._words.sum() or not self._numbers.any():
-            return []
-        if not self._words.any():
+        numbers, words = self._numbers.sum(), self._words.sum()
+        if words * 4 <= numbers:
             return [remark("codes", column=self.name)]
-        return [warning("kept_as_text", column=self.name, words=self._examples(self._words))]
+        if words <= numbers * 4:
+            return [warning("kept_as_text", column=self.name, words=self._examples(self._words))]
+        return self._unit_notes()
+
+    def _unit_notes(self) -> list[Note]:
+        measures = self.cells.filter(self._numerals.shapes.match(_MEASURE))
+        if len(measures) * 2 <= self._words.sum() or matches(measures[:1], DATE).any():
+            return []
+        # Many different endings are names, as in 11 Rondônia and 12 Acre.
+        if len(pc.ascii_ltrim(measures, "-0123456789., ").unique()) > 3:
+            return []
+        return [warning("with_units", column=self.name, example=measures[0].as_py())]
 
     def evidence(self) -> Evidence:
         ambiguous = self._numerals.ambiguous()
-        example = self.cells[int(ambiguous.argmax())].as_py() if ambiguous.any() else None
+        example = self.cells[int(ambiguous.argmax())].as_py()
         votes = {mark: int(self._numerals.only(mark).sum()) for mark in DECIMALS}
-        return Evidence(self.name, votes, example)
+        return Evidence(self.name, votes, int(ambiguous.sum()), example)
 
     def read(self, decimal: str) -> tuple[Floats, list[Note]]:
         numerals, other = self._numerals, OTHER_MARK[decimal]
@@ -101,8 +110,14 @@ class NumberColumn:
         gaps = np.isnan(values)
         strays, dashes = gaps.copy(), gaps.copy()
         unread = self.cells.filter(gaps)
-        strays[gaps], dashes[gaps] = ~matches(unread, NUMBER_GAP), matches(unread, DASH)
-        notes = [remark("dashes", columns=[self.name])] if dashes.any() else []
+        strays[gaps] = ~matches(unread, f"{NUMBER_GAP}|{TOTAL}")
+        dashes[gaps] = matches(unread, DASH)
+        notes = []
+        if dashes.any():
+            # Counts with dashes and never a 0 are how the statistics portals write zero.
+            present = values[~gaps]
+            counts = len(present) and present.min() > 0 and not (present % 1).any()
+            notes.append((warning if counts else remark)("dashes", columns=[self.name]))
         if strays.any():
             lines = self.lines[strays][:LISTED].tolist()
             words, count = self._examples(strays), int(strays.sum())
@@ -123,9 +138,7 @@ class NumberColumn:
             examples = self._examples(self._numerals.valid)
             notes.append(warning("partly_text", column=self.name, words=examples))
         for placeholder in _PLACEHOLDERS:
-            if (values == placeholder).any() and (values < placeholder / 2).sum() == (
-                values == placeholder
-            ).sum():
+            if 0 < (values == placeholder).sum() == (values < placeholder / 2).sum():
                 notes.append(warning("placeholder", column=self.name, value=placeholder))
         return notes
 

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costlib.tables.arrays import Floats, Mask, Strings, as_mask, lengths, matches, strings
+from costlib.tables.arrays import Floats, Mask, Strings, as_mask, matches, strings
+from costlib.tables.shapes import Shapes, shapes_of
 
 DECIMALS = (".", ",")
 OTHER_MARK = {".": ",", ",": "."}
@@ -38,6 +39,7 @@ class Numerals:
     """Cells without their currency or per cent signs, and which read with each decimal mark."""
 
     bare: Strings
+    shapes: Shapes
     fits: dict[str, Mask]
     dressed: Mask
 
@@ -50,43 +52,48 @@ class Numerals:
 
     def ambiguous(self) -> Mask:
         """Cells like 25.461, which the two marks read a thousand times apart."""
-        either = self.fits["."] & self.fits[","]
-        if either.any():
-            either[either] = matches(self.bare.filter(either), r".*[.,].*")
-        return either
+        return self.fits["."] & self.fits[","] & self.shapes.match(r".*[.,].*")
 
     def values(self, decimal: str, wanted: Mask) -> Floats:
         """The wanted cells, which must fit the mark, each rounded correctly to a float."""
-        digits = pc.replace_substring(self.bare.filter(wanted), OTHER_MARK[decimal], "")
-        if decimal == ",":
-            digits = pc.replace_substring(digits, ",", ".")
-        return np.asarray(digits.cast(pa.float64()))
+        digits = self.bare if wanted.all() else self.bare.filter(wanted)
+        thousands = OTHER_MARK[decimal]
+        if self.shapes.match(f".*[{thousands}].*").any():
+            digits = pc.replace_substring(digits, thousands, "")
+        return np.asarray(_with_points(digits).cast(pa.float64()))
+
+
+def _with_points(digits: Strings) -> Strings:
+    _, offsets, text = digits.buffers()
+    text = pa.py_buffer(text.to_pybytes().replace(b",", b"."))
+    return pa.StringArray.from_buffers(len(digits), offsets, text, offset=digits.offset)
 
 
 def find_numerals(cells: Strings) -> Numerals:
-    fits = {mark: matches(cells, grammar) for mark, grammar in _GRAMMARS.items()}
-    dressed = ~(fits["."] | fits[","]) & (lengths(cells) > 0)
+    shapes = shapes_of(cells)
+    fits = {mark: shapes.match(grammar) for mark, grammar in _GRAMMARS.items()}
+    dressed = ~(fits["."] | fits[","]) & shapes.match(_DRESSED)
     if dressed.any():
-        dressed[dressed] = matches(cells.filter(dressed), _DRESSED)
-    if dressed.any():
-        bare = _undress(cells.filter(dressed))
-        for mark, grammar in _GRAMMARS.items():
-            fits[mark][dressed] = matches(bare, grammar)
-        cells = pc.replace_with_mask(cells, pa.array(dressed), bare)
-    return Numerals(cells, fits, dressed)
+        cells = pc.replace_with_mask(cells, pa.array(dressed), _undress(cells.filter(dressed)))
+        shapes = shapes_of(cells)
+        fits = {mark: shapes.match(grammar) for mark, grammar in _GRAMMARS.items()}
+    return Numerals(cells, shapes, fits, dressed)
 
 
 def _undress(cells: Strings) -> Strings:
+    encoded = cells.dictionary_encode()
+    bare = encoded.dictionary
     for pattern, replacement in _UNDRESSING:
         # Looking is several times faster than replacing.
-        if as_mask(pc.match_substring_regex(cells, pattern)).any():
-            cells = pc.replace_substring_regex(cells, pattern, replacement)
-    return pc.if_else(matches(cells, _SPACED), pc.replace_substring(cells, " ", ""), cells)
+        if as_mask(pc.match_substring_regex(bare, pattern)).any():
+            bare = pc.replace_substring_regex(bare, pattern, replacement)
+    bare = pc.if_else(matches(bare, _SPACED), pc.replace_substring(bare, " ", ""), bare)
+    return bare.take(encoded.indices)
 
 
 def parse_number(text: str, decimal: str) -> float | None:
     """One typed number, or None. `decimal` settles `1.234`; `0.5` and `0,5` need no settling."""
-    numerals = find_numerals(strings([text.strip()]))
+    numerals = find_numerals(strings([text.strip().encode(errors="replace").decode()]))
     for mark in (decimal, OTHER_MARK[decimal]):
         if numerals.fits[mark][0]:
             value = float(numerals.values(mark, numerals.fits[mark])[0])

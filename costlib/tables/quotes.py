@@ -19,10 +19,10 @@ def quoted_spans(text: bytes, start: int, end: int, delimiters: bytes) -> tuple[
     borders = np.zeros(256, np.bool_)
     borders[[*delimiters, _QUOTE]] = True
     # The block ends in a line feed, which also stands before a quote at position 0.
-    if len(opens) == len(closes) and borders[block[opens - 1]].all():
-        if borders[block[closes + 1]].all():
-            doubled = opens[1:] == closes[:-1] + 1
-            return opens[np.append(True, ~doubled)], closes[np.append(~doubled, True)]
+    paired = len(opens) == len(closes)
+    if paired and borders[block[opens - 1]].all() and borders[block[closes + 1]].all():
+        doubled = opens[1:] == closes[:-1] + 1
+        return opens[np.append(True, ~doubled)], closes[np.append(~doubled, True)]
     spans = np.array(_spans_one_by_one(text, start, end, delimiters), np.int64).reshape(-1, 2)
     return spans[:, 0] - start, spans[:, 1] - start
 

@@ -13,7 +13,7 @@ from costlib.tables.limits import MEGABYTE
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 _SIGNATURES = {
     "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|\0...ftyp",
     "pdf": rb"%PDF-",
@@ -22,6 +22,7 @@ _SIGNATURES = {
 }
 _MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf|\[?\s*\{\s*"|\[\s*\[)', re.I)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
 _SNIFFED_BYTES = 8192
 
 
@@ -59,8 +60,10 @@ def decode(data: bytes) -> tuple[bytes, str]:
         raise InputError("table.error.not_text")
     text = data.decode(encoding, errors="replace").encode()
     text = text.removeprefix("\ufeff".encode()).rstrip(b"\x1a\0")
-    if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if _LONE_RETURN.search(text):
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    else:
+        text = text.replace(b"\r", b"")
     start = text[:_SNIFFED_BYTES]
     if len(_CONTROL.findall(start)) > len(start) // 50:
         raise InputError("table.error.not_text")

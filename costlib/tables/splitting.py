@@ -18,7 +18,7 @@ _LINE_FEED, _SPACE = ord("\n"), ord(" ")
 
 @dataclass(frozen=True)
 class Block:
-    """Some whole rows, which end at byte `end` of the text."""
+    """Some whole rows, without their trailing empty cells. They end at byte `end` of the text."""
 
     cells: Strings
     widths: Integers
@@ -45,11 +45,12 @@ def split_blocks(text: bytes, separator: str | None) -> Iterator[Block]:
 def join_blocks(blocks: list[Block]) -> Grid:
     heights = np.concatenate([block.heights for block in blocks])
     next_lines = np.cumsum(heights, dtype=np.int32) + 1
-    widths = np.concatenate([np.zeros(1, np.int32), *(block.widths for block in blocks)])
+    extents = np.concatenate([block.extents for block in blocks])
     return Grid(
         cells=pa.concat_arrays([block.cells for block in blocks]),
-        starts=np.cumsum(widths, dtype=np.int32),
-        extents=np.concatenate([block.extents for block in blocks]),
+        starts=np.cumsum(extents, dtype=np.int32) - extents,
+        widths=np.concatenate([block.widths for block in blocks]),
+        extents=extents,
         lines=next_lines - heights,
         last_line=int(next_lines[-1]) - 1,
     )
@@ -75,8 +76,10 @@ def _split(text: bytes, delimiters: bytes, opens: Integers, closes: Integers, en
     if _SPACE in delimiters:
         kept = np.diff(offsets) > 1
         cells, starts = cells.filter(kept), np.append(0, np.cumsum(kept))[starts]
-    cells = pc.utf8_trim_whitespace(cells)
+    cells = (pc.ascii_trim_whitespace if text.isascii() else pc.utf8_trim_whitespace)(cells)
     if len(opens) and b'""' in text:
         cells = pc.replace_substring(cells, '""', '"')
-    extents = row_extents(lengths(cells), starts)
-    return Block(cells, np.diff(starts).astype(np.int32), extents, heights.astype(np.int32), end)
+    widths, extents = np.diff(starts).astype(np.int32), row_extents(lengths(cells), starts)
+    if (extents < widths).any():
+        cells = cells.filter(np.arange(len(cells)) < np.repeat(starts[:-1] + extents, widths))
+    return Block(cells, widths, extents, heights.astype(np.int32), end)

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
-from costlib.tables.arrays import Mask, Strings, matches
+from costlib.tables.arrays import Mask, Strings, as_mask, matches
 
-_TOTAL = r"(?i:(grand |sub-? ?)?tota(l|is|ls)( geral| general)?:?)"
+TOTAL = r"(?i:(grand |sub-? ?)?tota(l|is|ls)( geral| general)?:?)"
 # These are ordinary labels too (média, Total Recall), so they count only in the last rows.
 _SUMMARY = r"(?i:((sub)?tota(l|is|ls)|soma|sum|m[eé]dia|mean|average|insgesamt|summe)\b.*)"
 _LAST_ROWS = 3
@@ -13,13 +14,16 @@ LABEL_COLUMNS = 3
 
 
 def labelled_totals(cells: Strings, is_first_column: bool) -> Mask:
-    found = matches(cells, _TOTAL)
-    if is_first_column:
-        summaries = matches(cells, _SUMMARY)
-        if not summaries[:-_LAST_ROWS].any():
-            found |= summaries
+    found = np.zeros(len(cells), np.bool_)
+    # Most cells are numbers, which a look at one character rules out.
+    worded = ~as_mask(pc.less(cells, "A"))
+    words = cells.filter(worded)
+    found[worded] = matches(words, _SUMMARY) if is_first_column else False
+    if found[:-_LAST_ROWS].any():
+        found[:] = False
+    found[worded] |= matches(words, TOTAL)
     # A label that half the rows have is a class.
-    return found & (found.sum() * 2 < max(len(found), 3))
+    return found if found.sum() * 2 < max(len(found), 3) else np.zeros_like(found)
 
 
 def summed_totals(frame: pd.DataFrame) -> Mask:

@@ -21,7 +21,8 @@ _DAY = (
 DATE = rf"(?i:(?:{_DAY}(?:,?[ t]{_TIME})?|{_TIME})(?: ?(?:z|utc|[-+]\d\d:?\d\d))?)"
 
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|(in|em) .*|.*[%°=$€].{0,8}|-|units?|unidades?|anos|years?|dias|days|reais|min"
+    r"[(\[].*[)\]]|(in|em) .*|\d+ ?= ?100|-|units?|unidades?|anos|years?|dias|days|reais|min"
+    r"|[\d ]*(%|[°º].?|\w{0,2}\$|€)( mil\w*| a\.[am]\.|/\w+)?"
     r"|horas|hours|metros|litros|pontos|hab|ha|ton|mol|rad|ppm|usd|brl|eur|kcal|mmhg"
     r"|[kcmµnh]?(m|g|s|l|n|j|w|wh|v|a|k|h|t|pa|hz)[23²³]?(/\S{1,5})?",
     re.IGNORECASE,

@@ -23,7 +23,7 @@ from costlib.tables.limits import (
     check_shape,
 )
 
-_FILLED_CELL = rb'c r="%b"[^>/]*+>(?!</)'
+_FILLED_CELL = rb' r="%b"[^>/]*+>(?!</)'
 _COLUMN_LETTERS = re.compile(_FILLED_CELL % rb"([A-Z]++)\d++")
 _ROW_NUMBER = re.compile(rb"(?s:.*)" + _FILLED_CELL % rb"[A-Z]++(\d++)")
 
@@ -79,7 +79,7 @@ def read_sheet(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ..
 
 def _holds_table(grid: Grid) -> bool:
     """A cover sheet has words, and maybe a year."""
-    return grid.stored is not None and np.count_nonzero(~np.isnan(grid.stored)) > 3
+    return grid.stored is not None and int(np.isfinite(grid.stored).sum()) > 3
 
 
 def _grid(frame: pd.DataFrame) -> Grid:
@@ -90,7 +90,8 @@ def _grid(frame: pd.DataFrame) -> Grid:
     stored = np.fromiter(numbers, np.float64, len(values))
     starts = np.arange(len(frame) + 1) * frame.shape[1]
     lines = np.arange(1, len(frame) + 1)
-    return Grid(cells, starts, row_extents(lengths(cells), starts), lines, len(frame), stored)
+    extents = row_extents(lengths(cells), starts)
+    return Grid(cells, starts[:-1], np.diff(starts), extents, lines, len(frame), stored)
 
 
 def _text(value: object) -> str:
