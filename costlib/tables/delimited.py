@@ -24,8 +24,7 @@ _REPLACEMENT = "\ufffd".encode()
 def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None, list[Note]]:
     """The grid, the separator used, and notes on the reading so far."""
     text, declared = take_declaration(text)
-    if text.count(b"\n") > _MOST_LINES:
-        raise InputError("table.error.too_many_rows", limit=MAX_ROWS)
+    _check_line_count(text)
     _check_line_lengths(text)
     separator, notes = (
         (separator or declared, []) if separator or declared else guess_separator(text)
@@ -45,6 +44,15 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     if (place := text.find(_REPLACEMENT)) >= 0:
         notes.append(warning("damaged_text", line=text.count(b"\n", 0, place) + 1))
     return grid, separator, notes + _swallowed_rows(grid, separator)
+
+
+def _check_line_count(text: bytes) -> None:
+    """Before any splitting, which stray quotes can make slow."""
+    lines = text.count(b"\n")
+    if MAX_ROWS < lines <= _MOST_LINES:
+        line_feeds = np.frombuffer(text.translate(None, b',;\t| "'), np.uint8) == ord("\n")
+        lines -= int(np.count_nonzero(line_feeds[1:] & line_feeds[:-1]))
+    check_shape(lines, 1, spare=2 * MARGIN_ROWS)
 
 
 def _check_line_lengths(text: bytes) -> None:

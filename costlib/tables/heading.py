@@ -38,9 +38,7 @@ def guess_heading(grid: Grid, survey: Survey) -> Heading:
     if not survey.number_columns.any():
         return _among_words(grid, survey)
     numeric = survey.full & ~survey.annotated & (survey.numbers > 0)
-    widths = grid.widths[survey.rows]
-    # A title with a number in it, split at its spaces, is wider than the data.
-    mostly = numeric & (survey.numbers >= survey.words) & (widths <= np.median(widths[numeric]) + 1)
+    mostly = numeric & (survey.numbers >= survey.words)
     first = int((mostly if mostly.any() else numeric).argmax())
     above = _candidates(grid, survey, first)
     named = bool(above) and survey.filled[above].max() >= survey.usual_filled
@@ -117,8 +115,11 @@ def _under(grid: Grid, survey: Survey, names: int, doubtful: bool = False) -> He
 
 
 def _is_units(grid: Grid, survey: Survey, place: int) -> bool:
-    if survey.numbers[place] or not survey.words[place]:
+    if survey.numbers[place]:
         return False
+    if not survey.words[place]:
+        # Dashes say that a column has no unit, or rule off the names.
+        return bool(matches(grid.row(survey.rows[place]), r"[-:]*").all())
     cells = zip(grid.texts(survey.rows[place]), survey.number_columns, strict=False)
     units = [is_unit(cell) for cell, numeric in cells if cell and numeric]
     return sum(units) * 2 > len(units)

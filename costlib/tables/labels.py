@@ -19,10 +19,13 @@ def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]
     gaps = matches(cells, LABEL_GAP)
     if equal_to(cells, "+").any():
         gaps &= ~equal_to(cells, "-")
-    cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
+    if gaps.any():
+        cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
     notes = []
-    tally = pc.value_counts(cells.drop_null())
-    if len(tally) <= _MOST_LABELS:
+    # A look at the start spares free text a tally of all its cells.
+    if len(cells[: 2 * _MOST_LABELS].unique()) <= _MOST_LABELS and (
+        len(tally := pc.value_counts(cells.drop_null())) <= _MOST_LABELS
+    ):
         order = np.argsort(-np.asarray(tally.field("counts")), kind="stable")
         written = tally.field("values").take(order)
         spellings: dict[str, str] = {}

@@ -30,7 +30,7 @@ def judge_first_row(grid: Grid, survey: Survey, first: int, named: bool) -> Verd
     under = np.concatenate([_values(grid.column(i, below)) for i in places[:_COLUMNS_COMPARED]])
     under = under[~np.isnan(under)]
 
-    years = _is_year(values).all() and ((steps >= 0).all() or (steps <= 0).all())
+    years = bool(_is_year(values).all() and ((steps >= 0).all() or (steps <= 0).all()))
     years = years and all(cells[i].as_py().isdigit() for i in places)
     if years and _is_year(under).sum() * 2 <= len(under) and (len(values) > 2 or not named):
         return Verdict(True, doubtful=len(values) in (1, len(cells)))

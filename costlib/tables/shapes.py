@@ -1,4 +1,4 @@
-"""A fast path: a long column of numbers has few shapes, so a pattern need be tried only on those."""
+"""A fast path: a column of numbers has few shapes, so a pattern is tried only on those."""
 
 from dataclasses import dataclass
 

@@ -56,8 +56,13 @@ def survey_grid(grid: Grid) -> Survey:
         with_numbers[:] = False
     body = counts[with_numbers] if with_numbers.any() else counts
     # Weighted by width, so that many short footnotes do not outvote a few rows of data.
-    usual = int(np.median(np.repeat(body, body)))
+    # One long title must not outvote them either.
+    usual = int(min(np.median(np.repeat(body, body)), np.sort(body)[-2:][0]))
     full = counts * 2 > usual
+    if with_numbers.any():
+        # A title with a number in it, split at its spaces, is wider than the data.
+        widths = grid.widths[rows]
+        full &= widths <= np.median(widths[with_numbers & full]) + 1
     voters = full & with_numbers
     columns = number[voters].sum(axis=0) > word[voters].sum(axis=0)
     numbers, words, gap_marks = (

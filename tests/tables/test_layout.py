@@ -38,6 +38,12 @@ def test_every_line_left_out_has_its_reason():
     ]
 
 
+@pytest.mark.parametrize("units", ["kg;m", "(anos);R$ mil", "2020=100;in (%)", "-;-", "---;---"])
+def test_a_row_of_units_is_left_out(units):
+    table = read(f"x;y\n{units}\n{BODY}")
+    assert (cells(table), skipped(table)) == (XY, [(2, 2, "units")])
+
+
 def test_a_legend_with_a_number_in_it_is_not_data():
     legend = "Fonte: IBGE;\nLegenda;\n-;Zero absoluto\n0;Arredondado\nX;Inibido\n"
     assert cells(read("n;uf\n5;AC\n3;AL\n9;AM\n" + legend))["n"] == [5, 3, 9]
