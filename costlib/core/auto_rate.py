@@ -50,7 +50,7 @@ def _for_a_quadratic(problem: Problem) -> float:
     """
     bends = np.linalg.eigvalsh(problem.curvature_bound(problem.cost.max_curvature or 1.0))
     steepest, gentlest = bends[-1], bends[bends > 1e-15 * bends[-1]][0]
-    return float(min(0.15 / gentlest, np.clip(0.08 / gentlest, 0.4 / steepest, 1.9 / steepest)))
+    return float(min(0.15 / gentlest, np.clip(0.08 / gentlest, 0.3 / steepest, 1.9 / steepest)))
 
 
 def _distance(problem: Problem, plan: Plan) -> float:

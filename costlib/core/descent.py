@@ -116,5 +116,5 @@ def _record(objective: Objective, plan: Plan, rate: float, decay: float, automat
             report("descent", count / len(costs))
     if not count:
         raise InputError("error.start_too_far")
-    recorded = (read_only(array[:count]) for array in (params, costs, gradients))
-    return Run(objective, *recorded, rate, decay, plan, automatic)
+    params, costs, gradients = (read_only(array[:count]) for array in (params, costs, gradients))
+    return Run(objective, params, costs, gradients, rate, decay, plan, automatic)

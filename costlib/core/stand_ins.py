@@ -12,13 +12,14 @@ def triangular_factor(blocks: Iterable[Array]) -> Array:
     """R of the QR factorisation of a tall matrix, whose transpose comes a block at a time."""
     factor: Array | None = None
     for block in blocks:
-        factor = np.linalg.qr(block.T if factor is None else np.vstack([factor, block.T]), "r")
+        tall: Array = block.T if factor is None else np.vstack([factor, block.T])
+        factor = np.asarray(np.linalg.qr(tall, mode="r"))
     assert factor is not None
     return factor
 
 
 def factored(rows: Rows) -> Rows:
-    """Exact for squared costs: ‖Xθ − y‖ is unchanged by the rotation that makes [X y] triangular."""
+    """Exact for squared costs: ‖Xθ − y‖ survives the rotation that makes [X y] triangular."""
     factor = triangular_factor(np.vstack([b.design, b.targets]) for b in rows.blocks(4)).T
     return Rows(factor[:-1].copy(), factor[-1:].copy(), np.full(factor.shape[1], 1 / len(rows)))
 

@@ -67,14 +67,14 @@ def _evaluator(problem: Problem, rows: Rows, basis: Array) -> Callable[[Array, A
     kind = np.float32 if single else np.float64
     size = min(max(BLOCK // outputs, 512), len(rows))
     parts = [slice(first, first + size) for first in range(0, len(rows), size)]
-    blocks = [
+    blocks: list[tuple[Array, ...]] = [
         tuple(array[..., part].astype(kind) for array in (basis, rows.targets, rows.weights))
         for part in parts
     ]
     together = max(2 * BLOCK // (size * outputs), 1)
 
     def exact(u: Array, v: Array) -> Array:
-        points = np.column_stack([np.ones(len(u)), u, v]).astype(kind)
+        points: Array = np.column_stack([np.ones(len(u)), u, v]).astype(kind)
         totals = np.zeros(len(u))
         for done, (scores, targets, weights) in enumerate(blocks):
             report("landscape", done / len(blocks))

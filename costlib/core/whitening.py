@@ -26,7 +26,7 @@ class Whitening:
 
     @classmethod
     def of(cls, problem: Problem, magnitudes: Array) -> Whitening:
-        """`magnitudes` are the features' largest sizes before centring, which set their rounding."""
+        """`magnitudes` are the features' sizes before centring, which set their rounding."""
         rows = problem.rows
         standard = Scaling.standard(rows.design[:-1].T)
         blocks = (standard.design(block.design[:-1].T)[:-1] for block in rows.blocks(4))

@@ -39,7 +39,7 @@ _SOFTMAX = {"cost": "cross_entropy"}
 
 SAMPLES: dict[str, Sample] = {
     # Unstandardised, so that the first thing anyone sees is a valley and a path that bends.
-    "line": Sample(made_up.line, ("daily_study",), "grade", {"standardize": False}),
+    "line": Sample(made_up.line, ("car_age",), "price", {"standardize": False}),
     "outliers": Sample(made_up.outliers, ("area",), "price"),
     "curve": Sample(made_up.curve, ("x",), "y", {"degree": 3, "optimizer": "momentum"}),
     "overlapping": Sample(made_up.overlapping, ("study",), "passed", _BINARY),

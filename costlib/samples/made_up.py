@@ -7,9 +7,9 @@ from numpy.random import RandomState
 
 def line() -> pd.DataFrame:
     random = RandomState(11)
-    hours = np.sort(2.8 * random.beta(0.9, 2.0, 30))
-    grade = 4.2 + 2.0 * hours + random.normal(0, 0.6, 30)
-    return pd.DataFrame({"daily_study": hours.round(2), "grade": grade.round(1)})
+    age = np.sort(2.8 * random.beta(0.7, 2.1, 30))
+    price = 82 - 27 * age + random.normal(0, 6, 30)
+    return pd.DataFrame({"car_age": age.round(2), "price": price.round(1)})
 
 
 def outliers() -> pd.DataFrame:

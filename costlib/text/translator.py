@@ -66,7 +66,7 @@ class Translator:
         self, key: str | Message, values: Mapping[str, object], quote: Callable[[str], str]
     ) -> str:
         if isinstance(key, Message):
-            key, values = key.key, {**key.values, **values}
+            values, key = {**key.values, **values}, key.key
         if not self.has(key) and "count" in values:
             key += ".one" if values["count"] == 1 else ".other"
         written = {name: self._write(value, quote) for name, value in values.items()}

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+JS := .venv/js/node_modules/.bin
+# The arrays are thin, so more threads only get in each other's way.
+export OPENBLAS_NUM_THREADS ?= 1
+
+.PHONY: run test check format bench
+
+run: .venv/app
+	$(BIN)/streamlit run app.py $(ARGS)
+
+test: .venv/test
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+check: .venv/check .venv/js/done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(JS)/biome ci --colors=off --error-on-warnings --config-path=.ci/biome.json costlib
+	$(JS)/tsc --project .ci/tsconfig.json
+
+format: .venv/check .venv/js/done
+	$(BIN)/ruff format .
+	$(JS)/biome format --write --config-path=.ci/biome.json costlib
+
+bench: .venv/test
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/app: requirements.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "pip>=25.1" -r requirements.txt
+	touch $@
+
+.venv/test .venv/check: .venv/%: .venv/app pyproject.toml
+	$(BIN)/pip install --quiet --group $*
+	touch $@
+
+.venv/js/done: Makefile | .venv/app
+	npm install --silent --prefix .venv/js @biomejs/biome@2.6.11 typescript@7.1.2 axe-core@4.14.1
+	touch $@

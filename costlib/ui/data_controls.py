@@ -1,0 +1,101 @@
+"""Controls for which data is used: its source, and its columns."""
+
+from functools import partial
+
+import streamlit as st
+
+from costlib.core.limits import MAX_CLASSES
+from costlib.samples import SAMPLES
+from costlib.text import Message, Translator
+from costlib.text.translator import shorten
+from costlib.ui import state
+from costlib.ui.widgets import action, bind, choice
+from costlib.workspace import Workspace
+from costlib.workspace.drawing import blank
+
+_BLANKS = {"blank_line": False, "blank_classes": True}
+
+
+def source_menu(t: Translator) -> None:
+    """The visitor's own data first, then the samples."""
+    shelf, workspace = state.visit().shelf, state.visit().workspace
+    titles = {key: source_title(own, t) for key, own in reversed(shelf.items())}
+    titles |= {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
+    choice("source", t, list(titles), state.shelf_key(workspace), titles.__getitem__, _open)
+
+
+def draw_buttons(t: Translator) -> None:
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        for name, with_classes in _BLANKS.items():
+            action(
+                t(f"source.{name}_short"),
+                name,
+                partial(_open_blank, with_classes),
+                icon=":material/draw:",
+                help=t(f"source.{name}"),
+                width="stretch",
+            )
+
+
+def source_title(workspace: Workspace, t: Translator) -> str:
+    """Plain text, which may hold a file's name."""
+    kind, name = workspace.source.kind, workspace.source.name
+    if kind == "upload":
+        return shorten(name, 60)
+    if kind == "sample":
+        return t(f"sample.{name}.title")
+    if t.has(f"source.own.{name}"):
+        return t(f"source.own.{name}")
+    origin = Message(f"sample.{name}.title") if name in SAMPLES else name
+    return t("source.edited", origin=origin)
+
+
+def column_controls(t: Translator) -> None:
+    workspace = state.visit().workspace
+    if workspace.is_on_canvas:
+        return
+    source = workspace.source
+    chosen = {*workspace.features, workspace.target}
+    names = [c.name for c in source.table.columns if c.kind != "empty" or c.name in chosen]
+
+    def shown(name: str) -> str:
+        return source.shown_name(name, t)
+
+    def pick_target(name: str) -> None:
+        state.change(lambda old: old.with_target(name))
+
+    def pick_features(picked: list[str]) -> None:
+        state.change(lambda old: old.with_features(tuple(picked)))
+
+    choice("target", t, names, workspace.target, shown, pick_target)
+    st.multiselect(
+        t("control.features.label"),
+        [name for name in names if name != workspace.target],
+        format_func=shown,
+        help=t("control.features.help"),
+        placeholder=t("control.features.placeholder"),
+        select_all=False,
+        **bind("features", list(workspace.features), pick_features),
+    )
+    if workspace.settings.task == "binary" and workspace.features:
+        _positive_class(t, workspace)
+
+
+def _positive_class(t: Translator, workspace: Workspace) -> None:
+    classes = state.results().dataset(workspace.settings).classes
+    current = classes.labels[classes.positive or 0]
+    labels = list(dict.fromkeys([*workspace.class_labels()[: 10 * MAX_CLASSES], current]))
+
+    def pick(label: str) -> None:
+        state.change(lambda old: old.with_positive(label))
+
+    choice("positive" if len(labels) == 2 else "against_rest", t, labels, current, str, pick)
+
+
+def _open(key: str) -> None:
+    own = state.visit().shelf.get(key)
+    state.change(lambda _: own or Workspace.of_sample(key.partition(":")[2]))
+
+
+def _open_blank(with_classes: bool) -> None:
+    state.change(lambda _: blank(with_classes))

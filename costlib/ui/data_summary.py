@@ -1,0 +1,39 @@
+"""One line on the data in use, and whatever about it the visitor must not miss."""
+
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui import routes, state
+from costlib.workspace.results import Incomplete, Results
+
+_MOST_NOTES = 3
+
+
+def summary_link(results: Results) -> None:
+    t, workspace = results.t, results.workspace
+    try:
+        data = results.dataset(workspace.settings)
+    except Incomplete:
+        return
+    parts = [t("summary.rows", count=len(data))]
+    if data.left_out:
+        parts.append(t("summary.left_out", count=data.left_out))
+    label, icon = " · ".join(parts), ":material/table:"
+    st.page_link(routes.page("data", t), label=label, icon=icon, help=t("summary.help"))
+
+
+def important_notes(t: Translator) -> None:
+    visit = state.visit()
+    notes = [note for note in visit.workspace.source.table.notes if note.important]
+    if notes:
+        lines = [t.markdown(note) for note in notes[:_MOST_NOTES]]
+        if len(notes) > _MOST_NOTES:
+            lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
+        st.warning("  \n".join(lines), icon=":material/info:")
+    if back := visit.way_back:
+        st.button(
+            t("summary.way_back"),
+            icon=":material/arrow_back:",
+            key="way-back",
+            on_click=lambda: state.go_back(back),
+        )

@@ -1,0 +1,80 @@
+"""The learning rate: automatic, typed or on a logarithmic slider, with the limit marked."""
+
+import math
+from collections.abc import Callable
+
+import streamlit as st
+
+from costlib.core.auto_rate import rescaling
+from costlib.core.run import Run
+from costlib.text import Translator
+from costlib.ui.widgets import bind, number
+from costlib.workspace import Settings
+
+_TIDY = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+_DECADES_BELOW, _DECADES_ABOVE = 3, 1
+
+
+def rate_controls(
+    t: Translator,
+    settings: Settings,
+    run: Run | None,
+    on_change: Callable[[float | None], object],
+    prefix: str,
+) -> None:
+    if run is None:
+        return
+    rate, automatic = run.learning_rate, settings.learning_rate is None
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+        number(
+            "learning_rate",
+            t,
+            settings.learning_rate,
+            on_change,
+            key=f"{prefix}-rate",
+            placeholder=t.number(rate),
+        )
+        st.toggle(
+            t("control.learning_rate.auto"),
+            **bind(f"{prefix}-auto", automatic, lambda on: on_change(None if on else rate)),
+        )
+    limit = run._stable_rate
+    options = _slider_rates(limit or rate, rate, t)
+    st.select_slider(
+        t("control.learning_rate.slider"),
+        options,
+        format_func=lambda option: t.number(option) + (" ⚠" if limit and option > limit else ""),
+        label_visibility="collapsed",
+        **bind(f"{prefix}-slider", rate, on_change),
+    )
+    if limit:
+        _mark_limit(prefix, sum(option <= limit for option in options) - 0.5, len(options) - 1)
+    st.caption(" ".join(_remarks(run, t)))
+
+
+def _slider_rates(centre: float, rate: float, t: Translator) -> list[float]:
+    """Whole decades around `centre`, and the rate in use wherever it falls."""
+    top = min(math.ceil(math.log10(centre)) + _DECADES_ABOVE, 299)
+    bottom = max(top - _DECADES_ABOVE - _DECADES_BELOW - 1, -299)
+    tidy = [float(f"{digit}e{power}") for power in range(bottom, top) for digit in _TIDY]
+    # The slider tells its options apart by their labels.
+    by_label = {t.number(option): option for option in [*tidy, float(f"1e{top}"), rate]}
+    return sorted(by_label.values())
+
+
+def _mark_limit(prefix: str, position: float, length: int) -> None:
+    share = min(max(position / length, 0), 1)
+    st.html(f'<style>[class*="st-key-{prefix}-slider"] {{ --cs-limit: {share:.1%}; }}</style>')
+
+
+def _remarks(run: Run, t: Translator) -> list[str]:
+    limit, remarks = run._stable_rate, []
+    if limit:
+        remarks.append(t("rate.limit" if run._limit_is_sharp else "rate.safe", limit=limit))
+    factor = rescaling(run.objective._problem, run._plan)
+    if run._automatic and factor != 1:
+        cause = "half" if run.objective.cost == "half_mse" else "base"
+        remarks.append(t(f"rate.rescaled_{cause}", factor=factor))
+    if run.decay != 1:
+        remarks.append(t("rate.decays", last=run.learning_rate * run.decay))
+    return remarks or [t("rate.no_limit")]

@@ -1,0 +1,27 @@
+"""The app's pages. A page's URL is its file's name, and links to it must keep working."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from costlib.text import Translator
+from costlib.ui.launch import app_folder
+
+LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary")
+TOOLS = ("explorer", "compare", "data")
+
+
+def page(name: str, t: Translator) -> StreamlitPage:
+    """Without an icon: Streamlit would fetch it from another host, for the browser's tab."""
+    return st.Page(
+        app_folder() / "pages" / f"{name}.py",
+        title=t(f"page.{name}"),
+        url_path=name,
+        default=name == "explorer",
+    )
+
+
+def menu(t: Translator) -> dict[str, list[StreamlitPage]]:
+    return {
+        "": [page(name, t) for name in TOOLS],
+        t("page.lessons"): [page(name, t) for name in LESSONS],
+    }

@@ -1,0 +1,110 @@
+"""One visitor's state. Pages read the workspace; controls replace it, through `change`."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from costlib.core.errors import InputError
+from costlib.text import Message, Translator
+from costlib.workspace import Workspace
+from costlib.workspace.results import Incomplete, Results
+
+OPENING_SAMPLE = "line"
+_SHELF_SIZE = 6
+
+
+def _token() -> str:
+    return secrets.token_hex(4)
+
+
+@dataclass
+class Visit:
+    workspace: Workspace = field(default_factory=lambda: Workspace.of_sample(OPENING_SAMPLE))
+    language: str = "en"
+    #: The visitor's own data, by `shelf_key`, as they last left it.
+    shelf: dict[str, Workspace] = field(default_factory=dict)
+    #: What was on screen before a lesson put its own set-up there.
+    way_back: Workspace | None = None
+    #: Changes when other data comes on stage, which makes strokes still on their way obsolete.
+    lineage: str = field(default_factory=_token)
+    #: Why the last change was refused. It is shown once.
+    refusal: Message | None = None
+    inspecting: bool = False
+    equal_scale: bool = False
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    current: Visit = st.session_state["visit"]
+    return current
+
+
+def translator() -> Translator:
+    return Translator(visit().language)
+
+
+def results() -> Results:
+    return Results(visit().workspace, translator())
+
+
+def shelf_key(workspace: Workspace) -> str:
+    """There is room for one upload, since each may be large, and for several drawings."""
+    source = workspace.source
+    return "upload" if source.kind == "upload" else f"{source.kind}:{source.name}"
+
+
+def change(make: Callable[[Workspace], Workspace], *, by_drawing: bool = False) -> bool:
+    """Replaces the workspace with what `make` turns it into. If that cannot run, the old one
+    stays and the visitor is told why."""
+    current = visit()
+    old = current.workspace
+    try:
+        new = make(old)
+        _check(new)
+    except InputError as error:
+        current.refusal = error.message
+        return False
+    if not by_drawing and _plotted(new) != _plotted(old):
+        current.lineage = _token()
+    if new.source.name != old.source.name:
+        current.way_back = None
+    if old.source is not new.source and old.source.kind != "sample":
+        old.source.memo.clear()
+    current.workspace, current.refusal = new, None
+    if new.source.kind != "sample":
+        current.shelf.pop(shelf_key(new), None)
+        current.shelf[shelf_key(new)] = new
+        for oldest in [key for key in current.shelf if key != "upload"][:-_SHELF_SIZE]:
+            del current.shelf[oldest]
+    return True
+
+
+def change_settings(**changes: Any) -> bool:
+    return change(lambda workspace: workspace.with_settings(**changes))
+
+
+def borrow(workspace: Workspace) -> None:
+    """Puts a lesson's set-up in the explorer, and keeps a way back to what was there."""
+    before = visit().way_back or visit().workspace
+    if change(lambda _: workspace):
+        visit().way_back = before
+
+
+def go_back(workspace: Workspace) -> None:
+    if change(lambda _: workspace):
+        visit().way_back = None
+
+
+def _check(workspace: Workspace) -> None:
+    with suppress(Incomplete):
+        Results(workspace, translator()).check()
+
+
+def _plotted(workspace: Workspace) -> tuple[object, ...]:
+    regression = workspace.settings.task == "regression"
+    return workspace.source, workspace.features, workspace.target, workspace.positive, regression

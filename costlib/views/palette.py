@@ -1,0 +1,54 @@
+"""One colour means one thing everywhere. Figures name a colour as "@name"; the stage picks the
+light or the dark one. The hues follow Okabe and Ito's set for colour-blind readers."""
+
+_CLASSES = [
+    ("#0072b2", "#56b4e9"),
+    ("#c2549a", "#f08fc6"),
+    ("#b08a00", "#f0e442"),
+    ("#4b3aa8", "#b3a4ff"),
+    ("#6b4f3a", "#d9bfa3"),
+    ("#2aa5c9", "#9fe7f5"),
+    ("#882255", "#e06c8a"),
+    ("#6f7a1e", "#b7c46a"),
+    ("#555f6d", "#b8c0cc"),
+    ("#1b1f27", "#ffffff"),
+]
+_RUNS = [
+    ("#d55e00", "#ff8a3d"),
+    ("#1f5fd0", "#6aa5ff"),
+    ("#a4269c", "#ee82e4"),
+    ("#2b2f38", "#f2f4f8"),
+    ("#8f7400", "#e8d44d"),
+    ("#007f92", "#4fd6e6"),
+]
+_TERRAIN = [
+    ("#fffdf0", "#5f7f9e"),
+    ("#dceee9", "#47628a"),
+    ("#b5d3e4", "#364a74"),
+    ("#93aed6", "#293459"),
+    ("#7d86bd", "#1d203c"),
+]
+
+PALETTE: dict[str, tuple[str, str]] = {
+    "current": _RUNS[0],
+    "minimum": ("#008a63", "#2fe0a8"),
+    "data": ("#44506a", "#b9c4da"),
+    "ink": ("#1d2433", "#e8ebf2"),
+    "soft": ("#5a6478", "#a3adc2"),
+    "rule": ("#e1e5ee", "#2c3345"),
+    "paper": ("#ffffff", "#171b27"),
+    "accent": ("#3d52c4", "#93a4ff"),
+    "contour": ("rgba(40,55,100,0.28)", "rgba(200,215,255,0.25)"),
+    "mesh": ("#8492bd", "#6b7dab"),
+    **{f"class{k}": pair for k, pair in enumerate(_CLASSES)},
+    **{f"run{k}": pair for k, pair in enumerate(_RUNS)},
+    **{f"terrain{k}": pair for k, pair in enumerate(_TERRAIN)},
+}
+
+#: Plotly's names for the shapes in `stage/layers/marks.js`.
+SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "x", "pentagon")
+TERRAIN_SCALE = [[k / (len(_TERRAIN) - 1), f"@terrain{k}"] for k in range(len(_TERRAIN))]
+
+
+def class_colour(slot: int) -> str:
+    return f"class{slot % len(_CLASSES)}"

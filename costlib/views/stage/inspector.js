@@ -1,0 +1,97 @@
+// "Inside a step": lays out the arithmetic that Python has done for the step on show.
+
+import { element, setText } from "./dom.js";
+import { fill } from "./format.js";
+import { frameAt } from "./tracks.js";
+
+/** @import { Edits } from "./edits.js" */
+/** @import { Moment } from "./types.js" */
+
+// More than elsewhere, so that sums done on paper agree to the digits that matter.
+const DIGITS = 5;
+const PLAYING_REFRESH_MS = 120;
+
+/**
+ * @param {string} title
+ * @param {string[]} heads
+ * @param {string[][]} rows
+ */
+function table(title, heads, rows) {
+  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
+  const line = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
+  const body = element("tbody", "", ...rows.map((cells) => line("td", cells)));
+  const whole = element("table", "", element("thead", "", line("th", heads)), body);
+  const scroller = element("div", "scroller", whole);
+  scroller.tabIndex = 0;
+  scroller.setAttribute("role", "group");
+  scroller.setAttribute("aria-label", title);
+  return scroller;
+}
+
+export class Inspector {
+  #summary = element("summary");
+  #sheet = element("div", "sheet");
+  node = element("details", "inspector", this.#summary, this.#sheet);
+  /** @type {unknown} */
+  #shown = undefined;
+  #shownAt = 0;
+
+  /** @param {Edits} edits */
+  constructor(edits) {
+    this.#summary.addEventListener("click", (event) => {
+      event.preventDefault();
+      edits.commit("inspect", !this.node.open);
+    });
+  }
+
+  /**
+   * @param {Moment} moment
+   * @param {boolean} playing
+   */
+  paint(moment, playing) {
+    const { scene, values, position } = moment;
+    this.node.hidden = values.inspect === undefined;
+    this.node.open = Boolean(values.inspect);
+    setText(this.#summary, scene.words.inspect);
+    if (!this.node.open) return;
+    const step = scene.inspector?.frames[frameAt(scene.tracks[0], position).frame];
+    const tooSoon = playing && performance.now() - this.#shownAt < PLAYING_REFRESH_MS;
+    if (step === this.#shown || tooSoon) return;
+    [this.#shown, this.#shownAt] = [step, performance.now()];
+    const scrolled = [...this.#sheet.querySelectorAll(".cs-scroller")].map(
+      (part) => part.scrollTop,
+    );
+    this.#sheet.replaceChildren(...(step ? parts(moment, step) : []));
+    this.#sheet.querySelectorAll(".cs-scroller").forEach((part, index) => {
+      part.scrollTop = scrolled[index] ?? 0;
+    });
+  }
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Record<string, any>} step
+ */
+function parts({ scene, number }, step) {
+  const sheet = /** @type {Record<string, any>} */ (scene.inspector);
+  /** @param {number} value */
+  const write = (value) => number(value, DIGITS);
+  const sums = Object.fromEntries(Object.entries(step.sums).map(([key, v]) => [key, write(v)]));
+  /** @type {(row: number, rank: number) => string[]} */
+  const example = (row, rank) => [...sheet.rows[row].cells, ...step.examples[rank].map(write)];
+  /** @type {(name: string, index: number) => string[]} */
+  const parameter = (name, index) => [name, ...step.update[index].map(write)];
+  /** @type {(part: Record<string, any>, rows: string[][]) => HTMLElement} */
+  const section = ({ title, heads, lines }, rows) =>
+    element(
+      "div",
+      "part",
+      element("strong", "", fill(title, sums)),
+      table(fill(title, sums), heads, rows),
+      ...lines.map((/** @type {string} */ line) => element("p", "", fill(line, sums))),
+    );
+  return [
+    section(sheet.losses, step.worst.map(example)),
+    section(sheet.update, sheet.names.map(parameter)),
+  ];
+}

@@ -1,0 +1,129 @@
+// The data, and the model drawn over it.
+
+import { features, loss, predictions, scores } from "../preview.js";
+import { batchAt, frameAt, paramsAt } from "../tracks.js";
+import { marker, polyline, ring, segments, text } from "./marks.js";
+
+/** @import { Model, Moment, Painter, Pixel, Track, View } from "../types.js" */
+
+const CURVE_SPACING = 3;
+const MARKED_WORST = 3;
+
+/** @type {(model: Model, params: number[], inputs: number[]) => number[]} */
+export const predictAt = (model, params, inputs) =>
+  predictions(model, scores(params, features(model, inputs)));
+
+/**
+ * The loss of each point of a one-feature plot, at the run's current parameters.
+ * @type {(moment: Moment, track: Track) => number[]}
+ */
+export function pointLosses(moment, track) {
+  const { x, y } = moment.values.points;
+  const params = paramsAt(moment, track);
+  return x.map((/** @type {number} */ input, /** @type {number} */ i) =>
+    loss(track.model, [y[i]], predictAt(track.model, params, [input])),
+  );
+}
+
+/** @type {(view: View, at: Pixel) => Pixel} */
+const onPanel = ({ area }, [x, y]) => [x, Math.min(Math.max(y, -1e4), area.height + 1e4)];
+
+/** @type {(count: number) => number} */
+const pointSize = (count) => (count > 400 ? 2.3 : count > 120 ? 3.2 : 4.2);
+
+/** @type {Painter} */
+export function points(pen, _layer, view) {
+  const { x, y, classes } = view.values.points;
+  const [inBatch, size, edge] = [batchAt(view), pointSize(x.length), view.colour("paper")];
+  const batched = Boolean(view.scene.tracks[0]?.batches) && view.scene.tracks.length === 1;
+  for (let i = 0; i < x.length; i++) {
+    const colour = view.colour(classes ? `class${classes[i] % 10}` : "data");
+    const lit = inBatch(i);
+    pen.globalAlpha = lit ? 1 : 0.3;
+    const grown = lit && batched ? size + 1.5 : size;
+    marker(pen, view.toPixel(x[i], y[i]), classes?.[i] ?? 0, grown, colour, size > 3 ? edge : "");
+  }
+}
+
+/**
+ * A run's curve or, given `layer.params`, a fixed one such as the best fit.
+ * @type {Painter}
+ */
+export function curve(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const params = layer.params ?? paramsAt(view, track);
+  const { left, top, width } = view.area;
+  const count = Math.ceil(width / CURVE_SPACING);
+  const line = Array.from({ length: count + 1 }, (_, i) => {
+    const [x] = view.toData(left + (width * i) / count, top);
+    return onPanel(view, view.toPixel(x, predictAt(track.model, params, [x])[layer.output ?? 0]));
+  });
+  const colour = view.colour(layer.colour ?? track.colour);
+  polyline(pen, line, colour, layer.params ? 1.8 : 2.6, layer.params ? [5, 6] : []);
+}
+
+/** @type {Painter} */
+export function residuals(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const [params, inBatch, { x, y }] = [paramsAt(view, track), batchAt(view), view.values.points];
+  /** @type {[Pixel, Pixel][]} */
+  const pairs = [];
+  for (let i = 0; i < x.length; i++) {
+    if (!inBatch(i)) continue;
+    const predicted = predictAt(track.model, params, [x[i]])[layer.output ?? 0];
+    pairs.push([view.toPixel(x[i], y[i]), onPanel(view, view.toPixel(x[i], predicted))]);
+  }
+  pen.globalAlpha = pairs.length > 120 ? 0.2 : 0.45;
+  segments(pen, pairs, view.colour(track.colour), pairs.length > 120 ? 1 : 1.3);
+}
+
+/**
+ * Each example at (actual, predicted): a perfect model puts them all on the diagonal.
+ * @type {Painter}
+ */
+export function predicted(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const [params, inBatch, { inputs, y }] = [paramsAt(view, track), batchAt(view), view.values.rows];
+  const { top, height } = view.area;
+  for (let i = 0; i < y.length; i++) {
+    const [across, up] = view.toPixel(y[i], predictAt(track.model, params, inputs[i])[0]);
+    const shown = Math.min(Math.max(up, top), top + height);
+    // A prediction beyond the axes waits at their edge, as a faint arrowhead.
+    const shape = up < shown ? 1 : up > shown ? 4 : 0;
+    pen.globalAlpha = inBatch(i) && !shape ? 0.8 : 0.25;
+    marker(pen, [across, shown], shape, pointSize(y.length) - 0.5, view.colour(track.colour));
+  }
+}
+
+/**
+ * Rings the examples that head the table inside a step.
+ * @type {Painter}
+ */
+export function worst(pen, layer, view) {
+  const { inspector, tracks } = view.scene;
+  if (!inspector || !view.values.inspect || view.edited("points")) return;
+  const step = inspector.frames[frameAt(tracks[0], view.position).frame];
+  for (let rank = 0; rank < Math.min(MARKED_WORST, step.worst.length); rank++) {
+    const { at, cells } = inspector.rows[step.worst[rank]];
+    const [x, y] = view.toPixel(at[0], layer.predicted ? step.examples[rank][0] : at[1]);
+    ring(pen, [x, y], 9, view.colour("ink"));
+    text(pen, [x, y < view.area.top + 24 ? y + 17 : y - 17], cells[0], view.colour("ink"), 11);
+  }
+}
+
+/**
+ * The examples that a finding names.
+ * @type {Painter}
+ */
+export function flagged(pen, layer, view) {
+  if (view.edited("points")) return;
+  pen.setLineDash([3, 3]);
+  for (const [x, y] of layer.at) ring(pen, view.toPixel(x, y), 9, view.colour("soft"));
+}
+
+/** @type {Painter} */
+export function hint(pen, layer, view) {
+  const { left, top, width, height } = view.area;
+  if (view.values.points.x.length) return;
+  text(pen, [left + width / 2, top + height / 2], layer.words, view.colour("soft"), 15);
+}

@@ -1,0 +1,23 @@
+// Every kind of layer that a scene may name.
+
+import { confusion } from "./confusion.js";
+import { curve, flagged, hint, points, predicted, residuals, worst } from "./fit.js";
+import { badge, costs, path, star } from "./paths.js";
+import { regions } from "./regions.js";
+
+/** @type {Record<string, import("../types.js").Painter>} */
+export const PAINTERS = {
+  badge,
+  confusion,
+  costs,
+  curve,
+  flagged,
+  hint,
+  path,
+  points,
+  predicted,
+  regions,
+  residuals,
+  star,
+  worst,
+};

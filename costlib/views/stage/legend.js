@@ -1,0 +1,42 @@
+// A panel's key to its colours and shapes.
+
+import { element } from "./dom.js";
+import { marker, polyline } from "./layers/marks.js";
+
+const SIZE = 14;
+
+/**
+ * @param {string | number} mark A marker's shape, "line" or "dash".
+ * @param {string} colour
+ */
+export function swatch(mark, colour) {
+  const canvas = element("canvas", "swatch");
+  canvas.width = canvas.height = 3 * SIZE;
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.scale(3, 3);
+  const middle = SIZE / 2;
+  if (mark === "line" || mark === "dash") {
+    polyline(
+      pen,
+      [
+        [0, middle],
+        [SIZE, middle],
+      ],
+      colour,
+      2.5,
+      mark === "dash" ? [3, 4] : [],
+    );
+  } else {
+    marker(pen, [middle, middle], mark, 4.6, colour);
+  }
+  return canvas;
+}
+
+/**
+ * @param {{label: string, colour: string, mark: string | number}[]} entries
+ * @param {(name: string) => string} colour
+ */
+export const legendItems = (entries, colour) =>
+  entries.map((entry) =>
+    element("span", "key", swatch(entry.mark, colour(entry.colour)), entry.label),
+  );

@@ -1,0 +1,152 @@
+// One panel: a Plotly figure, and over it a canvas that draws what moves and takes the pointer.
+
+import { button, element, setText } from "./dom.js";
+import { PAINTERS } from "./layers/index.js";
+import { legendItems } from "./legend.js";
+import { hasWebGl, Plot } from "./plot.js";
+import { axesOf, turnCamera } from "./plotly_private.js";
+import { listenToPointer } from "./pointer.js";
+import { TOOLS } from "./tools/index.js";
+
+/** @import { PanelSpec, Tool, View } from "./types.js" */
+/** @import { Stage } from "./stage.js" */
+
+// Marks on the edge of the plot show whole.
+const BLEED = 7;
+
+export class Panel {
+  /** @type {Tool | undefined} */
+  #tool = undefined;
+  #toolType = "";
+  #title = element("span", "title");
+  #bar = element("div", "bar");
+  #toggle = button("toggle", "", () => this.#flip());
+  #legend = element("div", "legend");
+  #message = element("div", "message");
+  #canvas = element("canvas", "overlay");
+
+  /**
+   * @param {Stage} stage
+   * @param {PanelSpec} spec
+   */
+  constructor(stage, spec) {
+    this.stage = stage;
+    this.spec = spec;
+    stage.memory[spec.id] ??= {};
+    this.memory = stage.memory[spec.id];
+    this.plot = new Plot(stage.plotly, element("div", "plot"), this.memory, () => this.paint());
+    this.body = element("div", "body", this.plot.node, this.#canvas, this.#message);
+    const head = element("div", "head", this.#title, this.#bar, this.#toggle);
+    this.node = element("section", "panel", head, this.body, this.#legend);
+    this.node.dataset.panel = spec.kind;
+    this.plot.node.setAttribute("aria-hidden", "true");
+    this.#canvas.setAttribute("role", "img");
+    listenToPointer(this.#canvas, () => (this.#message.textContent ? undefined : this.#tool));
+  }
+
+  get isSpatial() {
+    return Boolean(this.spec.figure?.layout.scene);
+  }
+
+  /** @param {PanelSpec} spec */
+  describe(spec) {
+    const moment = this.stage.moment();
+    this.spec = spec;
+    setText(this.#title, spec.title);
+    this.#title.title = spec.title;
+    this.#canvas.setAttribute("aria-label", spec.title);
+    this.#legend.replaceChildren(...legendItems(spec.legend ?? [], moment.colour));
+    this.#toggle.hidden = !spec.toggle;
+    setText(this.#toggle, spec.toggle?.label ?? "");
+    this.#toggle.title = spec.toggle?.help ?? "";
+    this.#say(spec.message ?? "");
+    if (this.#toolType !== (spec.tool?.type ?? "")) this.#takeTool();
+    this.#tool?.refresh?.();
+    this.node.dataset.tool = this.#toolType;
+  }
+
+  async draw() {
+    const { figure, toggle } = this.spec;
+    const { colour, scene } = this.stage.moment();
+    if (this.isSpatial && !hasWebGl()) return this.#say(scene.words.no_webgl);
+    const patch = this.#isToggled() ? toggle?.layout : undefined;
+    if (figure) await this.plot.draw({ ...figure, layout: { ...figure.layout, ...patch } }, colour);
+    this.paint();
+  }
+
+  paint() {
+    const pen = this.#freshPen();
+    const view = this.view();
+    this.#toggle.setAttribute("aria-pressed", String(this.#isToggled()));
+    if (!view.area || this.#message.textContent) return;
+    const { left, top, width, height } = view.area;
+    for (const layer of this.spec.layers) {
+      const bleed = layer.bleeds ? BLEED : 0;
+      pen.save();
+      pen.beginPath();
+      pen.rect(left - bleed, top - bleed, width + 2 * bleed, height + 2 * bleed);
+      pen.clip();
+      PAINTERS[layer.type](pen, layer, view);
+      pen.restore();
+    }
+  }
+
+  view() {
+    return /** @type {View} */ ({ ...this.stage.moment(), ...axesOf(this.plot.node) });
+  }
+
+  destroy() {
+    this.plot.destroy();
+    this.node.remove();
+  }
+
+  /** @param {string} message */
+  #say(message) {
+    setText(this.#message, message);
+    this.node.classList.toggle("cs-blank", Boolean(message));
+  }
+
+  #takeTool() {
+    this.#toolType = this.spec.tool?.type ?? "";
+    this.#tool = TOOLS[this.#toolType]?.({
+      view: () => this.view(),
+      spec: () => this.spec.tool ?? { type: "" },
+      edits: this.stage.edits,
+      clock: this.stage.clock,
+      memory: this.memory,
+      turn: (angle) => turnCamera(this.plot.node, angle),
+    });
+    this.#bar.replaceChildren(this.#tool?.bar ?? "");
+  }
+
+  /** A toggle with a layout works in the browser alone; one without asks Python. */
+  #isToggled() {
+    const { toggle } = this.spec;
+    if (!toggle) return false;
+    const chosen = toggle.layout ? this.memory.toggled : undefined;
+    return Boolean(chosen ?? this.stage.moment().values[toggle.value]);
+  }
+
+  #flip() {
+    const { toggle } = this.spec;
+    if (toggle?.layout) {
+      this.memory.toggled = !this.#isToggled();
+      this.draw();
+    } else if (toggle) {
+      this.stage.edits.commit(toggle.value, !this.#isToggled());
+    }
+  }
+
+  #freshPen() {
+    const canvas = this.#canvas;
+    const ratio = window.devicePixelRatio;
+    const { width = 0, height = 0 } = this.plot.size ?? {};
+    const [wide, high] = [width, height].map((length) => Math.round(length * ratio));
+    if (canvas.width !== wide || canvas.height !== high)
+      [canvas.width, canvas.height] = [wide, high];
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    return pen;
+  }
+}

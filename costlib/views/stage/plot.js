@@ -1,0 +1,73 @@
+// The part of a panel that stands still: one Plotly figure, redrawn only when it differs.
+
+import { cameraOf, onSpatialRender } from "./plotly_private.js";
+import { coloured } from "./theme.js";
+
+const CONFIG = {
+  displayModeBar: false,
+  // On by default, and it offers to send the user's chart to a third party.
+  showSendToCloud: false,
+  // The wheel scrolls the page.
+  scrollZoom: false,
+  doubleClick: false,
+};
+
+/** @type {boolean | undefined} */
+let webGl;
+
+export function hasWebGl() {
+  if (webGl === undefined) {
+    const context = document.createElement("canvas").getContext("webgl");
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+    webGl = Boolean(context);
+  }
+  return webGl;
+}
+
+export class Plot {
+  #drawn = "";
+  /** @type {{width: number, height: number} | undefined} */
+  size = undefined;
+
+  /**
+   * @param {any} plotly
+   * @param {HTMLElement} node
+   * @param {Record<string, any>} memory Keeps the camera from one figure to the next.
+   * @param {() => void} moved
+   */
+  constructor(plotly, node, memory, moved) {
+    this.plotly = plotly;
+    this.node = node;
+    this.memory = memory;
+    this.moved = moved;
+  }
+
+  /**
+   * @param {{data: any[], layout: any}} figure
+   * @param {(name: string) => string} colour
+   */
+  async draw(figure, colour) {
+    const { clientWidth: width, clientHeight: height } = this.node;
+    const { data, layout } = coloured(figure, colour);
+    const signature = JSON.stringify([data, layout, width, height]);
+    if (signature === this.#drawn || width < 40 || height < 40) return;
+    this.#drawn = signature;
+    this.size = { width, height };
+    const font = { ...layout.font, family: getComputedStyle(this.node).fontFamily };
+    this.#rememberCamera();
+    if (layout.scene && this.memory.camera) layout.scene.camera = this.memory.camera;
+    const sharpness = { plotGlPixelRatio: Math.min(Math.max(window.devicePixelRatio, 1), 2) };
+    const config = { ...CONFIG, ...sharpness, staticPlot: !layout.scene };
+    await this.plotly.react(this.node, data, { ...layout, width, height, font }, config);
+    onSpatialRender(this.node, this.moved);
+  }
+
+  destroy() {
+    this.#rememberCamera();
+    this.plotly.purge(this.node);
+  }
+
+  #rememberCamera() {
+    this.memory.camera = cameraOf(this.node) ?? this.memory.camera;
+  }
+}

@@ -1,0 +1,55 @@
+// The numbers beside the playback controls.
+
+import { element, setText } from "./dom.js";
+import { pointLosses } from "./layers/fit.js";
+import { swatch } from "./legend.js";
+import { mean } from "./preview.js";
+import { frameAt, heldBy } from "./tracks.js";
+
+/** @import { Moment, Spec } from "./types.js" */
+
+/**
+ * Each kind of readout's value. NaN stands for one that only Python can give.
+ * @type {Record<string, (readout: Spec, moment: Moment) => number>}
+ */
+export const READINGS = {
+  cost(readout, moment) {
+    const track = moment.scene.tracks[readout.track];
+    const ahead = moment.edited("points") || moment.edited(track.follows ?? "");
+    if (!ahead) return track.costs[frameAt(track, moment.position).step];
+    return readout.previews ? mean(pointLosses(moment, track)) : NaN;
+  },
+  series(readout, moment) {
+    const track = moment.scene.tracks[readout.track];
+    const held = heldBy(moment, track);
+    if (held) return held.params[readout.param] ?? NaN;
+    return track.series[readout.series][frameAt(track, moment.position).frame];
+  },
+};
+
+export class Readouts {
+  node = element("div", "readouts");
+  /** @type {HTMLElement[]} */
+  #values = [];
+
+  /** @param {Moment} moment */
+  describe({ scene, colour }) {
+    this.#values = scene.readouts.map(() => element("b"));
+    const items = scene.readouts.map((readout, index) => {
+      const key = readout.colour ? swatch(0, colour(readout.colour)) : "";
+      const item = element("span", "readout", key, `${readout.label} `, this.#values[index]);
+      item.title = readout.help ?? "";
+      return item;
+    });
+    this.node.replaceChildren(...items);
+  }
+
+  /** @param {Moment} moment */
+  paint(moment) {
+    moment.scene.readouts.forEach((readout, index) => {
+      const value = READINGS[readout.type](readout, moment);
+      const text = moment.number(value, undefined, readout.places);
+      setText(this.#values[index], text + (readout.unit ?? ""));
+    });
+  }
+}

@@ -1,0 +1,205 @@
+// The player behind every animated view. Python computes a scene; this draws it and reports edits.
+
+import { Clock } from "./clock.js";
+import { element, setText } from "./dom.js";
+import { Edits } from "./edits.js";
+import { formatNumber } from "./format.js";
+import { Inspector } from "./inspector.js";
+import { Panel } from "./panel.js";
+import { Player } from "./player.js";
+import { Readouts } from "./readouts.js";
+import { isDark } from "./theme.js";
+
+/** @import { Receipt } from "./edits.js" */
+/** @import { Moment, Scene } from "./types.js" */
+
+/** @type {Map<string, Record<string, any>>} What each named stage keeps across page changes. */
+const memories = new Map();
+
+const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+
+export class Stage {
+  /** @type {Map<string, Panel>} */
+  #panels = new Map();
+  /** @type {Scene | undefined} */
+  #scene = undefined;
+  #dark = false;
+  #frame = 0;
+  #revision = 0;
+  #onScreen = true;
+  /** @type {Promise<void>} Scenes are drawn one after another, never two at once. */
+  #work = Promise.resolve();
+  #latest = 0;
+  #grid = element("div", "grid");
+  #spoken = element("p", "spoken");
+  #remarks = element("p", "remarks");
+  #readouts = new Readouts();
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {any} plotly
+   * @param {string} name
+   */
+  constructor(parent, plotly, name) {
+    this.plotly = plotly;
+    this.memory = memories.get(name) ?? { edits: new Edits() };
+    memories.set(name, this.memory);
+    /** @type {Edits} */
+    this.edits = this.memory.edits;
+    this.edits.changed = () => this.#requestPaint();
+    this.clock = new Clock(() => this.#requestPaint());
+    this.player = new Player(this.clock);
+    this.inspector = new Inspector(this.edits);
+    this.top = element("div", "player", this.player.node, this.#readouts.node);
+    const below = [this.#remarks, this.inspector.node, this.#spoken];
+    this.root = element("div", "stage", this.top, this.#grid, ...below);
+    this.root.dataset.testid = "stage";
+    this.#spoken.setAttribute("aria-live", "polite");
+    parent.append(this.root);
+    this.resizes = new ResizeObserver(() => this.redraw());
+    this.resizes.observe(this.#grid);
+    this.sightings = new IntersectionObserver((entries) => {
+      this.#onScreen = entries[entries.length - 1].isIntersecting;
+      this.#requestPaint();
+    });
+    this.sightings.observe(this.root);
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Receipt} [receipt] The last edit that this scene takes into account.
+   */
+  show(scene, receipt = { lineage: "" }) {
+    const ticket = ++this.#latest;
+    return this.#queue(async () => {
+      if (ticket !== this.#latest) return;
+      const restarts = scene.play !== this.#scene?.play;
+      this.#scene = scene;
+      this.edits.confirm(receipt);
+      this.#setClock(scene, restarts);
+      this.#arrange(scene);
+      await this.#drawPanels();
+      Object.assign(this.root.dataset, {
+        steps: this.clock.last,
+        finalCost: scene.finalCost ?? "",
+        revision: ++this.#revision,
+      });
+    });
+  }
+
+  /** After a change of size or of theme. */
+  redraw() {
+    return this.#queue(async () => {
+      if (this.#scene && this.#dark !== isDark(this.root)) this.#arrange(this.#scene);
+      await this.#drawPanels();
+    });
+  }
+
+  /** @returns {Moment} */
+  moment() {
+    const scene = /** @type {Scene} */ (this.#scene);
+    return {
+      scene,
+      position: this.clock.position,
+      values: this.edits.over(scene.values),
+      edited: (name) => this.edits.has(name),
+      colour: (name) => scene.palette[name][Number(this.#dark)],
+      number: (value, digits, places) => formatNumber(value, scene.mark, digits, places),
+    };
+  }
+
+  destroy() {
+    this.#latest = NaN;
+    this.resizes.disconnect();
+    this.sightings.disconnect();
+    cancelAnimationFrame(this.#frame);
+    this.#frame = -1;
+    this.root.remove();
+    this.#queue(async () => {
+      for (const panel of this.#panels.values()) panel.destroy();
+    });
+  }
+
+  /** @param {() => Promise<void>} task */
+  #queue(task) {
+    this.#work = this.#work.then(task).catch(reportError);
+    return this.#work;
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {boolean} restarts
+   */
+  #setClock({ tracks, paused }, restarts) {
+    const { clock } = this;
+    clock.last = Math.max(0, ...tracks.map((track) => track.costs.length - 1));
+    clock.stops = tracks.find((track) => track.costs.length > clock.last)?.steps;
+    if (!restarts) return;
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    clock.pauseAt(still && !paused ? clock.last : 0);
+    if (!still && !paused) clock.play();
+  }
+
+  /** @param {Scene} scene */
+  #arrange(scene) {
+    this.#dark = isDark(this.root);
+    const moment = this.moment();
+    for (const name of ["current", "paper", "rule", "soft", "accent"]) {
+      this.root.style.setProperty(`--cs-${name}`, moment.colour(name));
+    }
+    this.root.dataset.layout = scene.layout;
+    this.player.node.hidden = !this.clock.last && scene.layout !== "explorer";
+    this.top.classList.toggle("cs-sticky", this.clock.last > 0);
+    setText(this.#remarks, scene.remarks.join(" "));
+    this.player.describe(moment);
+    this.#readouts.describe(moment);
+    for (const [id, panel] of this.#panels) {
+      if (scene.panels.some((spec) => spec.id === id)) continue;
+      panel.destroy();
+      this.#panels.delete(id);
+    }
+    scene.panels.forEach((spec, place) => {
+      const panel = this.#panels.get(spec.id) ?? new Panel(this, spec);
+      this.#panels.set(spec.id, panel);
+      const occupant = this.#grid.children[place] ?? null;
+      if (occupant !== panel.node) this.#grid.insertBefore(panel.node, occupant);
+      panel.describe(spec);
+    });
+  }
+
+  /** The flat panels come first: a 3D one takes several times as long. */
+  async #drawPanels() {
+    const panels = [...this.#panels.values()];
+    await Promise.all(panels.filter((panel) => !panel.isSpatial).map((panel) => panel.draw()));
+    this.#requestPaint();
+    for (const panel of panels.filter((each) => each.isSpatial)) {
+      if (!panel.plot.size) await nextPaint();
+      await panel.draw();
+    }
+    if (this.#scene) this.#paint();
+  }
+
+  #requestPaint() {
+    if (this.#frame || !this.#scene) return;
+    this.#frame = requestAnimationFrame((now) => {
+      this.#frame = 0;
+      this.clock.tick(now);
+      this.#paint();
+      // Out of sight it waits: a lesson's later stages begin when the reader gets to them.
+      if (this.clock.playing && this.#onScreen) this.#requestPaint();
+    });
+  }
+
+  #paint() {
+    const moment = this.moment();
+    const { playing, step } = this.clock;
+    for (const panel of this.#panels.values()) panel.paint();
+    this.player.paint(moment);
+    this.#readouts.paint(moment);
+    this.inspector.paint(moment, playing);
+    this.root.dataset.step = String(step);
+    const numbers = [...this.top.querySelectorAll(".cs-count, .cs-readout")];
+    const said = playing ? [moment.scene.summary] : numbers.map((part) => part.textContent);
+    setText(this.#spoken, said.join("; "));
+  }
+}

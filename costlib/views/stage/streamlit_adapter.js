@@ -1,0 +1,57 @@
+// All that the stage knows of Streamlit. It travels with every scene, so it stays small.
+
+/** @param {string} path */
+const address = (path) => new URL(path, document.baseURI).href;
+
+/**
+ * @param {HTMLElement} tag
+ * @param {Record<string, string>} properties
+ */
+const load = (tag, properties) =>
+  new Promise((onload, onerror) => {
+    document.head.append(Object.assign(tag, properties, { onload, onerror }));
+  });
+
+/** @param {{plotly: string, folder: string}} urls */
+async function loadStage({ plotly, folder }) {
+  const [{ Stage }] = await Promise.all([
+    import(address(`${folder}/stage.js`)),
+    load(document.createElement("script"), { src: address(plotly) }),
+    load(document.createElement("link"), {
+      rel: "stylesheet",
+      href: address(`${folder}/stage.css`),
+    }),
+  ]);
+  return { Stage, plotly: /** @type {any} */ (window).Plotly };
+}
+
+/**
+ * Called again on each change of data or theme; what it returns is called only on unmounting.
+ * @param {{data: any, parentElement: any, setStateValue: (name: string, value: any) => void}} call
+ */
+export default function mount({ data, parentElement: parent, setStateValue }) {
+  /** @type {any} Every stage of a visit shares one load of the scripts. */
+  const page = window;
+  page[data.urls.folder] ??= loadStage(data.urls);
+  parent.gone = false;
+  page[data.urls.folder].then(
+    (/** @type {any} */ { Stage, plotly }) => {
+      if (parent.gone) return;
+      const isNew = !parent.stage;
+      parent.stage ??= new Stage(parent, plotly, data.name);
+      const { stage } = parent;
+      stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
+      const signature = JSON.stringify(data.receipt) + data.scene;
+      if (signature === parent.signature) return stage.redraw();
+      parent.signature = signature;
+      stage.show(JSON.parse(data.scene), data.receipt).then(() => isNew && stage.edits.resend());
+    },
+    () => {
+      parent.textContent = data.failure;
+    },
+  );
+  return () => {
+    parent.stage?.destroy();
+    Object.assign(parent, { gone: true, stage: undefined, signature: undefined });
+  };
+}

@@ -1,0 +1,7 @@
+// Every kind of tool that a panel may name.
+
+import { draw } from "./draw.js";
+import { orbit, scrub, start } from "./steering.js";
+
+/** @type {Record<string, (host: import("../types.js").ToolHost) => import("../types.js").Tool>} */
+export const TOOLS = { draw, orbit, scrub, start };

@@ -1,0 +1,102 @@
+// The shapes that Python sends and that the stage's files hand to each other.
+
+/**
+ * @typedef {object} Model How parameters turn inputs into predictions.
+ * @property {string} cost
+ * @property {"regression" | "binary" | "multiclass"} task
+ * @property {number} delta
+ * @property {number} perNat
+ * @property {number[]} centre
+ * @property {number[]} spread
+ * @property {number[][] | null} powers
+ */
+
+/**
+ * @typedef {object} Track One run. `costs` has every step; other series have one entry a frame.
+ * @property {string} colour
+ * @property {string} [badge] What its ball says, where runs play together.
+ * @property {number[]} costs
+ * @property {number[]} [steps] The step of each frame, where not every step has one.
+ * @property {Record<string, number[]>} series
+ * @property {Model} model
+ * @property {number[][]} [params]
+ * @property {string[]} [batches] For each frame, a hexadecimal mask of the points in its batch.
+ * @property {string} [follows] The value that, while it is set, takes the place of `params`.
+ */
+
+/** @typedef {{type: string} & Record<string, any>} Spec A layer or a tool, named by its type. */
+
+/**
+ * @typedef {object} PanelSpec
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} title
+ * @property {{data: any[], layout: any} | null} figure What stands still. "@name" is a colour.
+ * @property {Spec[]} layers What moves.
+ * @property {Spec} [tool]
+ * @property {{label: string, colour: string, mark: string | number}[]} [legend]
+ * @property {{label: string, help: string, value: string, layout?: any}} [toggle]
+ * @property {string} [message] Shown in place of the plot.
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} play Playback starts again when this changes.
+ * @property {string} layout
+ * @property {string} mark The decimal mark.
+ * @property {Record<string, string>} words
+ * @property {Record<string, [string, string]>} palette Each colour, light and dark.
+ * @property {PanelSpec[]} panels
+ * @property {Track[]} tracks
+ * @property {Spec[]} readouts
+ * @property {Record<string, any>} values What tools may edit.
+ * @property {string[]} remarks What the pictures leave out.
+ * @property {number} [finalCost]
+ * @property {boolean} [paused] Waits at step 0 for the play button.
+ * @property {string} [summary]
+ * @property {Record<string, any>} [inspector]
+ */
+
+/**
+ * @typedef {object} Moment What everything on the stage is drawn from.
+ * @property {Scene} scene
+ * @property {number} position The step, with a fraction while playing.
+ * @property {Record<string, any>} values The scene's, under the edits that it does not have yet.
+ * @property {(name: string) => boolean} edited Whether a value is ahead of the scene.
+ * @property {(name: string) => string} colour
+ * @property {(value: number, digits?: number, places?: number) => string} number
+ */
+
+/**
+ * @typedef {object} Axes Between a panel's data and its pixels.
+ * @property {{left: number, top: number, width: number, height: number}} area
+ * @property {(x: number, y: number, z?: number) => [number, number]} toPixel
+ * @property {(left: number, top: number) => [number, number]} toData
+ */
+
+/** @typedef {Moment & Axes} View */
+/** @typedef {(pen: CanvasRenderingContext2D, layer: Spec, view: View) => void} Painter */
+/** @typedef {[number, number]} Pixel */
+
+/**
+ * @typedef {object} ToolHost
+ * @property {() => View} view
+ * @property {() => Spec} spec
+ * @property {import("./edits.js").Edits} edits
+ * @property {import("./clock.js").Clock} clock
+ * @property {Record<string, any>} memory Survives reruns and page changes.
+ * @property {(angle: number) => void} turn Rotates a 3D panel.
+ */
+
+/**
+ * @typedef {object} Tool
+ * @property {(at: Pixel) => boolean} grabs Whether a finger here drags, rather than scrolls.
+ * @property {(at: Pixel) => void} down
+ * @property {(at: Pixel) => void} move
+ * @property {() => void} up
+ * @property {() => boolean} [idle] Whether it ignores the pointer for now.
+ * @property {HTMLElement} [bar]
+ * @property {() => void} [refresh] Brings `bar` up to date.
+ */
+
+export {};

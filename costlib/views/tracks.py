@@ -1,0 +1,173 @@
+"""Runs as the stage plays them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from costlib.core.arrays import Array, lazy
+from costlib.core.examples import accuracy, confusion
+from costlib.core.landscapes import Landscape
+from costlib.core.minimum import Minimum
+from costlib.core.objective import Objective
+from costlib.core.plane import minimum_is_at_hand
+from costlib.core.run import Run
+from costlib.views.wire import Json, numbers
+
+_MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
+# What all frames together may send, and may cost to work out.
+_MOST_NUMBERS = 60_000
+_MOST_WORK = 2e9
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A run, the landscape that it is drawn on, and the steps at which the player can stop."""
+
+    run: Run
+    land: Landscape
+    steps: Array
+    index: int = 0
+    colour: str = "current"
+    #: Its name in a comparison.
+    label: str = ""
+
+    @property
+    def objective(self) -> Objective:
+        return self.run.objective
+
+    @lazy
+    def best(self) -> Minimum | None:
+        """None while the minimum is still being found."""
+        return self.run._best if minimum_is_at_hand(self.run) else None
+
+    @lazy
+    def path(self) -> Array:
+        return self.run.params[self.steps]
+
+    @lazy
+    def counts(self) -> Array:
+        return confusion(self.objective, self.path)
+
+    @property
+    def is_classifier(self) -> bool:
+        return self.objective._problem.cost.task != "regression"
+
+
+def make_tracks(
+    runs: Sequence[Run], lands: Sequence[Landscape], labels: Sequence[str] = ()
+) -> list[Track]:
+    """With `labels`, each run gets a number and a colour of its own."""
+    stops = _stops(runs)
+    return [
+        Track(
+            run,
+            land,
+            np.union1d(stops[stops < len(run.costs)], [len(run.costs) - 1]),
+            index,
+            f"run{index}" if labels else "current",
+            labels[index] if labels else "",
+        )
+        for index, (run, land) in enumerate(zip(runs, lands, strict=True))
+    ]
+
+
+def _stops(runs: Sequence[Run]) -> Array:
+    """Every step or, where that is too much, all the first ones and ever fewer of the rest."""
+    count = max(len(run.costs) for run in runs)
+    sent = sum(run.params.shape[1] + run.objective._problem.rows.shape[0] ** 2 + 6 for run in runs)
+    work = sum(run.objective._problem.fast_rows.work for run in runs)
+    most = int(np.clip(min(_MOST_NUMBERS / sent, _MOST_WORK / work), _FEWEST_FRAMES, _MOST_FRAMES))
+    if count <= most:
+        return np.arange(count)
+    ramp = np.linspace(0, 1, most)
+    return np.unique(np.arange(most) + np.round((count - most) * ramp**3).astype(int))
+
+
+def model_json(objective: Objective) -> Json:
+    """What `stage/preview.js` needs to turn parameters into predictions and losses."""
+    powers = objective.data.powers
+    return {
+        "cost": objective.cost,
+        "task": objective._problem.cost.task,
+        "delta": objective.delta,
+        "perNat": objective._problem.per_nat,
+        "centre": objective._scaling.centre.tolist(),
+        "spread": objective._scaling.spread.tolist(),
+        "powers": None if powers is None else powers.tolist(),
+    }
+
+
+def track_json(track: Track, shown: Array | None) -> Json:
+    """`shown` are the examples on the fit panel, or None where it has no points."""
+    run = track.run
+    described = {
+        "colour": track.colour,
+        "costs": numbers(run.costs),
+        "series": _series(track),
+        "model": model_json(track.objective),
+    }
+    if track.label:
+        described["badge"] = str(track.index + 1)
+    if len(track.steps) < len(run.costs):
+        described["steps"] = track.steps.tolist()
+    if shown is not None:
+        # Unstandardised terms may nearly cancel, so they need more digits.
+        described["params"] = numbers(track.path, 6 if track.objective.standardize else 11)
+        if run._plan.batch_size and not track.label:
+            described["batches"] = _batch_masks(track, shown)
+    return described
+
+
+def _series(track: Track) -> Json:
+    run, land = track.run, track.land
+    u, v = land._plane.project(track.path).T
+    with np.errstate(all="ignore"):
+        lifted = land._plane.lift(np.column_stack([u, v]))
+        height = run.objective._problem.value(lifted) if land.is_slice else run.costs[track.steps]
+    series = {"u": numbers(u), "v": numbers(v)}
+    if land.is_slice or len(track.steps) < len(run.costs):
+        series["height"] = numbers(height)
+    if not track.label:
+        series |= _downhill(track)
+    if track.is_classifier and not track.label:
+        series["accuracy"] = numbers(100 * accuracy(track.counts), 6)
+    if leaving := _exit(land, np.column_stack([u, v, height])):
+        series["exit"] = leaving
+    return series
+
+
+def _downhill(track: Track) -> Json:
+    """The gradient's opposite within the plane, at a length that suits the window."""
+    land = track.land
+    down = -track.run.gradients[track.steps] @ land._plane.directions.T
+    lengths = np.hypot(*down.T)
+    unit = down / np.where(lengths > 0, lengths, 1)[:, None] * min(np.ptp(land.u), np.ptp(land.v))
+    with np.errstate(over="ignore"):
+        steepness = lengths / (lengths[0] or lengths.max() or 1)
+    down_u, down_v = numbers(unit.T, 3)
+    return {"downU": down_u, "downV": down_v, "steepness": numbers(steepness, 2)}
+
+
+def _exit(land: Landscape, points: Array) -> list[float] | None:
+    """The first frame well outside the 3D box, and where the path crosses into it."""
+    box = np.array([[grid.min(), grid.max()] for grid in (land.u, land.v, land.costs)])
+    centre, half = box.mean(axis=1), 0.65 * np.ptp(box, axis=1) + 1e-300
+    with np.errstate(all="ignore"):
+        scaled = np.nan_to_num((points - centre) / half, posinf=1e300, neginf=-1e300)
+        outside = np.flatnonzero(np.abs(scaled[1:]).max(axis=1, initial=0) > 1) + 1
+        if not len(outside):
+            return None
+        before, after = scaled[outside[0] - 1], scaled[outside[0]]
+        crossed = np.abs(after) > 1
+        share = np.min((np.sign(after) - before)[crossed] / (after - before)[crossed])
+    return [int(outside[0]), *numbers(centre + half * (before + share * (after - before)))]
+
+
+def _batch_masks(track: Track, shown: Array) -> list[str]:
+    wanted = set(track.steps.tolist())
+    return [
+        np.packbits(np.isin(shown, batch)).tobytes().hex()
+        for step, batch in enumerate(track.run._batches())
+        if step in wanted and batch is not None
+    ]

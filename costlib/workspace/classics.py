@@ -1,0 +1,87 @@
+"""The comparisons that every course makes, set up for the data in hand."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from costlib.core.arrays import round_down
+from costlib.core.costs import COSTS
+from costlib.core.errors import InputError
+from costlib.workspace.results import Results
+from costlib.workspace.settings import Settings
+
+Runs = tuple[Settings, ...]
+
+
+def classic(name: str, results: Results) -> Runs:
+    """Raises `InputError`, with the reason, where the comparison does not suit the data."""
+    if reason := why_not(name, results):
+        raise InputError(reason)
+    plain = {"optimizer": "gd", "learning_rate": None, "decay": None, "batch_size": None}
+    return CLASSICS[name](results, results.workspace.settings.changed(**plain))
+
+
+def why_not(name: str, results: Results) -> str | None:
+    regression = results.workspace.settings.task == "regression"
+    if name in ("mse_mae", "half") and not regression:
+        return "classic.needs_numbers"
+    return "classic.needs_classes" if name == "bases" and regression else None
+
+
+def _pinned(results: Results, base: Settings, share: float = 1.0) -> Settings:
+    """An automatic rate would cancel the very difference that is on show."""
+    run = results.run(base)
+    decay = None if run.decay == 1 else run.decay
+    return replace(base, learning_rate=round_down(share * run.learning_rate), decay=decay)
+
+
+def _rates(results: Results, base: Settings) -> Runs:
+    right = _pinned(results, base)
+    rate, limit = results.run(base).learning_rate, results.objective(base).stable_rate()
+    # Only a squared cost has a sharp limit. The others need far more to go visibly wrong.
+    large = 1.02 * limit if limit and COSTS[base.cost].quadratic else 30 * rate
+    small = replace(right, learning_rate=round_down(rate / 30, 1))
+    return small, right, replace(right, learning_rate=round_down(large, 3), decay=None)
+
+
+def _optimizers(results: Results, base: Settings) -> Runs:
+    names = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
+    return tuple(base.changed(optimizer=name) for name in names)
+
+
+def _batches(results: Results, base: Settings) -> Runs:
+    single = results.run(replace(base, batch_size=1, decay=1.0))
+    rate = min(2 * single.learning_rate, results.run(base).learning_rate)
+    whole = replace(base, learning_rate=round_down(rate))
+    size = max(min(len(results.dataset(base)) // 4, 32), 2)
+    return whole, replace(whole, batch_size=size), replace(whole, batch_size=1)
+
+
+def _scaling(results: Results, base: Settings) -> Runs:
+    return tuple(replace(base, standardize=choice, start=None) for choice in (False, True))
+
+
+def _mse_mae(results: Results, base: Settings) -> Runs:
+    return base.changed(cost="mse"), base.changed(cost="mae")
+
+
+def _half(results: Results, base: Settings) -> Runs:
+    whole = _pinned(results, base.changed(cost="mse", l2=0.0))
+    return whole, whole.changed(cost="half_mse")
+
+
+def _bases(results: Results, base: Settings) -> Runs:
+    cost = base.cost if COSTS[base.cost].logarithmic else "binary_cross_entropy"
+    nats = _pinned(results, base.changed(cost=cost, log_base=math.e, l2=0.0), share=0.5)
+    return nats, replace(nats, log_base=2.0)
+
+
+CLASSICS: dict[str, Callable[[Results, Settings], Runs]] = {
+    "rates": _rates,
+    "optimizers": _optimizers,
+    "batches": _batches,
+    "scaling": _scaling,
+    "mse_mae": _mse_mae,
+    "half": _half,
+    "bases": _bases,
+}

@@ -1,0 +1,168 @@
+"""From a workspace to its data set, runs and landscapes, each computed once."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from costlib.core.arrays import round_down
+from costlib.core.baseline import suggested_delta
+from costlib.core.costs import COSTS
+from costlib.core.dataset import Dataset
+from costlib.core.descent import descend, most_steps
+from costlib.core.diagnosis import Finding, diagnose
+from costlib.core.errors import InputError
+from costlib.core.landscapes import Landscape, shared_landscape
+from costlib.core.objective import Objective
+from costlib.core.run import Run
+from costlib.text import Translator
+from costlib.workspace.settings import MAX_COMPARED, Settings
+from costlib.workspace.workspace import Workspace
+
+RESOLUTION = 80
+# Above this many cells a source keeps only the data sets in use, and two of them at most.
+_HEAVY = 20_000
+
+
+class Incomplete(InputError):
+    """Nothing is wrong, but something must be added before a run can start."""
+
+
+@dataclass(frozen=True)
+class Results:
+    workspace: Workspace
+    t: Translator
+
+    def dataset(self, settings: Settings) -> Dataset:
+        source, key = self.workspace.source, self._data_key(settings)
+        known: Dataset | None = source.memo.peek(key)
+        if known is not None:
+            return known
+        self._check_complete()
+        self._make_room(key)
+        return source.memo.keep(key, self._encode(settings))
+
+    def objective(self, settings: Settings) -> Objective:
+        def build() -> Objective:
+            data = self.dataset(settings)
+            delta = settings.delta or self.suggested_delta(settings)
+            chosen = settings.cost, settings.log_base, settings.standardize, settings.l2
+            return Objective(data, *chosen, delta=delta)
+
+        return self.workspace.source.memo.get(self.objective_key(settings), build)
+
+    def suggested_delta(self, settings: Settings) -> float:
+        if settings.cost != "huber":
+            return 1.0
+        return round_down(suggested_delta(self.dataset(settings).y))
+
+    def allowed_steps(self, settings: Settings, runs: int = 1) -> int:
+        """`runs` that are shown together share the limit on work."""
+        most = most_steps(self.objective(settings), settings.optimizer, settings.batch_size)
+        return min(settings.steps, max(most // runs, 1))
+
+    def run(self, settings: Settings) -> Run:
+        def walk() -> Run:
+            objective = self.objective(settings)
+            start = settings.start
+            return descend(
+                objective,
+                settings.optimizer,
+                settings.learning_rate,
+                self.allowed_steps(settings),
+                # New rows can bring a new class or a new indicator, and with it more parameters.
+                start if start and len(start) == objective._problem.size else None,
+                settings.batch_size,
+                settings.seed,
+                decay=settings.decay,
+                **settings.optimizer_settings,
+            )
+
+        return self.workspace.source.memo.get(self.run_key(settings), walk)
+
+    def landscape(self, group: Sequence[Settings], equal_scale: bool = False) -> Landscape:
+        """The one landscape of runs that share an objective."""
+        memo, runs = self.workspace.source.memo, [self.run(settings) for settings in group]
+        axes = group[0].axes
+        if axes and (max(axes) >= runs[0].params.shape[1] or axes[0] == axes[1]):
+            axes = None
+        latest = ("latest landscape", self.objective_key(group[0]))
+
+        def compute() -> Landscape:
+            land = shared_landscape(runs, RESOLUTION, axes, memo.peek(latest), equal_scale)
+            return memo.keep(latest, land)
+
+        return memo.get(("landscape", *map(self.run_key, group), axes, equal_scale), compute)
+
+    def findings(self, settings: Settings) -> list[Finding]:
+        key = ("findings", self.run_key(settings))
+        return self.workspace.source.memo.get(key, lambda: diagnose(self.run(settings)))
+
+    def check(self) -> None:
+        """Raises whatever a run would, without making one."""
+        if len(self.workspace.comparison) > MAX_COMPARED:
+            raise InputError("error.too_many_runs", limit=MAX_COMPARED)
+        for settings in (self.workspace.settings, *self.workspace.comparison):
+            objective = self.objective(settings)
+            fits = settings.start and len(settings.start) == objective._problem.size
+            descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
+
+    def objective_key(self, settings: Settings) -> Hashable:
+        base = settings.log_base if COSTS[settings.cost].logarithmic else None
+        delta = settings.delta if settings.cost == "huber" else None
+        shape = settings.cost, base, delta, settings.standardize, settings.l2
+        return "objective", self._data_key(settings), shape
+
+    def run_key(self, settings: Settings) -> Hashable:
+        rest = replace(settings, axes=None, log_base=2, delta=None)
+        return "run", self.objective_key(settings), rest
+
+    def _data_key(self, settings: Settings) -> Hashable:
+        workspace = self.workspace
+        language = self.t.language if workspace.source.translated else None
+        columns = workspace.features, workspace.target, self._positive(settings)
+        return "dataset", columns, settings.degree, language
+
+    def _positive(self, settings: Settings) -> str | None:
+        """A binary cost on more than two classes sets the first against the rest by default."""
+        workspace = self.workspace
+        if settings.task != "binary":
+            return None
+        column = workspace.source.table.column(workspace.target)
+        if workspace.positive is None and column.classlike and column.distinct > 2:
+            key = ("first class", workspace.target)
+            return workspace.source.memo.get(key, lambda: workspace.class_labels()[0])
+        return workspace.positive
+
+    def _encode(self, settings: Settings) -> Dataset:
+        workspace, source = self.workspace, self.workspace.source
+        frame = source.table.frame
+        shown = {name: source.shown_name(name, self.t) for name in frame.columns}
+        return Dataset.from_frame(
+            frame.rename(columns=shown) if source.translated else frame,
+            [shown.get(name, name) for name in workspace.features],
+            shown.get(workspace.target, workspace.target),
+            positive=self._positive(settings),
+        ).polynomial(settings.degree)
+
+    def _make_room(self, key: Hashable) -> None:
+        workspace, memo = self.workspace, self.workspace.source.memo
+        if len(workspace.source.table.frame) * len(workspace.features) < _HEAVY:
+            return
+        in_use = {key, *map(self._data_key, (workspace.settings, *workspace.comparison))}
+        if len(in_use) > 2:
+            raise InputError("error.too_many_datasets")
+        if not memo.data_keys <= in_use:
+            memo.clear()
+        memo.data_keys.add(key)
+
+    def _check_complete(self) -> None:
+        workspace, table = self.workspace, self.workspace.source.table
+        if not workspace.features:
+            raise Incomplete("error.no_features")
+        if not workspace.is_on_canvas:
+            return
+        if workspace.settings.task == "regression":
+            if table.column(workspace.features[0]).distinct < 2:
+                raise Incomplete("draw.add_points" if table.frame.empty else "draw.add_another")
+        elif table.column(workspace.target).distinct < 2:
+            key = "add_classes" if table.frame.empty else "add_class"
+            raise Incomplete(f"draw.{key}" if len(workspace.features) == 2 else "draw.add_level")

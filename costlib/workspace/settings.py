@@ -1,0 +1,90 @@
+"""Everything a user can choose about a run."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from costlib.core import descent, limits
+from costlib.core.arrays import checked_number, checked_whole, finite_array
+from costlib.core.costs import COSTS, Task, find_cost, per_nat
+from costlib.core.errors import InputError
+from costlib.core.objective import MAX_L2
+from costlib.core.optimizers import LARGEST_MEMORY, find_optimizer, settings_of
+
+# Fewer than the library allows: every step travels to the browser.
+MAX_STEPS = 5_000
+MAX_COMPARED = 6
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None means "chosen from the data". A value that is out of range raises `InputError`."""
+
+    cost: str = "mse"
+    log_base: float = math.e
+    delta: float | None = None
+    standardize: bool = True
+    l2: float = 0.0
+    degree: int = 1
+    optimizer: str = "gd"
+    momentum: float = 0.9
+    rho: float = 0.99
+    beta1: float = 0.9
+    beta2: float = 0.999
+    learning_rate: float | None = None
+    decay: float | None = None
+    steps: int = 200
+    batch_size: int | None = None
+    seed: int = 0
+    start: tuple[float, ...] | None = None
+    #: The two parameters that the landscape is drawn along.
+    axes: tuple[int, int] | None = None
+
+    def __post_init__(self) -> None:
+        per_nat(find_cost(self.cost, 1.0 if self.delta is None else self.delta), self.log_base)
+        find_optimizer(self.optimizer, {})
+        for name, (check, low, high) in _RANGES.items():
+            value = getattr(self, name)
+            if value is not None or name not in ("learning_rate", "decay", "batch_size"):
+                object.__setattr__(self, name, check(value, name, low, high))
+        if not isinstance(self.standardize, bool):
+            raise InputError("error.not_yes_or_no")
+        if self.start is not None:
+            start = finite_array(self.start, "start").ravel()
+            object.__setattr__(self, "start", tuple(start.tolist()))
+        if self.axes is not None:
+            if not isinstance(self.axes, list | tuple) or len(self.axes) != 2:
+                raise InputError("error.axes")
+            axes = tuple(checked_whole(axis, "axes", 0, 10_000) for axis in self.axes)
+            object.__setattr__(self, "axes", axes)
+
+    @property
+    def task(self) -> Task:
+        return COSTS[self.cost].task
+
+    @property
+    def optimizer_settings(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in settings_of(self.optimizer)}
+
+    def changed(self, **changes: Any) -> "Settings":
+        """With these changes, and without what they make meaningless."""
+        new, lapsed = replace(self, **changes), dict[str, Any]()
+        if (new.task == "multiclass", new.degree) != (self.task == "multiclass", self.degree):
+            lapsed |= {"start": None, "axes": None}
+        if new.standardize != self.standardize or new.task != self.task:
+            lapsed["start"] = None
+        if new.optimizer == "newton" and COSTS[new.cost].max_curvature is None:
+            lapsed["optimizer"] = "gd"
+        return replace(new, **{key: value for key, value in lapsed.items() if key not in changes})
+
+
+_RANGES: dict[str, tuple[Any, float, float]] = {
+    "l2": (checked_number, 0, MAX_L2),
+    "degree": (checked_whole, 1, limits.MAX_DEGREE),
+    **dict.fromkeys(("momentum", "rho", "beta1", "beta2"), (checked_number, 0, LARGEST_MEMORY)),
+    "learning_rate": (checked_number, descent.SMALLEST_RATE, descent.LARGEST_RATE),
+    "decay": (checked_number, descent.SMALLEST_DECAY, 1),
+    "steps": (checked_whole, 1, MAX_STEPS),
+    "batch_size": (checked_whole, 1, limits.MAX_ROWS),
+    "seed": (checked_whole, 0, descent.LARGEST_SEED),
+}

@@ -1,0 +1,3 @@
+from costlib.ui import shell
+
+t = shell.enter()

@@ -1,0 +1,67 @@
+"""The explorer: data, a cost, and gradient descent minimising it."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from costlib.core.plane import minimum_is_at_hand
+from costlib.ui import data_controls, shell, state
+from costlib.ui.data_summary import important_notes, summary_link
+from costlib.ui.explorer import explorer_scene, explorer_stage
+from costlib.ui.run_controls import RunControls
+from costlib.ui.sharing import share_control
+from costlib.ui.uploads import data_drop_zone
+from costlib.ui.verdict import show_equations, show_findings
+from costlib.ui.waiting import showing_progress
+from costlib.views.formulas import cost_formula
+from costlib.workspace.results import Incomplete
+
+t = shell.enter()
+results = state.results()
+workspace, settings = results.workspace, results.workspace.settings
+controls = RunControls(t, settings, state.change_settings)
+
+with st.sidebar:
+    data_controls.source_menu(t)
+    data_drop_zone(t)
+    data_controls.draw_buttons(t)
+    data_controls.column_controls(t)
+    controls.cost()
+
+run = None
+with showing_progress(t):
+    scene = explorer_scene(results)
+    with suppress(Incomplete):
+        run = results.run(settings)
+
+with st.container(horizontal=True, vertical_alignment="center", key="headline"):
+    st.title(t(f"cost.{settings.cost}.name"), anchor=False, width="content")
+    delta = run.objective.delta if run else 1.0
+    st.markdown(f"${cost_formula(settings.cost, t, settings.log_base, delta, settings.l2)}$")
+    summary_link(results)
+    share_control(results, "explorer")
+
+with st.container(key="notices"):
+    shell.show_refusal(t)
+    important_notes(t)
+
+explorer_stage(scene)
+
+with st.sidebar:
+    controls.descent(run)
+    with st.expander(t("control.more")):
+        controls.more(run)
+
+if run and not minimum_is_at_hand(run):
+    # The descent is already playing. The scene gains its minimum when that is found.
+    with showing_progress(t, "minimum"):
+        run.objective.minimum()
+    st.rerun()
+
+if run:
+    show_findings(results, settings, state.change_settings)
+    show_equations(run, t)
+    if (steps := results.allowed_steps(settings)) < settings.steps:
+        st.caption(t("remark.fewer_steps", count=steps))
+if workspace.source.translated and t.has(credit := f"sample.{workspace.source.name}.credit"):
+    st.caption(t(credit))

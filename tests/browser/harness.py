@@ -1,0 +1,109 @@
+"""Starts the real app and a real browser. The benchmarks use this too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {
+    "viewport": {"width": 390, "height": 844},
+    "has_touch": True,
+    "is_mobile": True,
+    "device_scale_factor": 2,
+}
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=[*_QUIET, *flags])
+
+
+@contextmanager
+def running_app(command=None, base_path="", folder=ROOT):
+    """Yields the address and the process of a server that nobody has visited yet."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = command or [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    flags.append(f"--server.baseUrlPath={base_path}")
+    address = f"http://127.0.0.1:{port}/{base_path}".rstrip("/")
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    server = subprocess.Popen(
+        [*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL
+    )
+    try:
+        _wait_until_up(address, server)
+        yield address, server
+    finally:
+        server.kill()
+        server.wait()
+
+
+def _wait_until_up(address, server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 90
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), direct.open(f"{address}/_stcore/health", timeout=2):
+            return
+        time.sleep(0.2)
+    raise RuntimeError("The app did not start.")
+
+
+class StageDriver:
+    """One stage of a page or frame, driven as a user would."""
+
+    def __init__(self, page, index=0, within=None):
+        self.page = page
+        self.root = (within or page).get_by_test_id("stage").nth(index)
+
+    def ready(self):
+        self.until("Boolean(data.revision)")
+        return self
+
+    def number(self, name):
+        """`step`, `steps`, `final-cost` or `revision`."""
+        return float(self.root.get_attribute(f"data-{name}") or "nan")
+
+    def until(self, condition):
+        """Waits for a JavaScript condition on `data`, the stage's attributes."""
+        script = f"(root) => {{ const data = root.dataset; return {condition}; }}"
+        deadline = time.monotonic() + 60
+        while not self.root.evaluate(script):
+            assert time.monotonic() < deadline, f"never true: {condition}"
+            self.page.wait_for_timeout(40)
+
+    @contextmanager
+    def repainted(self):
+        before = self.number("revision")
+        yield
+        self.until(f"Number(data.revision) > {before}")
+
+    def press(self, action):
+        self.root.locator(f'[data-action="{action}"]').first.click()
+
+    def spot(self, panel, across, down):
+        """The page's pixel at these shares of a panel's width and height."""
+        canvas = self.root.locator(f'[data-panel="{panel}"] .cs-overlay').first
+        canvas.scroll_into_view_if_needed()
+        box = canvas.bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def drag(self, start, end, release=True):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        if release:
+            self.page.mouse.up()
