@@ -1,1 +1,34 @@
-"""A run, taken away: as a page, a script or a table."""
+"""A run, taken away: as a page, a script or a table. `language` is "en" or "pt-BR"."""
+
+from costlib.core.run import Run
+from costlib.export.language import translator_for
+from costlib.export.page import run_page
+from costlib.export.program import standalone_script
+from costlib.export.sheets import examples_frame, trajectory_frame
+from costlib.export.spreadsheet import to_csv
+from costlib.views.plain import lone_track
+
+__all__ = ["examples_csv", "html", "script", "trajectory_csv"]
+
+
+def html(run: Run, *, language: str = "en") -> str:
+    """One page that plays the run offline. Save it as UTF-8."""
+    t = translator_for(language)
+    return run_page(lone_track(run), t)
+
+
+def script(run: Run, *, language: str = "en") -> str:
+    """A Python script, with the data inside, that repeats the run with NumPy alone."""
+    return standalone_script(run, translator_for(language))
+
+
+def trajectory_csv(run: Run, *, language: str = "en") -> str:
+    """A row for each step: the parameters, the cost and the gradient."""
+    t = translator_for(language)
+    return to_csv(trajectory_frame(run, t), t)
+
+
+def examples_csv(run: Run, *, language: str = "en") -> str:
+    """A row for each example, with its prediction and its loss at the last step."""
+    t = translator_for(language)
+    return to_csv(examples_frame(run, t), t)

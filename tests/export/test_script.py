@@ -1,0 +1,125 @@
+import ast
+import io
+import subprocess
+import sys
+import zipfile
+from contextlib import redirect_stdout
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import costlib
+from costlib.core.costs import COSTS
+from costlib.core.optimizers import OPTIMIZERS
+from costlib.export.program import script_with_data
+from costlib.text import Translator
+from tests.datasets import dataset, houses, random_data
+
+PAIRS = [(cost, rule) for cost in COSTS for rule in OPTIMIZERS if (cost, rule) != ("mae", "newton")]
+OWN_SETTINGS = {
+    "momentum": {"momentum": 0.7},
+    "nesterov": {"momentum": 0.6},
+    "rmsprop": {"rho": 0.8},
+    "adam": {"beta1": 0.8, "beta2": 0.9},
+}
+
+
+def execute(run, **options):
+    names, printed = {}, io.StringIO()
+    with redirect_stdout(printed):
+        exec(costlib.export.script(run, **options), names)
+    return names, printed.getvalue()
+
+
+def assert_repeats(run, **options):
+    names, printed = execute(run, **options)
+    close = {"rtol": 1e-7, "atol": 1e-9}
+    np.testing.assert_allclose(names["theta"].ravel(), run.params[-1], **close)
+    numbers = [float(line.rpartition(": ")[2]) for line in printed.splitlines() if ": " in line]
+    model = np.column_stack([np.atleast_2d(run.model.weights), np.atleast_1d(run.model.intercept)])
+    np.testing.assert_allclose(numbers, [run.costs[-1], *model.ravel()], **close)
+    return names
+
+
+@pytest.mark.parametrize(("cost", "optimizer"), PAIRS)
+@pytest.mark.parametrize("standardize", [True, False])
+def test_every_cost_and_optimiser(cost, optimizer, standardize):
+    objective = costlib.Objective(random_data(cost), cost, standardize=standardize)
+    assert_repeats(costlib.descend(objective, optimizer, 0.02, steps=40))
+
+
+@pytest.mark.parametrize(("cost", "optimizer"), PAIRS)
+def test_every_option_at_once(cost, optimizer):
+    data = random_data(cost, rows=230).polynomial(2)
+    objective = costlib.Objective(data, cost, log_base=2, l2=0.3, delta=0.7)
+    start = np.random.default_rng(1).normal(0, 0.2, objective._problem.size)
+    own = OWN_SETTINGS.get(optimizer, {})
+    run = costlib.descend(objective, optimizer, 0.05, 25, start, 50, seed=7, decay=0.1, **own)
+    assert_repeats(run, language="pt-BR")
+
+
+@pytest.mark.parametrize("cost", COSTS)
+def test_an_automatic_rate_on_many_rows(cost):
+    assert_repeats(costlib.descend(costlib.Objective(random_data(cost, rows=900), cost)))
+
+
+@pytest.mark.parametrize("decay", [None, 0.5])
+def test_a_diverged_run_stops_where_it_was_cut(decay):
+    objective = costlib.Objective(houses(), standardize=False)
+    run = costlib.descend(objective, learning_rate=0.01, decay=decay)
+    assert len(run.costs) < 200
+    assert "diverges" in assert_repeats(run)["__doc__"]
+
+
+def test_the_script_finds_the_line_known_from_paper():
+    names, _ = execute(costlib.descend(costlib.Objective(houses())))
+    found = names["final_cost"], names["weights"][0], names["intercept"]
+    assert found == pytest.approx((4.054054, 3.148649, -9.054054), abs=1e-6)
+
+
+def test_no_steps_and_one_row():
+    assert_repeats(costlib.descend(costlib.Objective(dataset([2], [3])), "gd", 0.1, steps=0))
+
+
+@pytest.mark.parametrize("cost", ["binary_cross_entropy", "cross_entropy"])
+def test_indicators_a_constant_and_a_positive_class_that_sorts_first(cost):
+    frame = pd.DataFrame(
+        {"x": [1, 2, 3, 4, 5, 7], "same": 0.1, "city": list("abcabc")}
+        | {"y": ["aprovado", "reprovado", "reprovado", "aprovado", "aprovado", "reprovado"]}
+    )
+    data = costlib.Dataset.from_frame(frame, ["x", "same", "city"], "y").polynomial(2)
+    names = assert_repeats(costlib.descend(costlib.Objective(data, cost), steps=20))
+    assert [names["CLASSES"][int(code)] for code in names["data"][:, -1]] == list(frame["y"])
+
+
+@pytest.mark.parametrize("name", ['"""', "'''", "a\nraise SystemExit", "\\", "{x}$y", "a b " * 40])
+def test_a_name_stays_text(name):
+    frame = pd.DataFrame({name: [1, 2, 3], f"{name}2": ["'", '"""', "'"]})
+    data = costlib.Dataset.from_frame(frame, [name], f"{name}2")
+    names, _ = execute(costlib.descend(costlib.Objective(data, "binary_cross_entropy"), steps=2))
+    assert (names["FEATURES"], names["TARGET"]) == ([name], f"{name}2")
+    assert set(names["CLASSES"]) == {"'", '"""'}
+
+
+def test_it_holds_only_what_the_run_needs():
+    script = costlib.export.script(costlib.descend(costlib.Objective(houses(), standardize=False)))
+    body = ast.parse(script).body
+    assert [node.name for node in body if isinstance(node, ast.FunctionDef)] == ["cost", "gradient"]
+    assert [node.names[0].name for node in body if isinstance(node, ast.Import)] == ["numpy"]
+    assert not [word for word in ("L2", "deviation", "SEED", "DECAY", "LOG") if word in script]
+    assert len(script.splitlines()) < 50
+
+
+def test_large_data_lies_beside_the_script(tmp_path):
+    x = np.random.default_rng(0).normal(size=3000)
+    frame = pd.DataFrame({"=área,\n#": x, "preço": 2 * x + np.sin(9 * x)})
+    data = costlib.Dataset.from_frame(frame, ["=área,\n#"], "preço")
+    run = costlib.descend(costlib.Objective(data, "huber"), steps=20)
+    zipfile.ZipFile(io.BytesIO(script_with_data(run, Translator("pt-BR"), "d"))).extractall(
+        tmp_path
+    )
+    assert (tmp_path / "d.py").stat().st_size < 3000
+    command = [sys.executable, "-I", "-X", "utf8", tmp_path / "d.py"]
+    printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
+    assert float(printed.splitlines()[0].split(": ")[1]) == pytest.approx(run.costs[-1], rel=1e-12)

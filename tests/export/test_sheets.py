@@ -1,0 +1,69 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import costlib
+from costlib.core.costs import COSTS
+from costlib.export import examples_csv, trajectory_csv
+from costlib.export.spreadsheet import csv_bytes
+from tests.datasets import dataset, random_data
+
+
+def one_step():
+    """By hand: J = (4 + 16)/2, g = (−10, −6), and then the residuals are −0.4 and −1.4."""
+    objective = costlib.Objective(dataset([1, 2], [2, 4]), standardize=False)
+    return costlib.descend(objective, learning_rate=0.1, steps=1)
+
+
+def read(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+def test_a_step_worked_by_hand():
+    steps = read(trajectory_csv(one_step()))
+    assert list(steps) == ["step", "w[x1]", "b", "cost J", "gradient of w[x1]", "gradient of b"]
+    np.testing.assert_allclose(steps, [[0, 0, 0, 10, -10, -6], [1, 1, 0.6, 1.06, -3.2, -1.8]])
+    examples = read(examples_csv(one_step()))
+    assert list(examples) == ["row", "x1", "y", "prediction", "loss"]
+    np.testing.assert_allclose(examples, [[1, 1, 2, 1.6, 0.16], [2, 2, 4, 2.6, 1.96]])
+
+
+@pytest.mark.parametrize("language", ["en", "pt-BR"])
+@pytest.mark.parametrize("cost", COSTS)
+def test_the_tables_read_back_whole(cost, language):
+    run = costlib.descend(costlib.Objective(random_data(cost), cost, 2), "gd", 0.1, steps=30)
+    steps = costlib.read_table(csv_bytes(trajectory_csv(run, language=language))).frame
+    expected = np.column_stack([range(31), run.params, run.costs, run.gradients])
+    np.testing.assert_array_equal(steps, expected)
+    examples = costlib.read_table(csv_bytes(examples_csv(run, language=language))).frame
+    assert examples.iloc[:, -1].mean() == pytest.approx(run.costs[-1])
+
+
+def test_headers_say_what_is_standardised_batched_and_decayed():
+    objective = costlib.Objective(random_data("mse", features=1))
+    steps = read(trajectory_csv(costlib.descend(objective, "gd", 0.1, 2, None, 5, decay=0.25)))
+    assert "batch gradient of w[x1] (standardised)" in steps
+    assert list(steps["learning rate"]) == pytest.approx([0.1, 0.05, 0.025])
+
+
+def test_classes_rows_with_gaps_and_names_like_formulas():
+    frame = pd.DataFrame({"=1+1": [-2, None, 3], "loss": ["aprovado", "aprovado", "reprovado"]})
+    data = costlib.Dataset.from_frame(frame, ["=1+1"], "loss")
+    run = costlib.descend(costlib.Objective(data, "binary_cross_entropy"))
+    examples = read(examples_csv(run))
+    assert list(examples["row"]) == [1, 3]
+    assert list(examples["'=1+1"]) == [-2, 3]
+    assert list(examples["P(aprovado)"].round()) == [1, 0]
+    assert list(examples["predicted class"]) == list(examples["loss"]) == ["aprovado", "reprovado"]
+
+
+def test_negative_classes_stay_numbers():
+    objective = costlib.Objective(dataset([0, 1], [-1, 1]), "binary_cross_entropy")
+    assert list(read(examples_csv(costlib.descend(objective)))["y"]) == [-1, 1]
+
+
+def test_an_unknown_language_is_refused():
+    with pytest.raises(costlib.InputError, match="no language called fr"):
+        trajectory_csv(one_step(), language="fr")
