@@ -1,3 +1,50 @@
-from costlib.ui import shell
+"""Up to six runs on the current data, played together."""
+
+import streamlit as st
+
+from costlib.ui import comparing, data_controls, routes, shell, state
+from costlib.ui.comparison_results import compared_scene, compared_tracks, show_table, sweep_scene
+from costlib.ui.sharing import share_control
+from costlib.ui.stage import stage
+from costlib.ui.waiting import showing_progress
+from costlib.workspace.results import Incomplete, Results
 
 t = shell.enter()
+
+with st.sidebar:
+    data_controls.source_menu(t)
+
+try:
+    state.results().dataset(state.visit().workspace.settings)
+except Incomplete:
+    st.title(t("compare.title"), anchor=False)
+    shell.show_refusal(t)
+    st.info(t("compare.no_data"))
+    st.page_link(routes.page("explorer", t), icon=":material/arrow_back:")
+    st.stop()
+
+with showing_progress(t):
+    comparing.set_up_what_was_asked()
+    workspace = state.visit().workspace
+    results = Results(workspace, t, together=len(workspace.comparison))
+    tracks = compared_tracks(results)
+    scene = compared_scene(results, tracks)
+
+with st.sidebar:
+    comparing.run_editor(results)
+
+with st.container(horizontal=True, vertical_alignment="center", key="headline"):
+    st.title(t("compare.title"), anchor=False)
+    share_control(results, "compare")
+comparing.classic_picker(results)
+with st.container(key="notices"):
+    shell.show_refusal(t)
+
+stage("compare", scene)
+show_table(results, tracks)
+if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
+    st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
+
+with showing_progress(t, "sweep"):
+    swept = sweep_scene(results, tracks, comparing.edited_run(results))
+stage("sweep", swept)

@@ -135,6 +135,11 @@ def _gentlest_good(costs: Array, objective: Objective) -> int:
     span = abs(objective._constant_cost - ends.min())
     if (ends[calm] <= ends.min() + 0.02 * span).any():
         ends = np.where(calm, ends, np.inf)
+    # Where even the best has not arrived, a path that never climbs is worth a little more cost.
+    steady = (np.diff(np.minimum(costs, 1e300), axis=0) <= 1e-9 * span).all(axis=0)
+    unfinished = costs[steps // 2, ends.argmin()] - ends.min() > 2e-3 * span
+    if unfinished and (ends[steady] <= ends.min() + 0.015 * span).any():
+        ends = np.where(steady, ends, np.inf)
     best = int(ends.argmin())
     # While even the best is still falling, a little more cost buys a much gentler path.
     still_falling = costs[steps // 2, best] - ends[best]

@@ -70,7 +70,7 @@ def _course(run: Run) -> list[Finding]:
         zigzag = chosen and step > 5 and _zigzags(run, run.params[: step + 1])
         fix = _calmer_rate(run)
         return [arrived] + [_finding("oscillating.zigzag", fix, rate=run.learning_rate)] * zigzag
-    gap = float(run.costs[-1] - best.cost)
+    gap = run._gap
     if hopping := _oscillating(run, gap):
         return [hopping]
     return [] if _is_chasing_infinity(run) else [_slow(run, gap)]
@@ -78,7 +78,7 @@ def _course(run: Run) -> list[Finding]:
 
 def _is_chasing_infinity(run: Run) -> bool:
     """No rate reaches a minimum that lies at infinity: near it, "separable" says all there is."""
-    return bool(not run._best.attained and run.costs[-1] - run._best.cost < 0.05 * run._span)
+    return not run._best.attained and run._gap < 0.05 * run._span
 
 
 def _zigzags(run: Run, path: Array) -> bool:

@@ -13,6 +13,7 @@ from costlib.core.run import Run
 _MARGIN, _FAR_SIDE = 1.15, 0.7
 # A path may climb to this multiple of its first cost before the window lets it go.
 _KEPT_CLIMB = 2.5
+_SLOW_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ def goal(run: Run) -> Array:
 def minimum_is_at_hand(run: Run) -> bool:
     """MAE's minimum on many rows takes longer than the descent, which does not wait for it."""
     problem = run.objective._problem
-    slow = problem.steepness is None and len(problem.rows) > 20_000
+    slow = problem.steepness is None and len(problem.rows) > _SLOW_ROWS
     return not slow or "_minimum" in vars(run.objective)
 
 
@@ -90,7 +91,7 @@ def window(plane: Plane, runs: Sequence[Run]) -> Array:
     half = np.maximum(np.abs(home), 0.5 * depth / pace)
     reach = np.array([np.where(side * home > 0, _MARGIN, _FAR_SIDE) * half for side in (-1, 1)])
     needed = np.array([-points.min(axis=0), points.max(axis=0)])
-    reach = np.where(needed > reach, _MARGIN * needed, reach)
+    reach = np.maximum(reach, 1.06 * needed)
     return np.column_stack([centre - reach[0], centre + reach[1]])
 
 

@@ -89,6 +89,13 @@ class Run:
         return max(constant - self._best.cost, (1e-5 if problem.steepness else 1e-3) * constant)
 
     @property
+    def _gap(self) -> float:
+        """How far above the minimum it ends. What is only rounding counts as 0."""
+        gap = float(self.costs[-1]) - self._best.cost
+        rounding = 1e-10 * self._best.cost + rounding_cost(self.objective._problem)
+        return gap if gap > rounding else 0.0
+
+    @property
     def _tolerance(self) -> float:
         problem = self.objective._problem
         return max((1e-4 if problem.steepness else 1e-2) * self._span, rounding_cost(problem))

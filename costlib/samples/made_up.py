@@ -16,7 +16,7 @@ def outliers() -> pd.DataFrame:
     random = RandomState(4)
     area = np.sort(random.uniform(35, 160, 30))
     price = 40 + 3.2 * area + random.normal(0, 18, 30)
-    price[[24, 27, 28]] -= (330, 400, 360)
+    price[[17, 22, 28]] -= (270, 350, 390)
     return pd.DataFrame({"area": area.round(), "price": price.round()})
 
 

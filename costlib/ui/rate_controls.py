@@ -39,11 +39,12 @@ def rate_controls(
             **bind(f"{prefix}-auto", automatic, lambda on: on_change(None if on else rate)),
         )
     limit = run._stable_rate
+    danger = limit if limit and run._limit_is_sharp else math.inf
     options = _slider_rates(limit or rate, rate, t)
     st.select_slider(
         t("control.learning_rate.slider"),
         options,
-        format_func=lambda option: t.number(option) + (" ⚠" if limit and option > limit else ""),
+        format_func=lambda option: t.number(option) + (" ⚠" if option > danger else ""),
         label_visibility="collapsed",
         **bind(f"{prefix}-slider", rate, on_change),
     )

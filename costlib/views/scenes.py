@@ -12,7 +12,7 @@ from costlib.views.fit_panel import Fit, drawing_tool, fit_panel
 from costlib.views.inspector import inspector
 from costlib.views.names import parameter_names, unit
 from costlib.views.palette import PALETTE
-from costlib.views.terrain import contour_panel, start_tool, surface_panel
+from costlib.views.terrain import contour_panel, percent_held, start_tool, surface_panel
 from costlib.views.tracks import Track, track_json
 from costlib.views.wire import Json
 from costlib.workspace.sketch import Sketch
@@ -114,10 +114,14 @@ def comparison_scene(tracks: Sequence[Track], t: Translator) -> Json:
     groups = [list(group) for _, group in groupby(by_land, key=lambda track: id(track.land))]
     fit, curve = fit_panel(_with_the_same_target(tracks), t), curve_panel(tracks, t)
     contours = [contour_panel(group, t) for group in groups]
+    for panel, group in zip(contours, groups, strict=True):
+        if len(groups) > 1:
+            runs = [track.index + 1 for track in group]
+            panel["title"] = t("panel.of_runs", title=panel["title"], runs=runs)
     middle = [surface_panel(tracks, t), curve] if len(groups) == 1 else [curve]
     readouts = [
-        {**_cost_readout(track, t), "label": f"{track.index + 1}: J =", "colour": track.colour}
-        | {"help": track.label}
+        {**_cost_readout(track, t), "label": f"{track.label}:", "colour": track.colour}
+        | {"badge": str(track.index + 1)}
         for track in tracks
     ]
     panels = [fit.panel, *middle, *contours]
@@ -190,6 +194,6 @@ def _remarks(tracks: Sequence[Track], fit: Fit | None, t: Translator) -> list[st
     if any(len(track.steps) < len(track.run.costs) for track in tracks):
         remarks.append(t("remark.some_steps"))
     if lead.land.is_slice and not lead.label:
-        share = int(100 * lead.land.share + 1e-6)
+        share = percent_held(lead.land)
         remarks.append(t("remark.slice", size=lead.run.params.shape[1], percent=share))
     return remarks

@@ -87,10 +87,10 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
     scene = {
         **{f"{a}axis": _spatial_axis(n, b) for a, n, b in zip("xyz", names, bounds, strict=True)},
         "aspectmode": "manual",
-        "aspectratio": {"x": 1.4, "y": 1.4, "z": 0.75},
+        "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.68},
         "camera": {
             "eye": {"x": 1.35, "y": -1.15, "z": 0.85},
-            "center": {"x": 0, "y": 0, "z": -0.24},
+            "center": {"x": 0, "y": 0, "z": -0.3},
         },
         "dragmode": "turntable",
     }
@@ -109,13 +109,14 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
 
 def _title(kind: str, tracks: Sequence[Track], t: Translator) -> str:
     land = tracks[0].land
-    title = t(f"panel.{kind}")
-    if land.is_slice:
-        # Rounded down, so that 100% is said only of a path that lies wholly in the plane.
-        title = t(f"panel.{kind}_slice", percent=int(100 * land.share + 1e-6))
-    if not tracks[0].label:
-        return title
-    return t("panel.of_runs", title=title, runs=[track.index + 1 for track in tracks])
+    return t(
+        f"panel.{kind}_slice" if land.is_slice else f"panel.{kind}", percent=percent_held(land)
+    )
+
+
+def percent_held(land: Landscape) -> int:
+    """Rounded down, so that 100% is said only of a path that lies wholly in the plane."""
+    return int(100 * land.share + 1e-6)
 
 
 def _axis_names(track: Track, t: Translator) -> list[str]:

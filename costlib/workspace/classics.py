@@ -39,9 +39,9 @@ def _rates(results: Results, base: Settings) -> Runs:
     right = _pinned(results, base)
     rate, limit = results.run(base).learning_rate, results.objective(base).stable_rate()
     # Only a squared cost has a sharp limit. The others need far more to go visibly wrong.
-    large = 1.02 * limit if limit and COSTS[base.cost].quadratic else 30 * rate
+    large = 1.2 * limit if limit and COSTS[base.cost].quadratic else 30 * rate
     small = replace(right, learning_rate=round_down(rate / 30, 1))
-    return small, right, replace(right, learning_rate=round_down(large, 3), decay=None)
+    return small, right, replace(right, learning_rate=round_down(large), decay=None)
 
 
 def _optimizers(results: Results, base: Settings) -> Runs:

@@ -30,6 +30,8 @@ class Incomplete(InputError):
 class Results:
     workspace: Workspace
     t: Translator
+    #: Runs that are shown together share the limit on work.
+    together: int = 1
 
     def dataset(self, settings: Settings) -> Dataset:
         source, key = self.workspace.source, self._data_key(settings)
@@ -54,10 +56,9 @@ class Results:
             return 1.0
         return round_down(suggested_delta(self.dataset(settings).y))
 
-    def allowed_steps(self, settings: Settings, runs: int = 1) -> int:
-        """`runs` that are shown together share the limit on work."""
+    def allowed_steps(self, settings: Settings) -> int:
         most = most_steps(self.objective(settings), settings.optimizer, settings.batch_size)
-        return min(settings.steps, max(most // runs, 1))
+        return min(settings.steps, max(most // self.together, 1))
 
     def run(self, settings: Settings) -> Run:
         def walk() -> Run:
@@ -112,7 +113,8 @@ class Results:
         return "objective", self._data_key(settings), shape
 
     def run_key(self, settings: Settings) -> Hashable:
-        rest = replace(settings, axes=None, log_base=2, delta=None)
+        steps = self.allowed_steps(settings)
+        rest = replace(settings, axes=None, log_base=2, delta=None, steps=steps)
         return "run", self.objective_key(settings), rest
 
     def _data_key(self, settings: Settings) -> Hashable:

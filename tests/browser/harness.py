@@ -107,3 +107,9 @@ class StageDriver:
         self.page.mouse.move(*end, steps=6)
         if release:
             self.page.mouse.up()
+
+
+def choose(page, control, option):
+    """Picks from a drop-down, both given by a part of their words."""
+    page.get_by_role("combobox", name=control).first.click()
+    page.get_by_role("option", name=option).first.click()

@@ -1,15 +1,16 @@
 // A panel's key to its colours and shapes.
 
 import { element } from "./dom.js";
-import { marker, polyline } from "./layers/marks.js";
+import { marker, polyline, text } from "./layers/marks.js";
 
 const SIZE = 14;
 
 /**
  * @param {string | number} mark A marker's shape, "line" or "dash".
  * @param {string} colour
+ * @param {string} [badge] A run's number, cut out of the marker.
  */
-export function swatch(mark, colour) {
+export function swatch(mark, colour, badge) {
   const canvas = element("canvas", "swatch");
   canvas.width = canvas.height = 3 * SIZE;
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -27,8 +28,10 @@ export function swatch(mark, colour) {
       mark === "dash" ? [3, 4] : [],
     );
   } else {
-    marker(pen, [middle, middle], mark, 4.6, colour);
+    marker(pen, [middle, middle], mark, badge ? middle : 4.6, colour);
   }
+  pen.globalCompositeOperation = "destination-out";
+  if (badge) text(pen, [middle, middle], badge, colour, 11);
   return canvas;
 }
 

@@ -24,6 +24,16 @@ export function hasWebGl() {
   return webGl;
 }
 
+/**
+ * The camera frames the height, so in a narrow panel it steps back to keep the axes in view.
+ * @type {(camera: {eye: Record<string, number>}, aspect: number) => object}
+ */
+function fitted(camera, aspect) {
+  const back = Math.max(1.68 / aspect, 1);
+  const eye = Object.entries(camera.eye).map(([axis, value]) => [axis, value * back]);
+  return { ...camera, eye: Object.fromEntries(eye) };
+}
+
 export class Plot {
   #drawn = "";
   /** @type {{width: number, height: number} | undefined} */
@@ -55,7 +65,9 @@ export class Plot {
     this.size = { width, height };
     const font = { ...layout.font, family: getComputedStyle(this.node).fontFamily };
     this.#rememberCamera();
-    if (layout.scene && this.memory.camera) layout.scene.camera = this.memory.camera;
+    if (layout.scene) {
+      layout.scene.camera = this.memory.camera ?? fitted(layout.scene.camera, width / height);
+    }
     const sharpness = { plotGlPixelRatio: Math.min(Math.max(window.devicePixelRatio, 1), 2) };
     const config = { ...CONFIG, ...sharpness, staticPlot: !layout.scene };
     await this.plotly.react(this.node, data, { ...layout, width, height, font }, config);

@@ -3,6 +3,7 @@
 import { element, setText } from "./dom.js";
 import { pointLosses } from "./layers/fit.js";
 import { swatch } from "./legend.js";
+import { LESSON_READINGS } from "./lessons/index.js";
 import { mean } from "./preview.js";
 import { frameAt, heldBy } from "./tracks.js";
 
@@ -13,6 +14,7 @@ import { frameAt, heldBy } from "./tracks.js";
  * @type {Record<string, (readout: Spec, moment: Moment) => number>}
  */
 export const READINGS = {
+  ...LESSON_READINGS,
   cost(readout, moment) {
     const track = moment.scene.tracks[readout.track];
     const ahead = moment.edited("points") || moment.edited(track.follows ?? "");
@@ -36,7 +38,7 @@ export class Readouts {
   describe({ scene, colour }) {
     this.#values = scene.readouts.map(() => element("b"));
     const items = scene.readouts.map((readout, index) => {
-      const key = readout.colour ? swatch(0, colour(readout.colour)) : "";
+      const key = readout.colour ? swatch(0, colour(readout.colour), readout.badge) : "";
       const item = element("span", "readout", key, `${readout.label} `, this.#values[index]);
       item.title = readout.help ?? "";
       return item;

@@ -1,0 +1,98 @@
+import pytest
+
+from tests.browser.harness import PHONE, StageDriver
+
+
+def rows(page, count):
+    page.get_by_role("link", name=f"{count} rows").wait_for()
+
+
+def blank(page, button="Draw points"):
+    stage = StageDriver(page).ready()
+    with stage.repainted():
+        page.get_by_role("button", name=button).click()
+    return stage
+
+
+def test_an_uploaded_file_starts_a_descent(visit):
+    page = visit(locale="pt-BR")
+    stage = StageDriver(page).ready()
+    content = "área;preço\r\n50,0;150\r\n80,0;240\r\n120,0;370\r\n".encode("cp1252")
+    with stage.repainted():
+        file = {"name": "casas.csv", "mimeType": "text/csv", "buffer": content}
+        page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
+    page.get_by_text("preço = 3,149·área − 9,054").first.wait_for()
+    stage.until("Math.abs(data.finalCost - 4.054054) < 1e-5")
+
+
+def test_points_are_added_dragged_erased_undone_and_cleared(visit):
+    page = visit()
+    stage = blank(page)
+    assert "Add at least two points" in stage.root.text_content()
+    for across in (0.3, 0.5, 0.7):
+        page.mouse.click(*stage.spot("fit", across, 0.4))
+    rows(page, 3)
+    stage.until("data.finalCost !== '' && Number(data.finalCost) < 1e-9")
+    stage.drag(stage.spot("fit", 0.5, 0.4), stage.spot("fit", 0.5, 0.1))
+    stage.until("Number(data.finalCost) > 1")
+    stage.press("erase")
+    page.mouse.click(*stage.spot("fit", 0.5, 0.1))
+    rows(page, 2)
+    stage.press("undo")
+    rows(page, 3)
+    stage.press("clear")
+    stage.until("data.finalCost === ''")
+    stage.press("undo")
+    stage.until("Number(data.finalCost) > 1")
+
+
+def test_no_stroke_is_lost_to_reruns_or_a_page_change(visit):
+    page = visit()
+    stage = blank(page)
+    spots = [stage.spot("fit", 0.15 + 0.06 * k, 0.2 + 0.2 * (k % 3)) for k in range(13)]
+    link = page.get_by_role("link", name="Compare").bounding_box()
+    for spot in spots:
+        page.mouse.click(*spot)
+    page.mouse.click(link["x"] + 10, link["y"] + 10)
+    page.get_by_text("Compare runs").wait_for()
+    page.get_by_role("link", name="Explorer").first.click()
+    rows(page, 13)
+
+
+def test_classes_are_sprayed_and_a_third_brings_softmax(visit):
+    page = visit()
+    stage = blank(page, "Classes")
+    stage.press("spray")
+    for slot, down in enumerate((0.15, 0.4, 0.65)):
+        stage.press(f"class{slot}")
+        with stage.repainted():
+            stage.drag(stage.spot("fit", 0.25, down), stage.spot("fit", 0.8, down))
+        if slot == 0:
+            assert "only one class" in stage.root.text_content()
+    page.get_by_role("heading", name="Cross-entropy", exact=True).wait_for()
+    assert "accuracy" in stage.root.text_content()
+
+
+def test_a_finger_adds_a_point_to_a_sample(visit):
+    page = visit(device=PHONE)
+    stage = StageDriver(page).ready()
+    page.touchscreen.tap(*stage.spot("fit", 0.85, 0.15))
+    rows(page, 31)
+
+
+def test_dragging_on_the_contours_previews_the_start_that_python_then_confirms(visit):
+    page = visit(reduced_motion="reduce")
+    stage = StageDriver(page).ready()
+    numbers = stage.root.locator(".cs-readout b")
+
+    def shown():
+        page.wait_for_timeout(300)
+        return [float(text.replace("−", "-")) for text in numbers.all_text_contents()]
+
+    stage.drag(stage.spot("contour", 0.5, 0.5), stage.spot("contour", 0.25, 0.6), release=False)
+    previewed = shown()
+    with stage.repainted():
+        page.mouse.up()
+    stage.press("first")
+    assert shown() == pytest.approx(previewed, rel=1e-3)
+    assert previewed[1] < -30

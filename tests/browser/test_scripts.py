@@ -1,0 +1,55 @@
+"""The little that the browser computes is held to costlib."""
+
+import numpy as np
+import pytest
+
+import costlib
+from costlib.core.costs import COSTS
+from costlib.core.examples import examine
+from costlib.text import Translator
+from costlib.views.tracks import model_json
+from tests.browser.harness import ROOT
+from tests.datasets import random_data
+
+
+@pytest.fixture
+def call(browser):
+    page = browser.new_page()
+
+    def evaluate(module, script, argument):
+        source = (ROOT / "costlib/views/stage" / module).read_text("utf-8")
+        load = "await import(`data:text/javascript,${encodeURIComponent(source)}`)"
+        return page.evaluate(
+            f"async ([source, argument]) => ({script})({load}, argument)", [source, argument]
+        )
+
+    yield evaluate
+    page.close()
+
+
+@pytest.mark.parametrize("cost", COSTS)
+def test_the_preview_matches_costlib(call, cost):
+    data = random_data(cost, 25).polynomial(2)
+    objective = costlib.Objective(data, cost, log_base=2, delta=2.5)
+    params = np.random.default_rng(0).normal(size=objective._problem.size)
+    truths = objective._problem.rows.targets.T.astype(float)
+    argument = [model_json(objective), params.tolist(), data.x[:, :2].tolist(), truths.tolist()]
+    script = """(m, [model, params, inputs, truths]) => inputs.map((row, i) => {
+        const predicted = m.predictions(model, m.scores(params, m.features(model, row)));
+        return [...predicted, m.loss(model, truths[i], predicted)];
+    })"""
+    exact = examine(objective, params)
+    expected = np.column_stack([exact.predictions.T, exact.losses])
+    assert np.array(call("preview.js", script, argument)) == pytest.approx(expected, rel=1e-7)
+
+
+@pytest.mark.parametrize("places", [None, 0, 4])
+def test_numbers_are_written_as_python_writes_them(call, places):
+    rng, t = np.random.default_rng(0), Translator("pt-BR")
+    values = (rng.normal(size=400) * 10.0 ** rng.integers(-9, 13, 400)).tolist()
+    values += [0, -0.00001, 0.5, 2.5, 1.0625, 9999.6, 99999.5, 1e9, 999999999.9, 1e300, 100]
+    script = (
+        "(m, [values, places]) => values.map((v) => m.formatNumber(v, ',', 4, places ?? undefined))"
+    )
+    expected = [t.number(value, places=places) for value in values]
+    assert call("format.js", script, [values, places]) == expected

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+
+from costlib.workspace.classics import CLASSICS
+from tests.ui.driver import key, open_app, rerun, said, scenes, workspace
+
+
+def classic(name, sample=None):
+    app = open_app("compare")
+    if sample:
+        rerun(app.selectbox(key=key(app, "source")).set_value(f"sample:{sample}"))
+    return rerun(app.button(key=f"classic-{name}").click())
+
+
+def kinds(app):
+    return [panel["kind"] for panel in scenes(app)["compare"]["panels"]]
+
+
+def test_it_opens_on_a_slow_a_right_and_a_diverging_rate():
+    app = open_app("compare")
+    table = said(app)
+    assert table.index("<td>slow") < table.index("<td>converged") < table.index("<td>diverged")
+    assert kinds(app) == ["fit", "surface", "curve", "contour"]
+    assert "stability limit" in str(scenes(app)["sweep"]["panels"][0]["legend"])
+
+
+@pytest.mark.parametrize("name", CLASSICS)
+def test_each_classic_sets_up_runs_that_differ(name):
+    app = classic(name, "overlapping" if name == "bases" else None)
+    labels = [readout["label"] for readout in scenes(app)["compare"]["readouts"]]
+    assert len(set(labels)) == len(workspace(app).comparison) > 1
+
+
+def test_other_objectives_get_a_landscape_each_and_share_the_fit():
+    assert kinds(classic("mse_mae")) == ["fit", "curve", "contour", "contour"]
+
+
+@pytest.mark.parametrize(
+    ("name", "sample", "factor"), [("half", None, 0.5), ("bases", "overlapping", 1 / np.log(2))]
+)
+def test_at_one_pinned_rate_the_factor_shows_in_the_cost_and_the_step(name, sample, factor):
+    plain, scaled = scenes(classic(name, sample))["compare"]["tracks"]
+    assert scaled["costs"][0] == pytest.approx(factor * plain["costs"][0])
+    assert scaled["params"][1] == pytest.approx(factor * np.array(plain["params"][1]), rel=1e-5)
+
+
+def test_runs_can_be_edited_copied_up_to_six_and_removed():
+    app = open_app("compare")
+    for _ in range(3):
+        rerun(app.button(key="add-run").click())
+    assert app.button(key="add-run").disabled
+    rerun(app.selectbox(key=key(app, "compared-optimizer")).set_value("adam"))
+    assert [run.optimizer for run in workspace(app).comparison] == ["gd"] * 5 + ["adam"]
+    assert len(workspace(rerun(app.button(key="remove-run").click())).comparison) == 5
+    assert workspace(app).settings.optimizer == "gd"

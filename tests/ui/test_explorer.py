@@ -1,0 +1,97 @@
+import numpy as np
+import pytest
+
+from costlib.core import plane
+from tests.ui.driver import key, open_app, rerun, said, scenes, upload, workspace
+
+HOUSES = b"area,price\n50,150\n80,240\n,99\n120,370\n"
+
+
+def final_cost(app):
+    return scenes(app)["explorer"]["finalCost"]
+
+
+def type_in(app, name, text):
+    return rerun(app.text_input(key=key(app, name)).set_value(text))
+
+
+def select(app, name, value):
+    return rerun(app.selectbox(key=key(app, name)).set_value(value))
+
+
+def test_it_opens_on_a_sample_that_reaches_its_minimum():
+    app = open_app()
+    x, y = workspace(app).source.table.frame.to_numpy().T
+    assert final_cost(app) == pytest.approx(np.mean((np.polyval(np.polyfit(x, y, 1), x) - y) ** 2))
+    assert "Reached the minimum" in said(app)
+
+
+def test_an_upload_starts_a_descent_and_counts_its_gaps():
+    app = upload(open_app(), "houses.csv", HOUSES)
+    assert final_cost(app) == pytest.approx(4.054054)
+    assert said(app).count("price = 3.149·area − 9.054") == 2
+    assert "3 rows · 1 left out" in [link.proto.label for link in app.get("page_link")]
+
+
+@pytest.mark.parametrize(
+    ("targets", "cost"),
+    [
+        ("sim não sim não não sim sim não não", "binary_cross_entropy"),
+        ("1 2 3 1 2 3 3 2 1", "cross_entropy"),
+        ("1.5 2 3 4 7 6 5 9 8", "mse"),
+    ],
+)
+def test_an_upload_gets_a_fitting_cost(targets, cost):
+    rows = "".join(f"{x * x}.5,{y}\n" for x, y in enumerate(targets.split()))
+    assert workspace(upload(open_app(), "a.csv", f"x,y\n{rows}".encode())).settings.cost == cost
+
+
+def test_a_refusal_is_said_in_portuguese_and_loses_nothing():
+    app = select(upload(open_app(lang="pt-BR"), "h.csv", HOUSES), "source", "sample:penguins")
+    before = workspace(app)
+    select(app, "run-cost", "cross_entropy")
+    assert "precisa de classes" in app.error[0].value
+    assert "não é um número" in type_in(app, "run-rate", "rápido").error[0].value
+    assert "de 1 a 5000" in type_in(app, "run-steps", "0").error[0].value
+    assert workspace(app) == before
+    assert final_cost(select(app, "source", "upload")) == pytest.approx(4.054054)
+
+
+def test_a_diverged_run_is_explained_and_its_button_cures_it():
+    app = upload(open_app(), "houses.csv", HOUSES)
+    rerun(app.toggle(key=key(app, "run-standardize")).set_value(False))
+    assert "Diverges above 0.0001287" in said(app)
+    assert "0.01 is above this data's limit of 0.0001287" in said(type_in(app, "run-rate", "0,01"))
+    rerun(app.button(key="fix-ill_conditioned-0").click())
+    assert final_cost(app) == pytest.approx(4.054054)
+
+
+def test_the_base_changes_the_unit_and_says_that_the_rate_was_rescaled():
+    app = open_app()
+    assert app.button_group(key=key(app, "run-base")).disabled
+    nats = final_cost(select(app, "source", "sample:overlapping"))
+    rerun(app.button_group(key=key(app, "run-base")).set_value("2"))
+    assert final_cost(app) == pytest.approx(nats / np.log(2))
+    assert r"\log_{2}" in said(app)
+    assert "multiplied by 0.6931" in said(app)
+
+
+def test_a_change_of_language_keeps_the_work():
+    app = select(open_app(), "run-cost", "mae")
+    rerun(app.button_group(key="language").set_value("pt-BR"))
+    assert app.title[0].value == "Erro absoluto médio (MAE)"
+    assert "idade (anos)" in said(app)
+
+
+def test_one_visitor_never_sees_anothers_data():
+    upload(open_app(), "private.csv", HOUSES)
+    other = open_app()
+    assert "private.csv" not in other.selectbox(key=key(other, "source")).options
+
+
+def test_the_descent_does_not_wait_for_a_slow_minimum(monkeypatch):
+    monkeypatch.setattr(plane, "_SLOW_ROWS", 2)
+    app = select(upload(open_app(), "houses.csv", HOUSES), "run-cost", "mae")
+    built = [k for k in workspace(app).source.memo._results if k[0] == "scene"][-2:]
+    assert [view[-1] for _, _, view in built] == [False, True]
+    assert "Exact optimum · J = 1.429" in said(app)

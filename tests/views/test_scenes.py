@@ -1,0 +1,117 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import costlib
+from costlib.core.costs import COSTS
+from costlib.text import ENGLISH, Translator
+from costlib.views.equation import equation
+from costlib.views.scenes import Editing, run_scene
+from costlib.views.tracks import make_tracks
+from costlib.views.wire import to_json
+from tests.datasets import dataset, houses, random_data
+
+
+def scene_of(run, inspected=False):
+    lines = np.arange(1, len(run.objective.data) + 1) if inspected else None
+    (track,) = make_tracks([run], [costlib.landscape(run)])
+    return json.loads(to_json(run_scene(track, ENGLISH, Editing(inspected_lines=lines))))
+
+
+def fit_layers(scene):
+    return {layer["type"] for layer in scene["panels"][0]["layers"]}
+
+
+@pytest.mark.parametrize(
+    ("cost", "features", "layer"),
+    [
+        ("mse", 1, "residuals"),
+        ("mse", 2, "predicted"),
+        ("binary_cross_entropy", 1, "curve"),
+        ("cross_entropy", 1, "curve"),
+        ("binary_cross_entropy", 2, "regions"),
+        ("cross_entropy", 2, "regions"),
+        ("cross_entropy", 3, "confusion"),
+    ],
+)
+def test_the_fit_panel_suits_the_task(cost, features, layer):
+    scene = scene_of(costlib.descend(costlib.Objective(random_data(cost, 40, features), cost)))
+    assert [panel["kind"] for panel in scene["panels"]] == ["fit", "surface", "curve", "contour"]
+    assert layer in fit_layers(scene)
+
+
+@pytest.mark.parametrize("cost", COSTS)
+@pytest.mark.parametrize("features", [1, 3])
+@pytest.mark.parametrize("rate", [1e-300, 1e3, 1e140, 1e300])
+def test_any_rate_gives_a_scene_without_nan(cost, features, rate):
+    objective = costlib.Objective(random_data(cost, 20, features), cost, standardize=False)
+    run = costlib.descend(objective, learning_rate=rate, steps=12)
+    assert scene_of(run, inspected=True)["finalCost"] == run.costs[-1]
+
+
+def test_accuracy_counts_the_most_probable_class():
+    data = random_data("cross_entropy", 50, 3)
+    run = costlib.descend(costlib.Objective(data, "cross_entropy"))
+    right = run.model.predict(data.x).argmax(axis=1) == data.y
+    assert scene_of(run)["tracks"][0]["series"]["accuracy"][-1] == pytest.approx(100 * right.mean())
+
+
+def test_accuracy_follows_a_positive_class_that_sorts_first():
+    data = dataset([1, 2, 3, 4], ["aprovado", "aprovado", "reprovado", "reprovado"])
+    run = costlib.descend(costlib.Objective(data, "binary_cross_entropy"))
+    assert scene_of(run)["tracks"][0]["series"]["accuracy"][-1] == 100
+
+
+def test_the_log_base_names_the_unit_on_every_axis_and_readout():
+    data = random_data("binary_cross_entropy", features=1)
+    scene = scene_of(costlib.descend(costlib.Objective(data, "binary_cross_entropy", 2)))
+    assert all("(bits)" in json.dumps(panel["figure"]) for panel in scene["panels"][1:])
+    assert scene["readouts"][0]["unit"] == " bits"
+
+
+def test_inside_a_step_is_the_arithmetic_done_on_paper():
+    objective = costlib.Objective(houses(), standardize=False)
+    run = costlib.descend(objective, "momentum", 1e-5, 3, start=[1, 0])
+    first, second = scene_of(run, inspected=True)["inspector"]["frames"][:2]
+    # Predictions 50, 80, 120 miss by −100, −160, −250.
+    assert first["worst"] == [2, 1, 0]
+    assert first["examples"] == [[120, 62500, -500], [80, 25600, -320], [50, 10000, -200]]
+    assert first["sums"]["mean"] == 32700
+    assert first["update"][1] == pytest.approx([0, -340, -340, 0.0034, 0.0034])
+    assert first["update"][0][1] == pytest.approx(-(60000 + 25600 + 10000) / 3)
+    assert [row[-1] for row in second["update"]] == pytest.approx(run.params[2], rel=1e-6)
+
+
+def test_what_the_plots_leave_out_is_said():
+    run = costlib.descend(costlib.Objective(random_data("mse", 5000, 3)), steps=3000)
+    remarks = " ".join(scene_of(run)["remarks"])
+    assert "1000 of the 5000 rows" in remarks
+    assert "skips" in remarks
+    assert "4 parameters" in remarks
+
+
+def test_users_text_is_not_markup_in_any_figure():
+    name = '@current <a href="//x">%{x}</a>'
+    frame = pd.DataFrame(
+        {name: [1, 2, 3, 4], "b": [1, 0, 1, 0], "c": [3, 1, 2, 9], "y": [name, "n"] * 2}
+    )
+    for features in ([name], [name, "b", "c"]):
+        data = costlib.Dataset.from_frame(frame, features, "y")
+        run = costlib.descend(costlib.Objective(data, "binary_cross_entropy"))
+        figures = json.dumps([panel["figure"] for panel in scene_of(run)["panels"]])
+        assert "<a" not in figures
+        assert "@current " not in figures
+
+
+def test_the_equation_is_in_the_users_units_and_language():
+    run = costlib.descend(costlib.Objective(houses()))
+    assert equation(run.model, houses(), Translator("pt-BR")) == ["y = 3,149·x1 − 9,054"]
+
+
+def test_the_equation_keeps_the_digits_that_years_need():
+    data = dataset([2020, 2021, 2022, 2023], [0.12345, 1.35801, 2.59257, 3.82713])
+    (line,) = equation(costlib.Objective(data).minimum().model, data, ENGLISH)
+    slope, intercept = (float(part) for part in line[4:].split("·x1 − "))
+    assert slope * 2023 - intercept == pytest.approx(3.82713, abs=0.02)
