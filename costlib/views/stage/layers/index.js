@@ -1,5 +1,6 @@
 // Every kind of layer that a scene may name.
 
+import { LESSON_PAINTERS } from "../lessons/index.js";
 import { confusion } from "./confusion.js";
 import { curve, flagged, hint, points, predicted, residuals, worst } from "./fit.js";
 import { badge, costs, path, star } from "./paths.js";
@@ -7,6 +8,7 @@ import { regions } from "./regions.js";
 
 /** @type {Record<string, import("../types.js").Painter>} */
 export const PAINTERS = {
+  ...LESSON_PAINTERS,
   badge,
   confusion,
   costs,

@@ -1,0 +1,1 @@
+"""The lessons' sections. Each is a fragment, so a drag reruns only its own."""

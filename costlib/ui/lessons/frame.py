@@ -1,0 +1,64 @@
+"""What every lesson is made of: an opening, sections of text and working, and an ending."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui import routes, state
+from costlib.ui.lessons.quiz import quiz
+from costlib.workspace import Workspace
+
+
+def opening(lesson: str, t: Translator) -> None:
+    st.html(f"<style>{_style()}</style>")
+    with st.container(key="lesson-opening"):
+        number = routes.LESSONS.index(lesson) + 1
+        st.caption(t("lesson.number", number=number, total=len(routes.LESSONS)))
+        st.title(t(f"lesson.{lesson}.title"), anchor=False)
+    prose(lesson, t(f"lesson.{lesson}.lead"))
+
+
+def section(name: str, t: Translator, **values: object) -> None:
+    st.header(t(f"lesson.{name}.title"), anchor=name)
+    prose(name, t(f"lesson.{name}.text", **values))
+
+
+def prose(name: str, text: str) -> None:
+    st.container(key=f"prose-{name}").markdown(text)
+
+
+def show_working(name: str, steps: Mapping[str, str]) -> None:
+    """Each formula under its caption."""
+    with st.container(key=f"working-{name}"):
+        for index, (caption, formula) in enumerate(steps.items()):
+            with st.container(key=f"step-{name}-{index}"):
+                st.caption(caption)
+                st.latex(formula)
+
+
+def ending(lesson: str, t: Translator, set_up: Callable[[], Workspace]) -> None:
+    """`set_up` gives what the explorer opens with."""
+    section("quiz", t)
+    quiz(lesson, t)
+    st.header(t("lesson.onward.title"), anchor="onward")
+    prose("onward", t(f"lesson.{lesson}.onward"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(t("lesson.onward.explore"), key="explore", icon=":material/explore:"):
+            state.borrow(set_up())
+            st.switch_page(routes.page("explorer", t))
+        later = routes.LESSONS[routes.LESSONS.index(lesson) + 1 :]
+        label = t("lesson.onward.next", title=t(f"page.{later[0]}")) if later else ""
+        st.page_link(
+            routes.page(later[0] if later else "compare", t),
+            label=label or t("lesson.onward.compare"),
+            icon=":material/arrow_forward:",
+            icon_position="right",
+        )
+
+
+@cache
+def _style() -> str:
+    return (Path(__file__).parent / "lesson.css").read_text(encoding="utf-8")

@@ -1,0 +1,121 @@
+"""Sections in which a line is moved: by hand, and then by gradient descent."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui.lessons import controls
+from costlib.ui.lessons.controls import control_row, kept, typed, within
+from costlib.ui.lessons.frame import prose, show_working
+from costlib.ui.shell import show_refusal
+from costlib.ui.stage import stage
+from costlib.ui.widgets import action, bind
+from costlib.views.lessons import descents, lines, working
+from costlib.views.lessons.data import SCATTER, SEEDLING
+from costlib.views.lessons.lines import Line
+from costlib.views.wire import Json
+from costlib.workspace import Workspace
+
+
+@st.fragment
+def losses(t: Translator) -> None:
+    line = kept("losses", Line(SEEDLING, 1.0)).value
+    _stage("losses", line, lines.losses_scene(line, t))
+    examples, points = line.examples(t), line.points
+    predicted, worst = examples.predictions[0].tolist(), int(examples.losses.argmax())
+    steps = {
+        t("lesson.losses.worst", week=points.x[worst]): working.squared_loss(
+            points.y[worst], predicted[worst], t
+        ),
+        t("lesson.losses.mean"): working.mean_of_squares(points.y, predicted, t),
+    }
+    show_working("losses", steps)
+    with control_row():
+        _typed("losses", line, t)
+    show_refusal(t)
+
+
+@st.fragment
+def bowl(name: str, t: Translator, lifts: bool) -> None:
+    line = kept(name, Line(SEEDLING, 1.0, lifts=lifts, tries=[(1.0, 0.0)])).value
+    _stage(name, line, lines.bowl_scene(line, t))
+    predicted = line.examples(t).predictions[0].tolist()
+    steps = {
+        t("lesson.bowl.line"): rf"\hat y = {working.line(line.w, line.b, t)}",
+        t("lesson.bowl.cost"): working.mean_of_squares(line.points.y, predicted, t),
+    }
+    show_working(name, steps)
+
+    def forget() -> None:
+        line.tries, line.revealed = [(line.w, line.b)], False
+
+    with control_row():
+        _typed(name, line, t)
+        action(t("lesson.bowl.forget"), f"forget-{name}", forget)
+        shown = bind(f"reveal-{name}", line.revealed, lambda on: setattr(line, "revealed", on))
+        st.toggle(t(f"lesson.{name}.reveal"), **shown)
+    show_refusal(t)
+    lowest, least = min(line.costs_tried(t)), line.best(t)[1]
+    if lowest <= least + 1e-9:
+        prose(f"{name}-found", t(f"lesson.{name}.found", cost=least))
+    else:
+        prose(f"{name}-found", t("lesson.bowl.so_far", cost=lowest))
+
+
+@st.fragment
+def descent(t: Translator) -> None:
+    start, bounds = _start(), (SEEDLING.w, SEEDLING.b)
+    run = descents.seedling_run(start.value, t)
+    stage("descent", descents.seedling_scene(run, t), controls.on_start(start, bounds))
+    path, gradient = run.params.tolist(), run.gradients[0].tolist()
+    w, b = (round(value, 3) for value in path[-1])
+    end = rf"\hat y = {working.line(w, b, t)} \qquad J = \mathbf{{{t.latex(run.costs[-1])}}}"
+    steps = {
+        t("lesson.descent.first"): working.first_step(path, gradient, run.learning_rate, t),
+        t("lesson.descent.last", steps=len(path) - 1): end,
+    }
+    show_working("descent", steps)
+    with control_row():
+        controls.typed_pair("descent", start, bounds, t)
+    show_refusal(t)
+
+
+def descent_set_up() -> Workspace:
+    return SEEDLING.workspace(replace(descents.SEEDLING_SETTINGS, start=_start().value))
+
+
+@st.fragment
+def squares(t: Translator) -> None:
+    line = kept("squares", Line(SCATTER, 0.2, 1.5, lifts=True)).value
+    _stage("squares", line, lines.squares_scene(line, t))
+    predicted = line.examples(t).predictions[0].tolist()
+    steps = {
+        t(f"lesson.squares.mean_{cost}"): working.regression_cost(cost, SCATTER.y, predicted, t)
+        for cost in ("mse", "mae")
+    }
+    show_working("squares", steps)
+    with control_row():
+        _typed("squares", line, t)
+    show_refusal(t)
+
+
+def _start() -> controls.Kept[descents.Start]:
+    return kept("descent", (0.0, 0.0))
+
+
+def _stage(name: str, line: Line, scene: Json) -> None:
+    def edit(values: dict[str, Any]) -> None:
+        moved = values["line"]
+        for w, b, *_ in [*moved["tries"][-lines.MOST_TRIES :], moved["params"]]:
+            line.move(within(w, line.points.w), within(b, line.points.b))
+
+    stage(name, scene, edit)
+
+
+def _typed(name: str, line: Line, t: Translator) -> None:
+    points = line.points
+    typed(f"{name}-w", t("lesson.slope"), line.w, points.w, lambda w: line.move(w, line.b), t)
+    if line.lifts:
+        typed(f"{name}-b", t("lesson.lift"), line.b, points.b, lambda b: line.move(line.w, b), t)

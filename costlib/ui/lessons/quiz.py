@@ -1,0 +1,50 @@
+"""A lesson's questions: each answer is marked, and the working shown."""
+
+import secrets
+
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui.lessons.controls import control_row, kept
+from costlib.ui.widgets import action, read_number
+from costlib.views.lessons.questions import Question, questions
+
+
+def _fresh_seed() -> int:
+    return secrets.randbelow(2**32)
+
+
+@st.fragment
+def quiz(lesson: str, t: Translator) -> None:
+    seed = kept(f"quiz-{lesson}", _fresh_seed())
+    for index, question in enumerate(questions(lesson, seed.value, t)):
+        _ask(question, index + 1, f"{lesson}-{seed.value}-{index}", t)
+    again, icon = t("lesson.quiz.again"), ":material/refresh:"
+    action(again, "quiz-again", lambda: seed.set(_fresh_seed()), icon=icon)
+
+
+def _ask(question: Question, number: int, name: str, t: Translator) -> None:
+    with st.form(f"question-{name}"):
+        st.markdown(f"**{number}.** {t(f'lesson.question.{question.name}')}")
+        st.latex(question.given)
+        with control_row():
+            label = t("lesson.quiz.answer")
+            text = st.text_input(label, key=f"reply-{name}", width=150, autocomplete="off")
+            checked = st.form_submit_button(t("lesson.quiz.check"), key=f"check-{name}")
+        if text.strip() or checked:
+            _mark(question, text, t)
+
+
+def _mark(question: Question, text: str, t: Translator) -> None:
+    reply = read_number(text, t)
+    if reply is None:
+        st.info(t("lesson.quiz.not_a_number"), icon=":material/info:")
+        return
+    verdict = question.verdict(reply)
+    if verdict == "right":
+        st.success(t("lesson.quiz.right"), icon=":material/check_circle:")
+    else:
+        hint = t(f"lesson.slip.{verdict}")
+        st.warning(f"{t('lesson.quiz.wrong')} {hint}", icon=":material/cancel:")
+    for step in question.working:
+        st.latex(step)

@@ -1,0 +1,81 @@
+"""Sections that set MSE against MAE, and against half of itself."""
+
+import numpy as np
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui.lessons import controls
+from costlib.ui.lessons.controls import control_row, kept, typed_value
+from costlib.ui.lessons.frame import prose, show_working
+from costlib.ui.shell import show_refusal
+from costlib.ui.stage import stage
+from costlib.views.lessons import descents, probes, working
+from costlib.views.lessons import outlier as far
+from costlib.workspace import Settings, Workspace
+
+_SMALL_SALARIES = (1.0, 2.0, 3.0, 4.0)
+_LARGEST_SALARIES = (4.0, 16.0)
+# Short of the rate at which descent on the seedling diverges.
+_RATES = (0.001, 0.14)
+
+
+@st.fragment
+def outlier(t: Translator) -> None:
+    height = _height()
+    on_edit = controls.on_number("outlier", height, far.HEIGHTS)
+    stage("outlier", far.outlier_scene(height.value, t), on_edit)
+    steps = {}
+    for cost in far.COLOURS:
+        w, b = far.best_line(far.with_outlier(height.value), cost).params
+        caption = t("lesson.outlier.equation", cost=t(f"cost.{cost}.short"))
+        steps[caption] = rf"\hat y = {working.line(w, b, t)}"
+    show_working("outlier", steps)
+    typed_value("outlier", t("lesson.outlier.height"), height, far.HEIGHTS, t)
+    show_refusal(t)
+
+
+def outlier_set_up() -> Workspace:
+    return far.with_outlier(_height().value).workspace(Settings())
+
+
+@st.fragment
+def constant(t: Translator) -> None:
+    guess, largest = kept("constant", 9.0), kept("largest", 15.0)
+    values = (*_SMALL_SALARIES, largest.value)
+    on_edit = controls.on_number("at", guess, probes.CONSTANTS)
+    stage("constant", probes.constant_scene(values, guess.value, t), on_edit)
+    guesses = [guess.value] * len(values)
+    steps = {
+        t(f"cost.{cost}.short"): working.regression_cost(cost, values, guesses, t)
+        for cost in far.COLOURS
+    }
+    show_working("constant", steps)
+    with control_row():
+        typed_value("constant", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
+        typed_value("largest", t("lesson.constant.largest"), largest, _LARGEST_SALARIES, t)
+    show_refusal(t)
+
+
+@st.fragment
+def half(t: Translator) -> None:
+    rate, factor = kept("rate", 0.1), kept("factor", 1)
+    with control_row():
+        typed_value("rate", t("lesson.half.rate"), rate, _RATES, t)
+        options = {1: t("lesson.half.same"), 2: t("lesson.half.double")}
+        controls.pick("factor", t("lesson.half.factor"), options, factor)
+    show_refusal(t)
+    runs = descents.halves_runs(rate.value, factor.value, t)
+    stage("half", descents.halves_scene(runs, t))
+    steps = {
+        t(f"lesson.half.first_{run.objective.cost}"): working.first_step(
+            run.params.tolist(), run.gradients[0].tolist(), run.learning_rate, t
+        )
+        for run in runs
+    }
+    show_working("half", steps)
+    together = np.allclose(runs[0].params, runs[1].params)
+    prose("half-verdict", t("lesson.half.together" if together else "lesson.half.apart"))
+
+
+def _height() -> controls.Kept[float]:
+    return kept("outlier", 16.0)

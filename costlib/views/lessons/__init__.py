@@ -1,0 +1,1 @@
+"""The lessons' scenes, worked formulas and questions."""

@@ -1,0 +1,111 @@
+"""Scenes in which gradient descent does the moving."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from costlib.core.descent import descend
+from costlib.core.framed import framed_landscape
+from costlib.core.landscapes import Landscape
+from costlib.core.run import Run
+from costlib.text import Translator
+from costlib.views.curve_panel import curve_panel
+from costlib.views.fit_panel import fit_panel
+from costlib.views.layout import key
+from costlib.views.lessons.data import SEEDLING, landscape_of, objective_of
+from costlib.views.lessons.parts import PLACES
+from costlib.views.scenes import run_readouts, scene
+from costlib.views.terrain import contour_panel, start_tool, surface_panel
+from costlib.views.tracks import Track, make_tracks
+from costlib.views.wire import Json
+from costlib.workspace import Settings, Workspace
+from costlib.workspace.results import Results
+
+Start = tuple[float, float]
+
+SEEDLING_SETTINGS = Settings(standardize=False, learning_rate=0.1, steps=150)
+HALVES = ("mse", "half_mse")
+RIVALS = ("binary_cross_entropy", "sigmoid_mse")
+PLATEAU_RANGE = (-12.0, 12.0)
+_HALVES_STEPS = 30
+
+
+@lru_cache(maxsize=32)
+def seedling_run(start: Start, t: Translator) -> Run:
+    rate, steps = SEEDLING_SETTINGS.learning_rate, SEEDLING_SETTINGS.steps
+    return descend(objective_of(SEEDLING, "mse", t), "gd", rate, steps, start)
+
+
+def seedling_scene(run: Run, t: Translator) -> Json:
+    (track,) = make_tracks([run], [landscape_of(SEEDLING, "mse", t)])
+    fit = fit_panel([track], t, SEEDLING.sketch(t))
+    contour = contour_panel([track], t) | {
+        "title": t("lesson.descent.panel"),
+        "tool": start_tool(track),
+    }
+    panels = [fit.panel, contour, curve_panel([track], t), surface_panel([track], t)]
+    shown = scene(t, panels, [track], fit, readouts=run_readouts(track, t))
+    shown["tracks"][0]["follows"] = "start"
+    return shown
+
+
+@lru_cache(maxsize=32)
+def halves_runs(rate: float, factor: int, t: Translator) -> list[Run]:
+    """MSE at `rate`, and half of it at `factor` times that."""
+    return [
+        descend(objective_of(SEEDLING, cost, t), "gd", each, _HALVES_STEPS)
+        for cost, each in zip(HALVES, (rate, factor * rate), strict=True)
+    ]
+
+
+def halves_scene(runs: Sequence[Run], t: Translator) -> Json:
+    lands = [landscape_of(SEEDLING, cost, t) for cost in HALVES]
+    tracks = make_tracks(runs, lands, [t(f"cost.{cost}.short") for cost in HALVES])
+    panels, readouts = [], []
+    for track in tracks:
+        title = t(f"lesson.half.{track.objective.cost}", rate=track.run.learning_rate)
+        panels.append(contour_panel([track], t) | {"title": title})
+        of_track = {"track": track.index, "colour": track.colour}
+        readouts.append({**of_track, "type": "cost", "label": "J ="})
+        readouts.append({**of_track, "type": "series", "series": "v", "label": "b ="})
+    return scene(t, panels, tracks, readouts=readouts)
+
+
+def plateau_workspace(cost: str, start: Start | None = None) -> Workspace:
+    """One rate for both costs: an automatic one would hide the difference."""
+    sample = Workspace.of_sample("overlapping")
+    return sample.with_settings(cost=cost, learning_rate=1.0, steps=150, start=start)
+
+
+@lru_cache(maxsize=32)
+def plateau_runs(start: Start, t: Translator) -> list[Run]:
+    workspaces = [plateau_workspace(cost, start) for cost in RIVALS]
+    return [Results(each, t).run(each.settings) for each in workspaces]
+
+
+def plateau_scene(runs: Sequence[Run], in_relief: str, t: Translator) -> Json:
+    """`in_relief` is the cost whose surface is shown."""
+    names = [t(f"lesson.plateau.{cost}") for cost in RIVALS]
+    tracks = make_tracks(runs, [_plateau_landscape(cost, t) for cost in RIVALS], names)
+    fit, raised = fit_panel(tracks, t), tracks[RIVALS.index(in_relief)]
+    fit.panel["legend"] = [key(track.label, track.colour) for track in tracks]
+    surface = surface_panel([raised], t)
+    surface |= {"id": "surface", "title": t("lesson.plateau.relief", cost=raised.label)}
+    panels = [*(_steerable(track, t) for track in tracks), fit.panel, surface]
+    readouts = [
+        run_readouts(track, t)[0] | {"colour": track.colour, "places": PLACES} for track in tracks
+    ]
+    shown = scene(t, panels, tracks, fit, readouts=readouts)
+    for described in shown["tracks"]:
+        described["follows"] = "start"
+    return shown
+
+
+def _steerable(track: Track, t: Translator) -> Json:
+    return contour_panel([track], t) | {"title": track.label, "tool": start_tool(track)}
+
+
+@cache
+def _plateau_landscape(cost: str, t: Translator) -> Landscape:
+    workspace = plateau_workspace(cost)
+    objective = Results(workspace, t).objective(workspace.settings)
+    return framed_landscape(objective, PLATEAU_RANGE, PLATEAU_RANGE, 80)

@@ -1,0 +1,151 @@
+"""Each lesson's questions, on numbers drawn afresh. The core works out every answer."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+
+from costlib.core.constants import best_prediction
+from costlib.core.distributions import Distribution, one_hot
+from costlib.core.losses import cost, loss
+from costlib.text import Translator
+from costlib.views.lessons import working
+from costlib.views.lessons.probes import BINARY
+from costlib.views.lessons.shares import SPECIES
+
+# Two decimals are asked for, and an answer that was cut off there is as good as a rounded one.
+_TOLERANCE = 0.00999
+
+
+@dataclass(frozen=True)
+class Question:
+    #: Its words are under `lesson.question.<name>`.
+    name: str
+    given: str
+    answer: float
+    working: tuple[str, ...]
+    #: What the usual mistakes lead to, by their names under `lesson.slip`.
+    slips: Mapping[str, float] = field(default_factory=dict)
+
+    def verdict(self, reply: float) -> str:
+        """ "right", the name of a slip, or "wrong"."""
+        known = {"right": self.answer, **self.slips}
+        return next((name for name in known if abs(reply - known[name]) <= _TOLERANCE), "wrong")
+
+
+def questions(lesson: str, seed: int, t: Translator) -> list[Question]:
+    random = Random(seed)
+    return [ask(random, t) for ask in _QUESTIONS[lesson]]
+
+
+def _one_loss(random: Random, t: Translator) -> Question:
+    w, b, x = random.randint(2, 4), random.randint(1, 5), random.randint(2, 5)
+    predicted = w * x + b
+    y = predicted + random.choice((-4, -3, -2, 2, 3, 4))
+    given = rf"\hat y = {working.line(w, b, t)} \qquad x = {x} \qquad y = {y}"
+    steps = (
+        rf"\hat y = {working.line(w, b, t, str(x))} = {predicted}",
+        working.squared_loss(y, predicted, t),
+    )
+    slips = {"unsquared": cost("mae", [y], [predicted])}
+    return Question("one_loss", given, cost("mse", [y], [predicted]), steps, slips)
+
+
+def _regression(name: str) -> Callable[[Random, Translator], Question]:
+    def ask(random: Random, t: Translator) -> Question:
+        y = [random.randint(4, 12) for _ in range(4)]
+        predicted = [a + b for a, b in zip(y, random.sample(range(-3, 5), 4), strict=True)]
+        given = (
+            rf"y = {working.row(y, t)} \qquad \allowbreak {{\hat y = {working.row(predicted, t)}}}"
+        )
+        errors = rf"\lvert \hat y - y \rvert = {working.row(loss('mae', y, predicted), t)}"
+        slips = {"summed": float(loss(name, y, predicted).sum())}
+        other = {"mse": ("unsquared", "mae"), "mae": ("squared", "mse")}
+        slip, mistaken = other.get(name, ("unhalved", "mse"))
+        slips[slip] = cost(mistaken, y, predicted)
+        steps = errors, working.regression_cost(name, y, predicted, t)
+        return Question(name, given, cost(name, y, predicted), steps, slips)
+
+    return ask
+
+
+def _median(random: Random, t: Translator) -> Question:
+    values = [*random.sample(range(1, 10), 4), random.randint(40, 60)]
+    random.shuffle(values)
+    best = best_prediction("mae", values)
+    ordered = r" < ".join(rf"\boxed{{{v}}}" if v == best else str(v) for v in sorted(values))
+    steps = ordered, rf"\hat y = \text{{{t('lesson.median')}}} = \mathbf{{{t.latex(best)}}}"
+    slips = {"mean": best_prediction("mse", values)}
+    return Question("median", f"y = {working.row(values, t)}", best, steps, slips)
+
+
+def _distribution(random: Random) -> Distribution:
+    low, high = sorted(random.sample(range(1, 20), 2))
+    return low / 20, (high - low) / 20, (20 - high) / 20
+
+
+def _flower(name: str, base: float) -> Callable[[Random, Translator], Question]:
+    def ask(random: Random, t: Translator) -> Question:
+        true, p = random.randrange(3), _distribution(random)
+        y = one_hot(true, 3)
+        answer = cost("cross_entropy", [y], [p], base)
+        slips = {"sign": -answer, "base": cost("cross_entropy", [y], [p], 10)}
+        if base != math.e:
+            slips["nats"] = cost("cross_entropy", [y], [p])
+        steps = f"y = {working.row(y, t)}", working.surprise(p[true], t, base)
+        return Question(name, _labelled(true, p, t), answer, steps, slips)
+
+    return ask
+
+
+def _labelled(true: int, p: Distribution, t: Translator) -> str:
+    return rf"\text{{{SPECIES[true]}}}: \quad p = {working.row(p, t)}"
+
+
+def _two_flowers(random: Random, t: Translator) -> Question:
+    truths, rows = random.sample(range(3), 2), [_distribution(random) for _ in range(2)]
+    pairs = list(zip(truths, rows, strict=True))
+    lines = r"\\".join(f"&{_labelled(true, p, t)}" for true, p in pairs)
+    steps = [working.surprise(p[true], t) for true, p in pairs]
+    steps.append(working.mean_of_entropies("cross_entropy", truths, rows, t))
+    answer = cost("cross_entropy", truths, rows)
+    slips = {"sign": -answer, "summed": float(loss("cross_entropy", truths, rows).sum())}
+    given = rf"\begin{{aligned}}{lines}\end{{aligned}}"
+    return Question("two_flowers", given, answer, tuple(steps), slips)
+
+
+def _chance(random: Random) -> float:
+    """Never a half, at which the two branches agree."""
+    return random.choice([k for k in range(1, 20) if k != 10]) / 20
+
+
+def _photo(y: int) -> Callable[[Random, Translator], Question]:
+    def ask(random: Random, t: Translator) -> Question:
+        p = _chance(random)
+        answer = cost(BINARY, [y], [p])
+        slips = {
+            "sign": -answer,
+            "branch": cost(BINARY, [1 - y], [p]),
+            "base": cost(BINARY, [y], [p], 10),
+        }
+        steps = (working.binary_loss(y, p, t),)
+        return Question(f"photo{y}", f"p = {t.latex(p)}", answer, steps, slips)
+
+    return ask
+
+
+def _three_photos(random: Random, t: Translator) -> Question:
+    y, p = random.sample([1, 0, random.randrange(2)], 3), [_chance(random) for _ in range(3)]
+    given = rf"y = {working.row(y, t)} \qquad \allowbreak {{p = {working.row(p, t)}}}"
+    steps = [working.binary_loss(*pair, t) for pair in zip(y, p, strict=True)]
+    steps.append(working.mean_of_entropies(BINARY, y, p, t))
+    slips = {"sign": -cost(BINARY, y, p), "summed": float(loss(BINARY, y, p).sum())}
+    return Question("three_photos", given, cost(BINARY, y, p), tuple(steps), slips)
+
+
+_QUESTIONS: dict[str, tuple[Callable[[Random, Translator], Question], ...]] = {
+    "loss_and_cost": (_one_loss, _regression("mse")),
+    "regression": (_regression("mae"), _regression("half_mse"), _median),
+    "cross_entropy": (_flower("nats", math.e), _flower("bits", 2), _two_flowers),
+    "binary": (_photo(1), _photo(0), _three_photos),
+}

@@ -1,0 +1,127 @@
+"""Formulas as LaTeX, with the numbers filled in. The core works out every result."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from costlib.core.costs import COSTS
+from costlib.core.distributions import Distribution, logarithms
+from costlib.core.losses import cost as mean_loss
+from costlib.core.losses import loss
+from costlib.text import Translator
+from costlib.views.formulas import logarithm
+from costlib.views.lessons.parts import PLACES
+from costlib.views.names import unit
+
+Numbers = Sequence[float]
+
+
+def plain(value: float, t: Translator) -> str:
+    """Without the dust that floating point leaves where paper has a 0."""
+    return t.latex(round(float(value), 10))
+
+
+def factor(value: float, t: Translator) -> str:
+    return f"({plain(value, t)})" if round(value, 10) < 0 else plain(value, t)
+
+
+def fixed(value: float, t: Translator) -> str:
+    return t.latex(value, places=PLACES)
+
+
+def in_unit(value: float, t: Translator, base: float = math.e) -> str:
+    return rf"\mathbf{{{fixed(value, t)}}}\text{{ {unit('cross_entropy', base, t)}}}"
+
+
+def equals(result: str) -> str:
+    """Where a long formula breaks, the sign goes to the next line with its result."""
+    return rf"\allowbreak {{{{}}= {result}}}"
+
+
+def row(values: Iterable[float], t: Translator) -> str:
+    """Beside decimal commas, entries are parted by semicolons."""
+    separator = r";\ " if t.decimal_mark == "," else r",\ "
+    return f"({separator.join(plain(value, t) for value in values)})"
+
+
+def column(entries: Iterable[str]) -> str:
+    return r"\begin{pmatrix}" + r"\\".join(entries) + r"\end{pmatrix}"
+
+
+def line(w: float, b: float, t: Translator, x: str = "x") -> str:
+    lift = f" {'-' if b < 0 else '+'} {plain(abs(b), t)}" if b else ""
+    return rf"{plain(w, t)} \cdot {x}{lift}"
+
+
+def squared_loss(y: float, predicted: float, t: Translator) -> str:
+    result = plain(mean_loss("mse", [y], [predicted]), t)
+    return rf"(\hat y - y)^2 = ({plain(predicted, t)} - {factor(y, t)})^2 = \mathbf{{{result}}}"
+
+
+def regression_cost(cost: str, y: Numbers, predicted: Numbers, t: Translator) -> str:
+    """From each example's error to the cost."""
+    errors = loss("mae", y, predicted)
+    terms = [plain(error, t) + ("^2" if COSTS[cost].quadratic else "") for error in errors]
+    count = rf"2 \cdot {len(y)}" if cost == "half_mse" else len(y)
+    result = plain(mean_loss(cost, y, predicted), t)
+    return rf"J = \tfrac{{1}}{{{count}}}({' + '.join(terms)})" + equals(rf"\mathbf{{{result}}}")
+
+
+def mean_of_squares(y: Numbers, predicted: Numbers, t: Translator) -> str:
+    terms = " + ".join(plain(each, t) for each in loss("mse", y, predicted))
+    result = plain(mean_loss("mse", y, predicted), t)
+    return rf"J = \tfrac{{1}}{{{len(y)}}}({terms})" + equals(rf"\mathbf{{{result}}}")
+
+
+def mean_of_entropies(cost: str, y: Numbers, p: Numbers | Sequence[Numbers], t: Translator) -> str:
+    terms = " + ".join(fixed(each, t) for each in loss(cost, y, p))
+    return rf"J = \tfrac{{1}}{{{len(y)}}}({terms})" + equals(in_unit(mean_loss(cost, y, p), t))
+
+
+def surprise(p: float, t: Translator, base: float = math.e) -> str:
+    """The loss of giving the true class the probability `p`."""
+    result = in_unit(mean_loss("binary_cross_entropy", [1], [p], base), t, base)
+    return rf"-{logarithm(base, t)}({plain(p, t)}) = {result}"
+
+
+def binary_loss(y: int, p: float, t: Translator) -> str:
+    shown, result = plain(p, t), in_unit(mean_loss("binary_cross_entropy", [y], [p]), t)
+    return rf"-\ln({shown if y else f'1 - {shown}'}) = {result}"
+
+
+def both_branches(y: int, p: float, t: Translator) -> str:
+    shown, result = plain(p, t), in_unit(mean_loss("binary_cross_entropy", [y], [p]), t)
+    return rf"-[{y} \cdot \ln {shown} + {1 - y} \cdot \ln(1 - {shown})]" + equals(result)
+
+
+def vectors(y: Distribution, p: Distribution, t: Translator) -> str:
+    truth, predicted = (column(plain(each, t) for each in entries) for entries in (y, p))
+    return rf"y = {truth} \quad p = {predicted}"
+
+
+def log_vector(p: Distribution, t: Translator) -> str:
+    asked = column(rf"\ln {plain(each, t)}" for each in p)
+    return rf"\ln p = {asked} = {column(fixed(each, t) for each in logarithms(p))}"
+
+
+def dot_product(y: Distribution, p: Distribution, t: Translator) -> str:
+    pairs = zip(y, logarithms(p), strict=True)
+    terms = " + ".join(rf"{{{plain(share, t)} \cdot ({fixed(log, t)})}}" for share, log in pairs)
+    return rf"y \cdot \ln p = {terms}" + equals(fixed(-mean_loss("cross_entropy", [y], [p]), t))
+
+
+def negated(y: Distribution, p: Distribution, t: Translator) -> str:
+    return rf"-\,y \cdot \ln p = {in_unit(mean_loss('cross_entropy', [y], [p]), t)}"
+
+
+def weighted_logs(y: Distribution, p: Distribution, t: Translator) -> str:
+    pairs = zip(y, p, strict=True)
+    terms = " + ".join(rf"{{{plain(share, t)} \cdot \ln {plain(q, t)}}}" for share, q in pairs)
+    return rf"-[{terms}]" + equals(in_unit(mean_loss("cross_entropy", [y], [p]), t))
+
+
+def first_step(params: Sequence[Numbers], gradient: Numbers, rate: float, t: Translator) -> str:
+    """`params` are those before and after the step."""
+    before, slope, after = (
+        column(plain(each, t) for each in entries) for entries in (params[0], gradient, params[1])
+    )
+    return rf"{column('wb')} \leftarrow {before} - {plain(rate, t)} {slope} = {after}"
