@@ -14,10 +14,12 @@ _INTERVAL = 0.15
 
 
 @contextmanager
-def showing_progress(t: Translator, name: str = "progress") -> Iterator[None]:
+def showing_progress(
+    t: Translator, name: str = "progress", at_once: bool = False
+) -> Iterator[None]:
     """`name` tells apart two uses on one page."""
     slot = st.container(key=f"floating-{name}").empty()
-    due = time.monotonic() + _PATIENCE
+    due = time.monotonic() + (0 if at_once else _PATIENCE)
 
     def update(task: str, fraction: float) -> None:
         nonlocal due
