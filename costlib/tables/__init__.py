@@ -4,7 +4,8 @@ from costlib.tables.columns import Column
 from costlib.tables.defaults import default_features, default_target, is_classification
 from costlib.tables.notes import Note, Skipped
 from costlib.tables.numerals import parse_number
-from costlib.tables.reader import read_table
+from costlib.tables.opening import Opening
+from costlib.tables.reader import read_opening, read_table
 from costlib.tables.splitting import SEPARATORS
 from costlib.tables.table import Dialect, Table
 
@@ -13,11 +14,13 @@ __all__ = [
     "Column",
     "Dialect",
     "Note",
+    "Opening",
     "Skipped",
     "Table",
     "default_features",
     "default_target",
     "is_classification",
     "parse_number",
+    "read_opening",
     "read_table",
 ]

@@ -20,7 +20,7 @@ SPLITTING_SHARE = 0.3  # Of the whole time to read, for the progress bar.
 
 
 def build_frame(
-    grid: Grid, layout: Layout, separator: str | None, decimal: str | None
+    grid: Grid, layout: Layout, usual_decimal: str, decimal: str | None
 ) -> tuple[pd.DataFrame, str, list[Note]]:
     """The frame, its decimal mark, and notes on its columns."""
     written = _written_names(grid, layout)
@@ -49,7 +49,7 @@ def build_frame(
         else:
             data[name], said = column.read(mark or ".")
             notes += said
-    guessed, doubts = file_decimal(evidence, separator)
+    guessed, doubts = file_decimal(evidence, usual_decimal)
     for position in waiting:
         data[names[position]], said = column_at(position).read(guessed)
         notes += said

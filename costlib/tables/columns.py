@@ -41,11 +41,13 @@ class Column:
 
 
 def profile(frame: pd.DataFrame) -> tuple[Column, ...]:
+    return tuple(profile_column(frame, place) for place in range(frame.shape[1]))
+
+
+def profile_column(frame: pd.DataFrame, place: int) -> Column:
     # Of two columns one is the feature and one the target, even if the second counts 1, 2, 3.
-    return tuple(
-        _profile(str(name), cells, may_count=place == 0 or frame.shape[1] > 2)
-        for place, (name, cells) in enumerate(frame.items())
-    )
+    may_count = place == 0 or frame.shape[1] > 2
+    return _profile(str(frame.columns[place]), frame.iloc[:, place], may_count)
 
 
 def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:

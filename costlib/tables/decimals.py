@@ -27,10 +27,9 @@ def mark_name(decimal: str) -> Message:
     return Message("table.decimal.comma" if decimal == "," else "table.decimal.point")
 
 
-def file_decimal(columns: list[Evidence], separator: str | None) -> tuple[str, list[Note]]:
+def file_decimal(columns: list[Evidence], usual: str) -> tuple[str, list[Note]]:
     """The mark for columns that do not show their own, and what to say of the choice."""
     marks = [column.mark for column in columns if column.mark]
-    usual = "," if separator == ";" else "."
     decimal = max((usual, OTHER_MARK[usual]), key=marks.count)
     notes = []
     if followers := [column for column in columns if column.ambiguous and not column.mark]:

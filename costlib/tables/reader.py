@@ -18,11 +18,12 @@ from costlib.tables.layout import find_layout
 from costlib.tables.limits import MEGABYTE
 from costlib.tables.notes import Note, remark
 from costlib.tables.numerals import DECIMALS
+from costlib.tables.opening import Opening, opening_of
 from costlib.tables.source import Source, decode, load
 from costlib.tables.splitting import SEPARATORS
 from costlib.tables.table import Dialect, Table
 from costlib.tables.totals import LABEL_COLUMNS, labelled_totals, summed_totals
-from costlib.tables.workbook import check_workbook, is_workbook, read_sheet
+from costlib.tables.workbook import check_workbook, formats_percentages, is_workbook, read_sheet
 
 LARGE_BYTES = 4 * MEGABYTE
 _large_read = threading.Lock()
@@ -35,41 +36,71 @@ def read_table(
     decimal: str | None = None,
     header: int | None = None,
     sheet: str | None = None,
+    usual_decimal: str | None = None,
 ) -> Table:
     """Reads delimited text or an .xlsx workbook, guessing whatever is left as None.
 
     `separator` is one of `SEPARATORS`, where a space means runs of spaces. `decimal` is "." or
     ",". `header` is the line of the names, counted from 1, or 0 where there are none.
+    `usual_decimal` is the mark to guess where nothing in the file settles it.
     """
     for name, value, allowed in (
         ("separator", separator, SEPARATORS),
         ("decimal", decimal, DECIMALS),
+        ("usual_decimal", usual_decimal, DECIMALS),
     ):
         if value is not None and value not in allowed:
             raise InputError("table.error.bad_option", option=name, value=repr(value))
     data = load(source)
-    with _taking_turns(check_workbook(data) if is_workbook(data) else len(data)):
-        sheets: tuple[str, ...] = ()
-        if is_workbook(data):
-            grid, sheet, sheets = read_sheet(data, sheet)
-            dialect = Dialect(sheet=sheet)
-            notes = [remark("sheet", sheet=sheet)] if len(sheets) > 1 else []
-        else:
-            data, encoding = decode(data)
-            grid, used, notes = read_delimited(data, separator)
-            dialect = Dialect(separator=used, encoding=encoding)
+    with _taking_turns(data):
+        grid, dialect, notes, sheets = _split(data, separator, sheet)
         del data
-        if unwrapped := unwrap_column(grid, separator):
-            grid, used, said = unwrapped
-            dialect, notes = replace(dialect, separator=used), notes + said
-        return replace(_interpret(grid, dialect, notes, decimal, header), sheets=sheets)
+        usual = usual_decimal or ("," if dialect.separator == ";" else ".")
+        table = _interpret(grid, dialect, notes, usual, decimal, header)
+        opening = opening_of(grid, dialect.separator, sheets)
+    options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
+    options["usual_decimal"] = usual_decimal
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(table, opening=opening, given=given)
+
+
+def read_opening(source: Source, sheet: str | None = None) -> Opening:
+    """How a file begins, even one from which `read_table` can make no table."""
+    data = load(source)
+    with _taking_turns(data):
+        grid, dialect, _, sheets = _split(data, None, sheet)
+        return opening_of(grid, dialect.separator, sheets)
+
+
+def _split(
+    data: bytes, separator: str | None, sheet: str | None
+) -> tuple[Grid, Dialect, list[Note], tuple[str, ...]]:
+    sheets: tuple[str, ...] = ()
+    if is_workbook(data):
+        grid, sheet, sheets = read_sheet(data, sheet)
+        dialect = Dialect(sheet=sheet)
+        notes = [remark("sheet", sheet=sheet)] if len(sheets) > 1 else []
+        notes += [remark("stored_percent")] if formats_percentages(data) else []
+    else:
+        data, encoding = decode(data)
+        grid, used, notes = read_delimited(data, separator)
+        dialect = Dialect(separator=used, encoding=encoding)
+    if unwrapped := unwrap_column(grid, separator):
+        grid, used, said = unwrapped
+        dialect, notes = replace(dialect, separator=used), notes + said
+    return grid, dialect, notes, sheets
 
 
 def _interpret(
-    grid: Grid, dialect: Dialect, notes: list[Note], decimal: str | None, header: int | None
+    grid: Grid,
+    dialect: Dialect,
+    notes: list[Note],
+    usual_decimal: str,
+    decimal: str | None,
+    header: int | None,
 ) -> Table:
     layout = find_layout(grid, header, dialect.separator)
-    frame, decimal, column_notes = build_frame(grid, layout, dialect.separator, decimal)
+    frame, decimal, column_notes = build_frame(grid, layout, usual_decimal, decimal)
     totals = summed_totals(frame)
     for position in range(min(LABEL_COLUMNS, frame.shape[1])):
         totals |= labelled_totals(grid.column(position, layout.rows), position == 0)
@@ -85,9 +116,9 @@ def _interpret(
 
 
 @contextmanager
-def _taking_turns(size: int) -> Iterator[None]:
+def _taking_turns(data: bytes) -> Iterator[None]:
     """Two large reads at once would not fit a small host."""
-    if size < LARGE_BYTES:
+    if (check_workbook(data) if is_workbook(data) else len(data)) < LARGE_BYTES:
         yield
         return
     # Reporting while in the queue lets the listener cancel.

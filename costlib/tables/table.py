@@ -1,7 +1,7 @@
 """A table, with what is known of where it came from."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from costlib.tables.layout import LISTED
 from costlib.tables.limits import check_shape
 from costlib.tables.names import unique_names
 from costlib.tables.notes import Note, Skipped, warning
+from costlib.tables.opening import Opening
 from costlib.tables.totals import LABEL_COLUMNS, labelled_totals
 from costlib.text import Message
 
@@ -42,7 +43,11 @@ class Table:
     skipped: tuple[Skipped, ...] = ()
     total_rows: tuple[int, ...] = ()
     dialect: Dialect = Dialect()
-    sheets: tuple[str, ...] = ()
+    opening: Opening = field(default_factory=Opening)
+    #: The arguments of `read_table` that were given, and so not guessed.
+    given: Mapping[str, Any] = field(default_factory=dict)
+    #: Whether cells or rows have changed since it was read.
+    edited: bool = False
 
     @classmethod
     def from_frame(
@@ -70,6 +75,16 @@ class Table:
         table = cls(typed, profile(typed), numbered, tuple(notes))
         return table.with_totals(np.flatnonzero(totals))
 
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return self.opening.sheets
+
+    @property
+    def next_line(self) -> int:
+        """The number for a new row: one that no row has had, in the file or since."""
+        last_skipped = self.skipped[-1].last if self.skipped else 0
+        return max(int(self.lines.max(initial=0)), last_skipped) + 1
+
     def column(self, name: str) -> Column:
         for column in self.columns:
             if column.name == name:
@@ -91,8 +106,7 @@ class Table:
         reason = Message("table.skipped.dropped")
         dropped = [Skipped(line, line, reason) for line in self.lines[~kept].tolist()]
         skipped = tuple(sorted([*self.skipped, *dropped], key=lambda lines: lines.first))
-        table = replace(
-            self, frame=frame, columns=profile(frame), lines=self.lines[kept], skipped=skipped
-        )
+        table = replace(self, frame=frame, columns=profile(frame), lines=self.lines[kept])
+        table = replace(table, skipped=skipped, edited=True)
         totals = np.isin(np.flatnonzero(kept), self.total_rows)
         return table.with_totals(np.flatnonzero(totals))

@@ -26,6 +26,9 @@ from costlib.tables.limits import (
 _FILLED_CELL = rb' r="%b"[^>/]*+>(?!</)'
 _COLUMN_LETTERS = re.compile(_FILLED_CELL % rb"([A-Z]++)\d++")
 _ROW_NUMBER = re.compile(rb"(?s:.*)" + _FILLED_CELL % rb"[A-Z]++(\d++)")
+_STYLES = "xl/styles.xml"
+_BUILT_IN_PERCENTAGES = (b"9", b"10")
+_OWN_PERCENTAGE = re.compile(rb'<numFmt numFmtId="(\d+)" formatCode="[#0,.]+ ?%')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -59,6 +62,15 @@ def _reach(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
             overlap = piece[-100:]
     letters = max(columns, key=lambda letters: (len(letters), letters))
     return rows, sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+
+
+def formats_percentages(data: bytes) -> bool:
+    """Whether any cell's style shows 0.125 as 12.5%. The engine does not say which cell's."""
+    with _refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
+    cell_styles = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs")[0]
+    percentages = {*_BUILT_IN_PERCENTAGES, *_OWN_PERCENTAGE.findall(styles)}
+    return not percentages.isdisjoint(re.findall(rb'numFmtId="(\d+)"', cell_styles))
 
 
 def read_sheet(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:

@@ -84,3 +84,14 @@ def test_bad_workbooks():
     assert refusal(zipped(**{"word/document.xml": "<a/>"})) == "other_zip"
     vast = zipped(**{"xl/workbook.xml": bytes(MAX_UNPACKED_BYTES + 1)})
     assert refusal(vast) == "too_large_unpacked"
+
+
+@pytest.mark.parametrize(("style", "noted"), [("0%", True), ("0.0%", True), ("0.00", False)])
+def test_percentages_are_read_as_stored_and_pointed_out(style, noted):
+    book = openpyxl.Workbook()
+    for row in (["x", "rate"], [1, 0.125], [2, 0.5]):
+        book.active.append(row)
+    book.active["B2"].number_format = style
+    table = read(saved(book))
+    assert cells(table)["rate"] == [0.125, 0.5]
+    assert any(note.key == "table.note.stored_percent" for note in table.notes) == noted

@@ -1,0 +1,81 @@
+import math
+
+import pytest
+
+from costlib import InputError, read_table
+from costlib.tables import read_opening
+from costlib.tables.editing import with_cells
+
+FILE = (
+    b"Notas\n\nhoras;nota;turma\n1,5;4;a\n2;erro;b\n3;6,5;a\n4;8;b\n5;9;a\n6;9,5;b\n\nFonte: eu\n"
+)
+
+
+def note(table, name):
+    (found,) = (note for note in table.notes if note.key == f"table.note.{name}")
+    return found
+
+
+@pytest.mark.parametrize(
+    ("typed", "mark", "number"),
+    [("2,5", ",", 2.5), ("2.5", ",", 2.5), ("1.234", ",", 1234), ("1.234", ".", 1.234)],
+)
+def test_a_typed_number_follows_the_readers_mark(typed, mark, number):
+    assert with_cells(read_table(FILE), 4, 0, [[typed]], mark).frame["horas"][0] == number
+
+
+def test_an_edit_keeps_everything_else():
+    table = read_table(FILE)
+    edited = with_cells(table, 6, 1, [[""]], ",")
+    assert math.isnan(edited.frame["nota"][2])
+    assert edited.column("nota").gaps == 2
+    assert edited.lines.tolist() == [4, 5, 6, 7, 8, 9]
+    assert (edited.notes, edited.skipped) == (table.notes, table.skipped)
+    assert edited.frame.drop(2).equals(table.frame.drop(2))
+    assert table.frame["nota"][2] == 6.5
+
+
+def test_a_corrected_cell_is_no_longer_warned_of():
+    table = read_table(FILE)
+    assert note(table, "strays").important
+    assert not note(with_cells(table, 5, 1, [["5"]], ","), "strays").important
+
+
+def test_correcting_the_last_word_makes_a_column_of_numbers():
+    table = read_table(b"x;peso\n1;70 kg\n2;1,5 kg\n3;82 kg\n")
+    edited = with_cells(table, 2, 1, [["70"], ["1,5"], ["82"]], ",")
+    assert edited.frame["peso"].tolist() == [70, 1.5, 82]
+
+
+def test_new_rows_are_numbered_past_the_footnotes():
+    edited = with_cells(read_table(FILE), 9, 1, [["1", "A"], ["2", "c"]], ",")
+    assert edited.lines.tolist() == [4, 5, 6, 7, 8, 9, 12]
+    assert edited.frame["turma"].tolist()[-2:] == ["a", "c"]
+    assert edited.column("horas").gaps == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "place", "block", "key"),
+    [
+        (4, 0, [["dois"]], "cell_not_number"),
+        (4, 0, [["1e999"]], "cell_not_number"),
+        (4, 2, [["a", "b"]], "cells_too_wide"),
+        (3, 0, [["1"]], "no_such_row"),
+    ],
+)
+def test_refused_cells(line, place, block, key):
+    with pytest.raises(InputError) as refused:
+        with_cells(read_table(FILE), line, place, block, ",")
+    assert refused.value.key == f"table.error.{key}"
+
+
+def test_the_opening_numbers_the_lines_that_are_not_blank():
+    assert read_opening(FILE).lines[:2] == ((1, "Notas"), (3, "horas;nota;turma"))
+
+
+def test_the_usual_mark_yields_to_what_the_file_shows():
+    unsettled = read_table(b"x\ty\n1.234\t1\n2.345\t3\n", usual_decimal=",")
+    assert unsettled.frame["x"].tolist() == [1234, 2345]
+    assert note(unsettled, "decimal_unsettled").important
+    settled = read_table(b"x\ty\n1.234\t1.5\n2.345\t3\n", usual_decimal=",")
+    assert settled.frame["x"].tolist() == [1.234, 2.345]
