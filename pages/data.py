@@ -1,3 +1,80 @@
-from costlib.ui import shell
+"""The data in use: how it was read, what is left out, and a grid in which to edit it."""
+
+from html import escape
+from pathlib import PurePath
+
+import streamlit as st
+
+from costlib.export.spreadsheet import csv_bytes, to_csv
+from costlib.ui import data_controls, routes, shell, state
+from costlib.ui.data_page import history, refused_file, report
+from costlib.ui.data_page.grid import page_style, table_grid
+from costlib.ui.data_page.overrides import reading_controls, refused_file_panel
+from costlib.ui.data_page.paging import paging_controls
+from costlib.ui.data_page.pasting import paste_button, paste_dialog
+from costlib.ui.uploads import data_drop_zone
+from costlib.ui.widgets import action
 
 t = shell.enter()
+workspace = state.visit().workspace
+source, title = workspace.source, data_controls.source_title(workspace, t)
+refused = refused_file.current()
+
+
+def spreadsheet() -> bytes:
+    frame = source.table.frame.rename(columns=lambda name: source.shown_name(name, t))
+    return csv_bytes(to_csv(frame, t))
+
+
+page_style()
+
+with st.sidebar:
+    data_controls.source_menu(t)
+    data_drop_zone(t)
+    data_controls.draw_buttons(t)
+    data_controls.column_controls(t)
+
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    size = report.size_in_words(workspace, t)
+    heading = f'<div class="cs-data-title"><h1>{escape(title)}</h1><p>{size}</p></div>'
+    st.html(heading, width="content")
+    with st.container(horizontal=True, gap="xsmall", width="content", key="data-actions"):
+        paste_button(t)
+        st.download_button(
+            t("data.download"),
+            spreadsheet,
+            file_name=f"{PurePath(source.name).stem if source.kind == 'upload' else title}.csv",
+            mime="text/csv",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=source.table.frame.empty,
+        )
+        undoable = history.can_undo()
+        action(t("data.undo"), "undo", history.undo, icon=":material/undo:", disabled=not undoable)
+        if st.button(
+            t("data.explore"), key="explore", type="primary", icon=":material/play_arrow:"
+        ):
+            st.switch_page(routes.page("explorer", t))
+
+# One slot for all that comes and goes, so that the grid below it is never mounted anew.
+with st.container(key="data-notices"):
+    if refused and state.visit().refusal == refused.reason:
+        state.visit().refusal = None
+    shell.show_refusal(t)
+    if refused:
+        refused_file_panel(refused, t)
+    else:
+        report.warnings(workspace, t)
+        reading_controls(source, t)
+    st.caption(t("data.hint.empty" if source.table.frame.empty else "data.hint.edit"))
+
+table_grid(workspace, t)
+paging_controls(source, t)
+
+with st.container(key="data-report"):
+    report.left_out(workspace, t)
+    report.remarks(workspace, t)
+    if source.translated and t.has(credit := f"sample.{source.name}.credit"):
+        st.caption(t(credit))
+
+paste_dialog(t)

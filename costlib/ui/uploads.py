@@ -1,27 +1,70 @@
 """Takes a file from a drop zone into the workspace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from costlib.core.progress import report
 from costlib.tables import read_table
+from costlib.tables.limits import MEGABYTE
 from costlib.text import Translator
 from costlib.ui import state
+from costlib.ui.data_page import history, refused_file
+from costlib.ui.waiting import showing_progress
 from costlib.workspace import Source, Workspace
+from costlib.workspace.rereading import with_reread
+
+_WAITING = "waiting-file"
+
+
+@dataclass(frozen=True)
+class _File:
+    name: str
+    content: bytes = field(repr=False)
+    options: Mapping[str, Any]
 
 
 def data_drop_zone(t: Translator) -> None:
-    drop_zone("upload", t("control.upload.label"), open_table, label_visibility="collapsed")
+    drop_zone("upload", t("control.upload.label"), queue_table, label_visibility="collapsed")
 
 
-def open_table(name: str, content: bytes, **dialect: Any) -> bool:
-    def read(_: Workspace) -> Workspace:
-        table = read_table(content, **dialect)
-        return Workspace.of_source(Source("upload", name, table, content=content))
+def queue_table(name: str, content: bytes, **options: Any) -> None:
+    """For a callback, which cannot show progress. `options` are those of `read_table`."""
+    st.session_state[_WAITING] = _File(name, content, options)
 
-    return state.change(read)
+
+def read_queued(t: Translator) -> None:
+    """The shell calls this before each page. It always takes one slot."""
+    file: _File | None = st.session_state.get(_WAITING)
+    # A workbook's engine reports nothing until it is done, so the bar cannot wait for it.
+    slow = file is not None and len(file.content) > MEGABYTE // 2
+    with showing_progress(t, "reading", at_once=slow):
+        if file:
+            report("reading", 0.05)
+            try:
+                open_table(file.name, file.content, **file.options)
+            except Exception:
+                # A rerun is no Exception, and leaves the file to be read by the next run.
+                del st.session_state[_WAITING]
+                raise
+            del st.session_state[_WAITING]
+
+
+def open_table(name: str, content: bytes, **options: Any) -> bool:
+    """The file that is open already keeps its columns and settings, where they still apply."""
+    again = state.visit().workspace.source.content is content
+
+    def read(old: Workspace) -> Workspace:
+        source = Source("upload", name, read_table(content, **options), content=content)
+        return with_reread(old, source) if again else Workspace.of_source(source)
+
+    refused_file.forget()
+    if not (opened := history.change(read)):
+        refused_file.keep(name, content, options)
+    return opened
 
 
 def drop_zone(name: str, label: str, on_file: Callable[[str, bytes], object], **more: Any) -> None:

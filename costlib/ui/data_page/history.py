@@ -1,0 +1,72 @@
+"""A way back from each change to the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from costlib.ui import state
+from costlib.workspace import Source, Workspace
+
+_MOST_STEPS = 50
+# All that is kept for undoing, in cells. A table edited or read again is kept whatever its size.
+_MOST_CELLS = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Step:
+    workspace: Workspace
+    #: What the change pushed off the shelf.
+    displaced: Workspace | None
+
+
+def change(make: Callable[[Workspace], Workspace], *, in_grid: bool = False) -> bool:
+    """`state.change`, with a way back. Edits in the grid leave those that follow them valid."""
+    visit = state.visit()
+    old, shelf = visit.workspace, dict(visit.shelf)
+    if not state.change(make, by_drawing=in_grid):
+        return False
+    new = visit.workspace
+    step = _Step(old, shelf.get(state.shelf_key(new)))
+    if new.source.content is old.source.content or _cells(step) <= _MOST_CELLS:
+        _steps()[new.source] = step
+        _trim(old.source, _cells(step))
+    return True
+
+
+def can_undo() -> bool:
+    return state.visit().workspace.source in _steps()
+
+
+def undo() -> None:
+    visit = state.visit()
+    undone = visit.workspace
+    if not (step := _steps().get(undone.source)):
+        return
+    key = state.shelf_key(undone)
+    if state.change(lambda _: step.workspace) and key != state.shelf_key(step.workspace):
+        visit.shelf.pop(key, None)
+        if step.displaced:
+            visit.shelf[key] = step.displaced
+
+
+def _steps() -> WeakKeyDictionary[Source, _Step]:
+    """By the source that each step led to, so that they go when it goes."""
+    steps: WeakKeyDictionary[Source, _Step] = st.session_state.setdefault(
+        "undo-steps", WeakKeyDictionary()
+    )
+    return steps
+
+
+def _cells(step: _Step) -> int:
+    return max(kept.source.table.frame.size for kept in (step.workspace, step.displaced) if kept)
+
+
+def _trim(source: Source, cells: int) -> None:
+    steps = _steps()
+    for _ in range(_MOST_STEPS - 1):
+        if source not in steps or (cells := cells + _cells(steps[source])) > _MOST_CELLS:
+            break
+        source = steps[source].workspace.source
+    steps.pop(source, None)

@@ -1,0 +1,58 @@
+"""The lines of a file that take no part in the fit, by reason."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from costlib.text import Message, Translator
+from costlib.workspace.workspace import Workspace
+
+MOST_RANGES = 60
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: Message
+    count: int
+    #: The first and last line of each stretch, for the first `MOST_RANGES` stretches.
+    ranges: list[tuple[int, int]]
+
+    @property
+    def unlisted(self) -> int:
+        return self.count - sum(last - first + 1 for first, last in self.ranges)
+
+
+def lines_with_gaps(workspace: Workspace, t: Translator) -> list[LeftOut]:
+    """By chosen column, so a line with two gaps is there twice."""
+    source, found = workspace.source, []
+    for name in (*workspace.features, workspace.target):
+        if not source.table.column(name).gaps:
+            continue
+        lines = source.table.lines[source.table.frame[name].isna().to_numpy()]
+        breaks = np.flatnonzero(np.diff(lines) > 1)
+        firsts = lines[np.append(0, breaks + 1)[:MOST_RANGES]].tolist()
+        lasts = lines[np.append(breaks, -1)[:MOST_RANGES]].tolist()
+        reason = Message("data.left_out.gap", {"column": source.shown_name(name, t)})
+        found.append(LeftOut(reason, len(lines), list(zip(firsts, lasts, strict=True))))
+    return found
+
+
+def count_with_gaps(workspace: Workspace) -> int:
+    table = workspace.source.table
+    names = [name for name in (*workspace.features, workspace.target) if table.column(name).gaps]
+    return int(table.frame[names].isna().to_numpy().any(axis=1).sum())
+
+
+def skipped_lines(workspace: Workspace) -> list[LeftOut]:
+    """Those that the reader passed over, and those that the user dropped."""
+
+    def gather() -> list[LeftOut]:
+        counts, ranges = Counter[str](), dict[str, list[tuple[int, int]]]()
+        for lines in workspace.source.table.skipped:
+            counts[lines.reason.key] += lines.last - lines.first + 1
+            if len(listed := ranges.setdefault(lines.reason.key, [])) < MOST_RANGES:
+                listed.append((lines.first, lines.last))
+        return [LeftOut(Message(key), count, ranges[key]) for key, count in counts.items()]
+
+    return workspace.source.memo.get("skipped lines", gather)

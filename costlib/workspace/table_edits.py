@@ -1,0 +1,80 @@
+"""A workspace with cells typed into its table, or with rows taken out."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from costlib.core.columns import check_size
+from costlib.core.errors import InputError
+from costlib.core.labels import fold_label
+from costlib.tables import Table
+from costlib.tables.editing import Block, with_cells
+from costlib.workspace.sketch import MOST_POINTS, padded
+from costlib.workspace.source import Canvas
+from costlib.workspace.workspace import Workspace
+
+
+def with_typed(
+    workspace: Workspace, line: int, place: int, block: Block, decimal: str
+) -> Workspace:
+    table, canvas = workspace.source.table, workspace.source.canvas
+    labels = [table.columns[-1].name] if canvas and canvas.classes else []
+    return _with_table(workspace, with_cells(table, line, place, block, decimal, labels))
+
+
+def without_rows(workspace: Workspace, positions: Iterable[int]) -> Workspace:
+    return _with_table(workspace, workspace.source.table.without_rows(positions))
+
+
+def _with_table(workspace: Workspace, table: Table) -> Workspace:
+    old, canvas = workspace.source, workspace.source.canvas
+    if canvas:
+        table = _as_points(table, canvas)
+        canvas = _showing(table, canvas)
+    # A sample is shared by all visitors, so an edited one becomes the visitor's own.
+    kind = "drawing" if old.kind == "sample" else old.kind
+    new = replace(workspace, source=replace(old, kind=kind, table=table, canvas=canvas))
+    before, after = old.table.column(new.target), table.column(new.target)
+    if before.numeric != after.numeric and not canvas:
+        return new.with_target(new.target)
+    if new.settings.task != "binary":
+        return new
+    if after.classlike and before.distinct <= 2 < after.distinct:
+        new = replace(new, positive=None, comparison=())
+        return new.with_settings(cost="cross_entropy", start=None)
+    if new.positive is None or canvas or new.positive in new.class_labels():
+        return new
+    return new.with_positive(None)
+
+
+def _as_points(table: Table, canvas: Canvas) -> Table:
+    """Refuses what could not be drawn, and spells each class as the canvas does."""
+    if len(table.frame) > MOST_POINTS:
+        raise InputError("data.error.too_many_points", limit=MOST_POINTS)
+    coordinates = table.columns[:-1] if canvas.classes else table.columns
+    if any(column.gaps for column in table.columns) or not all(c.numeric for c in coordinates):
+        raise InputError("data.error.incomplete_point")
+    if not canvas.classes or table.frame.empty:
+        return table
+    spellings, name = {fold_label(label): label for label in canvas.classes}, table.columns[-1].name
+    labels = table.frame[name].map(lambda label: spellings.get(fold_label(label)))
+    if labels.isna().any():
+        unknown = table.frame[name][labels.isna()].iloc[0]
+        raise InputError("data.error.unknown_class", label=unknown, classes=canvas.classes)
+    frame = table.frame.copy()
+    frame[name] = labels
+    return replace(table, frame=frame)
+
+
+def _showing(table: Table, canvas: Canvas) -> Canvas:
+    """With its window widened to hold every point."""
+    window = list(canvas.window)
+    for axis, column in enumerate(table.columns[:2]):
+        if not column.numeric or table.frame.empty:
+            continue
+        values, (low, high) = table.frame[column.name].to_numpy(), window[2 * axis : 2 * axis + 2]
+        check_size(column.name, values)
+        least, most = padded(values)
+        window[2 * axis] = least if values.min() < low else low
+        window[2 * axis + 1] = most if values.max() > high else high
+    left, right, bottom, top = window
+    return replace(canvas, window=(left, right, bottom, top))

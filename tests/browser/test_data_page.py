@@ -1,0 +1,68 @@
+from playwright.sync_api import expect
+
+from tests.browser.harness import PHONE, StageDriver
+
+SLOW = {"timeout": 60_000}
+
+
+def cell(page, name, line):
+    return page.get_by_role("textbox", name=f"{name}, Linha {line}", exact=True)
+
+
+def open_file(visit, text, **options):
+    page = visit("/data?lang=pt-BR", **options)
+    file = {"name": "notas.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("heading", name="notas.csv").wait_for()
+    return page
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Baixar").click()
+    return download.value.path().read_text(encoding="utf-8-sig").splitlines()
+
+
+def test_edits_made_in_a_hurry_all_reach_the_download(visit):
+    page = open_file(visit, "x;y\n1,5;2\n2,5;4\n3,5;7\n4,5;9,5\n")
+    cell(page, "y", 2).click()
+    page.keyboard.type("2,25\n4,75\n")
+    cell(page, "x", 6).click()
+    page.keyboard.type("5,5\n11,5\n6,5\n1.300\n")
+    page.get_by_role("button", name="Remover a linha 4").click()
+    page.get_by_text("removida por você").wait_for()
+    assert downloaded(page) == ["x;y", "1,5;2,25", "2,5;4,75", "4,5;9,5", "5,5;11,5", "6,5;1300,0"]
+
+
+def test_a_word_among_numbers_is_refused_beside_the_table(visit):
+    page = open_file(visit, "x;y\n1,5;2\n2,5;4\n3,5;7\n")
+    cell(page, "y", 3).fill("quatro")
+    page.keyboard.press("Enter")
+    page.get_by_text("quatro não é um número").wait_for()
+    expect(cell(page, "y", 3)).to_have_value("4")
+
+
+def test_points_typed_into_an_empty_drawing_are_fitted(visit):
+    page = visit("/data?lang=pt-BR")
+    page.locator(".st-key-blank_line button:visible").click()
+    cell(page, "x", 1).click()
+    page.keyboard.type("0\n0\n10\n30\n20\n0\n")
+    page.get_by_text("3 linhas · 2 colunas").wait_for()
+    page.get_by_role("button", name="Ver a descida").click()
+    # The best line is flat at 10, and misses by 10, 20 and 10.
+    assert round(StageDriver(page).ready().number("final-cost")) == 200
+
+
+def test_names_and_labels_stay_text(visit):
+    name, label = "<b>a</b> **$x$** `", "![i](https://example.com/i.png)"
+    page = open_file(visit, f"{name};y\n1;{label}\n2;b\nerro;b\n4;{label}\n5;b\n6;b\n")
+    expect(cell(page, "y", 2)).to_have_value(label, **SLOW)
+    expect(page.get_by_text(f"valor ausente em {name}")).to_be_visible(**SLOW)
+    assert page.get_by_test_id("stMain").locator("img, .katex, a[href*=example]").count() == 0
+
+
+def test_a_phone_edits_a_sample_and_does_not_scroll_sideways(visit):
+    page = visit("/data?lang=pt-BR", PHONE)
+    page.get_by_role("button", name="Remover a linha 1", exact=True).tap()
+    page.get_by_text("29 linhas · 2 colunas").wait_for()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -1,0 +1,176 @@
+import json
+
+import pytest
+
+from costlib import InputError, read_table
+from costlib.text import ENGLISH
+from costlib.workspace import Source, Workspace
+from costlib.workspace.drawing import blank, editable_sketch
+from costlib.workspace.left_out import MOST_RANGES, lines_with_gaps
+from costlib.workspace.results import Results
+from costlib.workspace.table_edits import with_typed, without_rows
+from tests.tables.reading import workbook
+from tests.ui.driver import open_app, rerun, said, upload, workspace
+
+SALES = b"Vendas\nloja;area;vendas\nA;1,5;10\nB;2,25;\nC;3;31\nD;4;38\nE;5;52\nTotal;15,75;131\n"
+
+
+def grid(app):
+    return json.loads(app.get("bidi_component")[0].proto.json)
+
+
+def override(app, option):
+    return next(box for box in app.selectbox if box.key.startswith(f"{option}-"))
+
+
+def column(app, name):
+    return workspace(app).source.table.frame[name].tolist()
+
+
+def uploaded(content):
+    return Workspace.of_source(Source("upload", "a.csv", read_table(content), content=content))
+
+
+def test_the_preview_has_the_files_lines_and_the_readers_numbers():
+    app = upload(open_app("data", lang="pt"), "vendas.csv", SALES)
+    assert grid(app)["rows"][1] == {"line": 4, "cells": ["B", "2,25", ""], "flag": "gap"}
+    assert [(each["facts"], each["role"]) for each in grid(app)["columns"]] == [
+        ("texto livre", ""),
+        ("número", "x"),
+        ("número · 1 ausente", "y"),
+    ]
+    assert "5 de 6 linhas em uso" in said(app)
+    assert "<td>valor ausente em vendas</td><td>4</td>" in said(app)
+    assert "<td>acima da tabela</td><td>1</td>" in said(app)
+
+
+def test_a_samples_columns_are_translated():
+    assert grid(open_app("data", lang="pt"))["columns"][0]["name"] == "idade (anos)"
+
+
+def test_a_total_is_dropped_with_one_click_and_can_be_brought_back():
+    app = upload(open_app("data"), "vendas.csv", SALES)
+    assert grid(app)["rows"][-1]["flag"] == "total"
+    rerun(app.button(key="drop-totals").click())
+    assert column(app, "loja") == list("ABCDE")
+    assert "<td>dropped by you</td><td>8</td>" in said(app)
+    rerun(app.button(key="undo").click())
+    assert column(app, "loja")[-1] == "Total"
+
+
+def test_an_override_keeps_the_columns_and_the_settings():
+    app = upload(open_app("data"), "a.csv", b"a;b;c\n1.234;7;2\n2.345;3;5\n4.567;4;6\n")
+    visit = app.session_state["visit"]
+    visit.workspace = visit.workspace.with_target("a").with_settings(cost="mae", steps=7)
+    assert column(app, "a") == [1234, 2345, 4567]
+    rerun(override(rerun(app), "decimal").select("."))
+    assert column(app, "a") == [1.234, 2.345, 4.567]
+    kept = workspace(app)
+    assert (kept.target, kept.features, kept.settings.cost) == ("a", ("b",), "mae")
+    rerun(override(app, "header").select(0))
+    assert (workspace(app).target, workspace(app).settings.steps) == ("x3", 7)
+    assert override(app, "decimal").value == "."
+
+
+def test_a_declared_separator_is_shown():
+    app = upload(open_app("data"), "a.csv", b"sep=:\na:b\n1:2\n3:5\n4:4\n")
+    assert override(app, "separator").options[0] == ": (auto)"
+
+
+def test_a_refused_override_keeps_the_data():
+    app = upload(open_app("data"), "vendas.csv", SALES)
+    before = workspace(app)
+    rerun(override(app, "separator").select("|"))
+    assert workspace(app) is before
+    assert ["could not be used" in error.value for error in app.error] == [True]
+    rerun(app.button(key="dismiss-refused").click())
+    assert not app.error
+    assert override(app, "separator").value == ""
+
+
+def test_a_workbook_refused_for_its_first_sheet_reaches_the_choice_of_sheet():
+    book = workbook(capa=[["ano"], *[[2024]] * 5], dados=[["x", "y"], [1, 2.5], [3, 4.5], [4, 9]])
+    app = upload(open_app(), "a.xlsx", book)
+    assert workspace(app).source.kind == "sample"
+    rerun(app.switch_page("pages/data.py"))
+    rerun(override(app, "sheet").select("dados"))
+    assert column(app, "y") == [2.5, 4.5, 9]
+    assert not app.error
+
+
+@pytest.mark.parametrize("content", [b"", b"a,b\n", b"%PDF-1.7", b"PK\x03\x04 broken"])
+def test_a_hopeless_file_is_offered_no_choices(content):
+    app = upload(open_app("data"), "a.csv", content)
+    assert len(app.error) == 1
+    assert not app.main.selectbox
+    assert workspace(app).source.kind == "sample"
+
+
+def test_a_typed_table_replaces_an_upload_until_it_is_undone():
+    app = upload(open_app("data", lang="pt"), "vendas.csv", SALES)
+    rerun(app.button(key="paste").click())
+    app.text_area(key="pasted-text").set_value("só um título")
+    rerun(app.button(key="use-pasted").click())
+    assert app.error
+    assert app.text_area(key="pasted-text").value == "só um título"
+    app.text_area(key="pasted-text").set_value("horas  preço\n1,5 1.200\n3 2.500\n4,5 3.100")
+    rerun(app.button(key="use-pasted").click())
+    assert (column(app, "horas"), column(app, "preço")) == ([1.5, 3, 4.5], [1200, 2500, 3100])
+    rerun(app.button(key="undo").click())
+    assert app.session_state["visit"].shelf["upload"].source.name == "vendas.csv"
+
+
+def test_a_large_table_is_shown_a_page_at_a_time():
+    names = ",".join(f"c{place}" for place in range(60))
+    rows = (",".join(str(row * place % 97) for place in range(60)) for row in range(450))
+    app = upload(open_app("data"), "a.csv", "\n".join([names, *rows]).encode())
+    assert (len(grid(app)["rows"]), len(grid(app)["columns"])) == (100, 25)
+    rerun(app.text_input(key="go-to:en").set_value("333"))
+    rerun(override(app, "columns").select(2))
+    assert grid(app)["rows"][0]["line"] == 302
+    assert grid(app)["columns"][-1]["name"] == "c59"
+
+
+def test_the_list_of_gaps_is_bounded():
+    rows = (f"{row},{row * 1.5 if row % 3 else ''}" for row in range(900))
+    (gaps,) = lines_with_gaps(uploaded("\n".join(["x,y", *rows]).encode()), ENGLISH)
+    assert gaps.ranges[:2] == [(2, 2), (5, 5)]
+    assert (gaps.count, gaps.unlisted) == (300, 300 - MOST_RANGES)
+
+
+def test_an_empty_drawing_has_a_row_to_type_in():
+    app = rerun(open_app("data").button(key="blank_classes").click())
+    assert (grid(app)["rows"], grid(app)["nextLine"]) == ([], 1)
+
+
+def test_a_drawing_stays_one_and_shows_its_new_points():
+    block = [["1", "2", "a"], ["-40", "3", "B"], ["5", "250,5", "c"]]
+    drawn = with_typed(blank(with_classes=True), 1, 0, block, ",")
+    sketch = editable_sketch(Results(drawn, ENGLISH))
+    left, right, bottom, top = sketch.window
+    assert drawn.is_on_canvas
+    assert (sketch.slots.tolist(), drawn.settings.cost) == ([0, 1, 2], "cross_entropy")
+    assert (left < -40, right, bottom, top > 250.5) == (True, 10, 0, True)
+    assert without_rows(drawn, range(3)).source.table.frame.empty
+
+
+@pytest.mark.parametrize(
+    ("cells", "key"),
+    [
+        (["1", "", "A"], "data.error.incomplete_point"),
+        (["um", "2", "A"], "data.error.incomplete_point"),
+        (["1", "2", "7"], "data.error.unknown_class"),
+        (["1e300", "2", "A"], "error.too_large"),
+    ],
+)
+def test_a_point_that_could_not_be_drawn_is_refused(cells, key):
+    with pytest.raises(InputError) as refused:
+        with_typed(blank(with_classes=True), 1, 0, [cells], ".")
+    assert refused.value.key == key
+
+
+def test_editing_a_sample_leaves_it_whole_for_others():
+    sample = Workspace.of_sample("penguins")
+    edited = without_rows(sample, [0])
+    assert (len(sample.source.table.frame), len(edited.source.table.frame)) == (344, 343)
+    assert edited.source.kind != "sample"
