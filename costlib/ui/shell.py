@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from costlib.text import LANGUAGES, Translator, match_language
-from costlib.ui import routes, sharing, state
+from costlib.ui import routes, sharing, state, uploads
 
 _FOLDER = Path(__file__).parent
 _running: ContextVar[bool] = ContextVar("shell_is_running", default=False)
@@ -27,6 +27,7 @@ def run() -> None:
     st.logo(str(_FOLDER / "logo.svg"), icon_image=str(_FOLDER / "icon.svg"))
     st.html(f"<style>{_style()}{_words_for_style(t)}</style>")
     _language_switch(t)
+    uploads.read_queued(t)
     token = _running.set(True)
     try:
         current.run()
