@@ -4,6 +4,7 @@ import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui import routes, state
+from costlib.ui.data_page.refused_file import refused_file_link
 from costlib.workspace.results import Incomplete, Results
 
 _MOST_NOTES = 3
@@ -23,6 +24,7 @@ def summary_link(results: Results) -> None:
 
 
 def important_notes(t: Translator) -> None:
+    refused_file_link(t)
     visit = state.visit()
     notes = [note for note in visit.workspace.source.table.notes if note.important]
     if notes:
