@@ -14,7 +14,7 @@ from costlib.core.walk import Plan, walk
 
 _TRIAL_STEPS = 200
 _TRIAL_SCORES = 1_500
-_RATES_TRIED = 16
+_RATES_TRIED = 18
 
 
 def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[float, float]:
@@ -71,14 +71,14 @@ def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
         low = distance / np.sqrt(stretch) / 1000
         high = max(2 * distance, 2 * optimizer.epsilon / (steepness or np.inf))
     elif steepness is None:
-        high = min(distance / np.sqrt(stretch), 1 / (problem.l2 or 1e-300))
-        low = min(high, distance / stretch) / 500
+        high = min(8 * distance / np.sqrt(stretch), 1 / (problem.l2 or 1e-300))
+        low = min(high, distance / stretch) / 300
     elif cost.quadratic:
         high = 0.95 * (optimizer.stable_rate(steepness) or 0.0)
         low = high / 1000
     else:
         # Losses bend far less than their bound almost everywhere, so rates above 2/L often do best.
-        reach = max(distance / cost.delta, 2) if cost.task == "regression" else 12
+        reach = max(8 * distance / cost.delta, 2) if cost.task == "regression" else 40
         high = min(reach / steepness, 1 / (problem.l2 or 1e-300))
         low = min(high, 1 / steepness) / (16 if _is_plain(plan) else 100)
     return np.geomspace(low, high, _RATES_TRIED)
@@ -144,5 +144,8 @@ def _gentlest_good(costs: Array, objective: Objective) -> int:
     # While even the best is still falling, a little more cost buys a much gentler path.
     still_falling = costs[steps // 2, best] - ends[best]
     finest = 1e-10 if objective._problem.steepness else 1e-4
+    # On separable classes a huge rate ends the run in one jump, with nothing to watch.
+    if objective._problem.cost.task != "regression" and ends[best] < 0.003 * span:
+        finest = 0.003
     slack = np.clip(0.1 * still_falling, finest * span, 0.005 * span)
     return int(np.argmax(ends <= ends[best] + slack))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core import limits
-from costlib.core.arrays import checked_number, checked_whole, read_only, round_down
+from costlib.core.arrays import checked_number, checked_whole, read_only
 from costlib.core.auto_rate import choose_rate
 from costlib.core.errors import InputError
 from costlib.core.objective import Objective
@@ -50,10 +50,24 @@ def descend(
     run = _record(objective, plan, rate, decay, automatic=True)
     # The rate was tried on a sample, and Newton's not at all: the whole data may want less.
     for _ in range(_RETRIES):
-        if not run._diverged:
+        if not (run._diverged or _bounces(run)):
             break
-        run = _record(objective, plan, round_down(run.learning_rate / 5), decay, automatic=True)
+        # Powers of two keep the rate tidy, and a ½ or a log base still cancels.
+        rate = run.learning_rate / (4 if run._diverged else 2)
+        gentler = _record(objective, plan, rate, decay, automatic=True)
+        if not run._diverged and gentler.costs[-2:].max() >= run.costs[-2:].max():
+            break
+        run = gentler
     return run
+
+
+def _bounces(run: Run) -> bool:
+    """Whether plain descent on a smooth cost is still climbing now and then near its end."""
+    smooth = run.objective._problem.steepness is not None
+    if not smooth or run.optimizer != "gd" or run._plan.batch_size:
+        return False
+    rises = np.diff(run.costs[-len(run.costs) // 4 :])
+    return bool((rises > 1e-6 * run.objective._constant_cost + 1e-9 * run.costs[0]).any())
 
 
 def most_steps(objective: Objective, optimizer: str, batch_size: int | None) -> int:

@@ -11,6 +11,7 @@ from costlib.core.landscapes import Landscape
 from costlib.core.minimum import Minimum
 from costlib.core.objective import Objective
 from costlib.core.plane import minimum_is_at_hand
+from costlib.core.progress import report
 from costlib.core.run import Run
 from costlib.views.wire import Json, numbers
 
@@ -18,6 +19,7 @@ _MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
 # What all frames together may send, and may cost to work out.
 _MOST_NUMBERS = 60_000
 _MOST_WORK = 2e9
+_WORK_BETWEEN_REPORTS = 2e7
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,8 +125,7 @@ def _series(track: Track) -> Json:
     run, land = track.run, track.land
     u, v = land._plane.project(track.path).T
     with np.errstate(all="ignore"):
-        lifted = land._plane.lift(np.column_stack([u, v]))
-        height = run.objective._problem.value(lifted) if land.is_slice else run.costs[track.steps]
+        height = _on_the_slice(track) if land.is_slice else run.costs[track.steps]
     series = {"u": numbers(u), "v": numbers(v)}
     if land.is_slice or len(track.steps) < len(run.costs):
         series["height"] = numbers(height)
@@ -135,6 +136,17 @@ def _series(track: Track) -> Json:
     if leaving := _exit(land, np.column_stack([u, v, height])):
         series["exit"] = leaving
     return series
+
+
+def _on_the_slice(track: Track) -> Array:
+    """The objective at the point of the plane that is nearest to each frame's."""
+    plane, problem = track.land._plane, track.objective._problem
+    points, heights = plane.lift(plane.project(track.path)), []
+    together = int(_WORK_BETWEEN_REPORTS // problem.fast_rows.work) + 1
+    for first in range(0, len(points), together):
+        report("landscape", first / len(points))
+        heights.append(problem.value(points[first : first + together]))
+    return np.concatenate(heights)
 
 
 def _downhill(track: Track) -> Json:

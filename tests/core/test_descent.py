@@ -158,3 +158,17 @@ def test_work_is_bounded():
     objective = costlib.Objective(random_data("cross_entropy", 50_000, 5), "cross_entropy")
     with pytest.raises(costlib.InputError, match="at most"):
         costlib.descend(objective, steps=100_000)
+
+
+def test_separable_classes_are_not_finished_in_one_jump():
+    data = dataset([-1.5, -0.5, 0.5, 1.5], [0, 0, 1, 1])
+    costs = costlib.descend(costlib.Objective(data, "binary_cross_entropy")).costs
+    assert costs[-1] < 0.01 * costs[0] < costs[10]
+
+
+@pytest.mark.parametrize("cost", ["mae", "huber"])
+def test_heavy_tailed_features_get_a_rate_that_arrives(cost):
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(0, 2, (5000, 3))
+    data = dataset(x, x @ [1, 2, 3] + rng.standard_cauchy(5000))
+    assert share_left(costlib.descend(costlib.Objective(data, cost))) < 0.05

@@ -1,0 +1,11 @@
+"""`make bench` runs every benchmark, and `make bench ARGS="landscapes descent"` only those named."""
+
+import importlib
+import sys
+
+SUITES = ("landscapes", "descent", "growth", "reading", "browser", "classroom")
+
+print("| work | result | target | met |\n| --- | --- | --- | --- |")
+for suite in sys.argv[1:] or SUITES:
+    for work, result, target, met in importlib.import_module(f"benchmarks.{suite}").measure():
+        print(f"| {work} | {result} | {target} | {'yes' if met else '**no**'} |", flush=True)

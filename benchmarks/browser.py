@@ -1,0 +1,129 @@
+"""The explorer in headless Chromium, against the same scene as `st.plotly_chart` frames."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from statistics import median
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.common import Row, speed_row
+from tests.browser.harness import LAPTOP, ROOT, StageDriver, choose, launch, running_app
+
+BASELINE = [sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks/frames_app.py")]
+RATES = (0.11, 0.12, 0.13, 0.14, 0.15, 0.17, 0.18)
+STAGE = "document.querySelector('[data-testid=stage]')?.dataset"
+CHART = "document.querySelector('.js-plotly-plot')"
+# Counts the frames in which the picture really changed, over four seconds.
+STAGE_FRAMES = """async () => {
+    const pen = document.querySelector("[data-panel=contour] .cs-overlay").getContext("2d");
+    let frames = 0;
+    pen.clearRect = (...area) => (frames++, CanvasRenderingContext2D.prototype.clearRect.apply(pen, area));
+    const start = performance.now();
+    await new Promise((done) => setTimeout(done, 4000));
+    return (1000 * frames) / (performance.now() - start);
+}"""
+CHART_FRAMES = f"""async () => {{
+    let frames = 0;
+    {CHART}.on("plotly_animatingframe", () => frames++);
+    const start = performance.now();
+    await new Promise((done) => setTimeout(done, 4000));
+    return (1000 * frames) / (performance.now() - start);
+}}"""
+
+
+def measure() -> Iterator[Row]:
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        with running_app(BASELINE) as (address, _):
+            slow_start, slow_fps, slow_change = _baseline(browser, address)
+        with running_app() as (address, _):
+            start = _cold(browser, address, f"Number({STAGE}?.step) > 0")
+            flat = _cold(
+                browser, address, "document.querySelector('[data-panel=contour] .main-svg')"
+            )
+            whole = _cold(browser, address, f"{STAGE}?.revision")
+            fps, change, drawn, largest = _explorer(browser, address)
+    result = f"{fps / slow_fps:.1f}× ({fps:.0f} fps against {slow_fps:.1f})"
+    yield "playback, four panels", result, "10×; 50 fps", fps >= max(50, 10 * slow_fps)
+    yield speed_row("a typed rate to new plots", change, slow_change, 4)
+    yield speed_row("a drawn point to new plots", drawn, slow_change, 4)
+    yield (
+        "sent for a change of sample, at most",
+        f"{largest / 1e3:.0f} KB",
+        "150 KB",
+        largest <= 150e3,
+    )
+    order = f"; 2D at {1000 * flat:,.0f} ms, 3D at {1000 * whole:,.0f}"
+    yield speed_row("a cold page to playing", start, slow_start, 1.5, order)
+
+
+def _until(page: Page, condition: str, act: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    act()
+    page.wait_for_function(f"Boolean({condition})")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    return time.perf_counter() - start
+
+
+def _cold(browser: Browser, address: str, condition: str) -> float:
+    """A browser with an empty cache. The first visit, which warms the server, is not counted."""
+
+    def visit() -> float:
+        with browser.new_context(**LAPTOP) as context:
+            page = context.new_page()
+            return _until(page, condition, lambda: page.goto(address, wait_until="commit"))
+
+    return median([visit() for _ in range(6)][1:])
+
+
+def _typed(page: Page, rate: float, condition: str) -> float:
+    page.get_by_role("textbox", name="Learning rate").fill(str(rate))
+    page.wait_for_timeout(700)
+    return _until(page, condition, lambda: page.keyboard.press("Enter"))
+
+
+def _baseline(browser: Browser, address: str) -> tuple[float, float, float]:
+    def painted(rate: float) -> str:
+        title = f"document.querySelector('.gtitle')?.textContent === 'rate {rate}'"
+        return f"{title} && {CHART}._fullLayout.scene._scene && document.querySelector('.updatemenu-button')"
+
+    start = _cold(browser, address, painted(0.1))
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+        _until(page, painted(0.1), lambda: page.goto(address))
+        change = median(_typed(page, rate, painted(rate)) for rate in RATES)
+        page.locator(".updatemenu-button").click()
+        return start, page.evaluate(CHART_FRAMES), change
+
+
+def _explorer(browser: Browser, address: str) -> tuple[float, float, float, int]:
+    received: list[int] = []
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+        page.on(
+            "websocket", lambda ws: ws.on("framereceived", lambda got: received.append(len(got)))
+        )
+        page.goto(address)
+        stage = StageDriver(page).ready()
+        page.wait_for_timeout(1000)
+        fps = page.evaluate(STAGE_FRAMES)
+
+        def newer() -> str:
+            return f"Number({STAGE}.revision) > {stage.number('revision')}"
+
+        def click(across: float) -> float:
+            spot = stage.spot("fit", across, 0.1)
+            page.wait_for_timeout(700)
+            return _until(page, newer(), lambda: page.mouse.click(*spot))
+
+        change = median(_typed(page, rate, newer()) for rate in RATES)
+        drawn = median(click(0.5 + 0.06 * k) for k in range(7))
+        sizes = []
+        for sample in ("Iris", "penguins", "rings", "blobs", "curve", "Overlapping"):
+            received.clear()
+            with stage.repainted():
+                choose(page, "Data", sample)
+            page.wait_for_timeout(500)
+            sizes.append(sum(received))
+    return fps, change, drawn, max(sizes)
