@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from costlib.tables import parse_number
 from costlib.text import Message, Translator
@@ -12,12 +13,19 @@ from costlib.ui import state
 T = TypeVar("T")
 
 
-def bind(name: str, value: Any, on_change: Callable[[Any], object]) -> dict[str, Any]:
+def bind(
+    name: str, value: Any, on_change: Callable[[Any], object], label: str = ""
+) -> dict[str, Any]:
     """The `key` and `on_change` of a widget that shows `value`."""
     # Streamlit remembers a choice by its label, and labels change with the language.
     key = f"{name}:{state.visit().language}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    # The browser hears of a value only when it is assigned. It must hear again on another page,
+    # and when the value's `label` changes, as when one upload replaces another.
+    context: Any = get_script_run_ctx()
+    shown = context.page_script_hash, label
+    told = st.session_state.get(f"{key}:shown") == shown
+    if not told or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key], st.session_state[f"{key}:shown"] = value, shown
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
@@ -40,7 +48,7 @@ def choice(
         help=more.pop("help", None) or t(f"control.{name}.help"),
         # A short list needs no search, and on a phone a search opens the keyboard.
         filter_mode="fuzzy" if len(options) > 25 else None,
-        **bind(key or name, value, on_change),
+        **bind(key or name, value, on_change, label_of(value)),
         **more,
     )
 
