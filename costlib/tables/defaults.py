@@ -42,6 +42,8 @@ def default_features(table: Table, target: str) -> list[str]:
     for candidates, least_share in ((measured, 0.5), (measured, 0.0), (ids[:1], 0.0)):
         if chosen := _affordable(table, table.column(target), candidates, least_share):
             return [column.name for column in others if column.name in chosen]
+    if constants := [column.name for column in others if column.kind == "constant"]:
+        raise InputError("table.error.one_value", column=constants[-1])
     raise InputError("table.error.no_features", target=target)
 
 

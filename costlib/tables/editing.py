@@ -61,7 +61,12 @@ def with_cells(
         for at, column in enumerate(table.columns)
     )
     edited = replace(table, frame=frame, columns=columns, lines=lines, edited=True)
-    return replace(edited, notes=tuple(_settled(note, edited) for note in table.notes))
+    return with_settled_notes(edited)
+
+
+def with_settled_notes(table: Table) -> Table:
+    """A warning whose cells were corrected or dropped stays on record, but is no longer urgent."""
+    return replace(table, notes=tuple(_settled(note, table) for note in table.notes))
 
 
 def _number(text: str, decimal: str, column: str) -> float:
@@ -100,7 +105,6 @@ def _as_numbers_if_cured(
 
 
 def _settled(note: Note, table: Table) -> Note:
-    """A warning whose cells have been corrected stays on record, but is no longer urgent."""
     values: Any = note.values
     if note.key.endswith((".kept_as_text", ".with_units")):
         cured = table.column(values["column"]).numeric

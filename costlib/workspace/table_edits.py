@@ -7,7 +7,7 @@ from costlib.core.columns import check_size
 from costlib.core.errors import InputError
 from costlib.core.labels import fold_label
 from costlib.tables import Table
-from costlib.tables.editing import Block, with_cells
+from costlib.tables.editing import Block, with_cells, with_settled_notes
 from costlib.workspace.sketch import MOST_POINTS, padded
 from costlib.workspace.source import Canvas
 from costlib.workspace.workspace import Workspace
@@ -22,7 +22,8 @@ def with_typed(
 
 
 def without_rows(workspace: Workspace, positions: Iterable[int]) -> Workspace:
-    return _with_table(workspace, workspace.source.table.without_rows(positions))
+    table = workspace.source.table.without_rows(positions)
+    return _with_table(workspace, with_settled_notes(table))
 
 
 def _with_table(workspace: Workspace, table: Table) -> Workspace:

@@ -66,3 +66,21 @@ def test_a_phone_edits_a_sample_and_does_not_scroll_sideways(visit):
     page.get_by_role("button", name="Remover a linha 1", exact=True).tap()
     page.get_by_text("29 linhas · 2 colunas").wait_for()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_one_upload_after_another_renames_the_menus_entry(visit):
+    page = open_file(visit, "x;y\n1,5;2\n2,5;4\n3,5;7\n")
+    for name in ("b.csv", "c.csv"):
+        file = {"name": name, "mimeType": "text/csv", "buffer": b"x,y\n1,2.5\n3,4\n4,9\n"}
+        page.locator("input[type=file]").set_input_files(file)
+        page.get_by_role("heading", name=name).wait_for()
+        expect(page.locator("[class*=st-key-source] input")).to_have_value(name, **SLOW)
+
+
+def test_the_chosen_columns_come_along_from_the_explorer(visit):
+    page = visit("/")
+    StageDriver(page).ready()
+    page.get_by_role("link", name="Data", exact=True).click()
+    page.get_by_text("30 rows · 2 columns").wait_for()
+    expect(page.locator("[class*=st-key-target] input")).to_have_value("price (thousands)")
+    expect(page.locator("[class*=st-key-features]")).to_contain_text("age (years)")

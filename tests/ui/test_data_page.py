@@ -10,7 +10,7 @@ from costlib.workspace.left_out import MOST_RANGES, lines_with_gaps
 from costlib.workspace.results import Results
 from costlib.workspace.table_edits import with_typed, without_rows
 from tests.tables.reading import workbook
-from tests.ui.driver import open_app, rerun, said, upload, workspace
+from tests.ui.driver import key, open_app, rerun, said, upload, workspace
 
 SALES = b"Vendas\nloja;area;vendas\nA;1,5;10\nB;2,25;\nC;3;31\nD;4;38\nE;5;52\nTotal;15,75;131\n"
 
@@ -20,7 +20,7 @@ def grid(app):
 
 
 def override(app, option):
-    return next(box for box in app.selectbox if box.key.startswith(f"{option}-"))
+    return app.selectbox(key=key(app, f"read_{option}"))
 
 
 def column(app, name):
@@ -126,7 +126,7 @@ def test_a_large_table_is_shown_a_page_at_a_time():
     app = upload(open_app("data"), "a.csv", "\n".join([names, *rows]).encode())
     assert (len(grid(app)["rows"]), len(grid(app)["columns"])) == (100, 25)
     rerun(app.text_input(key="go-to:en").set_value("333"))
-    rerun(override(app, "columns").select(2))
+    rerun(app.selectbox(key="column_page:en").select(2))
     assert grid(app)["rows"][0]["line"] == 302
     assert grid(app)["columns"][-1]["name"] == "c59"
 
@@ -174,3 +174,8 @@ def test_editing_a_sample_leaves_it_whole_for_others():
     edited = without_rows(sample, [0])
     assert (len(sample.source.table.frame), len(edited.source.table.frame)) == (344, 343)
     assert edited.source.kind != "sample"
+
+
+def test_a_file_with_one_class_is_told_so():
+    app = upload(open_app("data"), "a.csv", b"x;y\n1,5;sim\n2,5;sim\n4;sim\n")
+    assert "` y ` has one value or class" in app.error[0].value

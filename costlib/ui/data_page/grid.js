@@ -49,11 +49,11 @@ class Grid {
   shape = "";
   /** @type {(edits: object) => void} */
   send = () => {};
-  problem = make("p", { className: "cs-grid-problem", role: "alert" });
+  problem = make("p", { className: "cs-cells-problem", role: "alert" });
   head = make("tr");
   body = make("tbody");
   table = make("table", {}, make("thead", {}, this.head), this.body);
-  scroller = make("div", { className: "cs-grid" }, this.table);
+  scroller = make("div", { className: "cs-cells" }, this.table);
 
   /**
    * @param {HTMLElement} parent

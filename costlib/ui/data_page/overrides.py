@@ -73,9 +73,8 @@ class _Overrides:
         labels = {_GUESS: guess} | {v: word(v) for v in (*values, chosen) if v != _GUESS}
         if option == "header":
             labels |= {line: f"{labels[line]}: {text}" for line, text in self.opening.lines}
-        # Streamlit remembers a choice by its label, which changes with the file.
-        key, pick = f"{option}-{hash(labels[chosen])}", partial(self._read_with, option)
-        choice(f"read_{option}", self.t, list(labels), chosen, labels.__getitem__, pick, key=key)
+        pick = partial(self._read_with, option)
+        choice(f"read_{option}", self.t, list(labels), chosen, labels.__getitem__, pick)
 
     def _read_with(self, option: str, value: Any) -> None:
         # What was said of one sheet does not hold for another.

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -105,7 +104,13 @@ def _column_pages(source: Source, view: View, t: Translator) -> None:
         view.column_page = page
 
     pages = range(math.ceil(len(columns) / COLUMNS))
-    more: dict[str, Any] = {"label_visibility": "collapsed", "width": 270}
-    # Streamlit remembers a choice by its label, which changes with the table.
-    key = f"columns-{title(view.column_page)}"
-    choice("column_page", t, pages, view.column_page, title, turn, key=key, **more)
+    choice(
+        "column_page",
+        t,
+        pages,
+        view.column_page,
+        title,
+        turn,
+        label_visibility="collapsed",
+        width=270,
+    )
