@@ -1,5 +1,6 @@
 """A section's state, and the controls that change it. Whatever is dragged can also be typed."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -41,6 +42,11 @@ def within(value: float, bounds: Range) -> float:
     return min(max(float(value), bounds[0]), bounds[1])
 
 
+def read_decimal(text: str, t: Translator) -> float | None:
+    """No lesson reaches the thousands, so 1.204 and 1,204 are one number in any language."""
+    return read_number(re.sub("[.,]", t.decimal_mark, text), t)
+
+
 def typed(
     name: str,
     label: str,
@@ -53,9 +59,10 @@ def typed(
     """Anything but a number within `bounds` is refused, and the old value comes back."""
 
     def read(text: str) -> None:
-        number = read_number(text, t)
+        number = read_decimal(text, t)
         if number is not None and bounds[0] <= number <= bounds[1]:
-            on_change(number + 0.0)
+            # No more digits than a formula shows, or it could read −ln(1 − 1) = 11.5.
+            on_change(round(float(f"{number:.4g}"), 6) + 0.0)
         else:
             limits = {"low": bounds[0], "high": bounds[1]}
             state.visit().refusal = Message("lesson.out_of_range", limits)

@@ -18,6 +18,9 @@ from costlib.views.lessons.lines import Line
 from costlib.views.wire import Json
 from costlib.workspace import Workspace
 
+# A finger cannot be asked to land on the very pixel of the minimum.
+_NEAR_ENOUGH = 0.05
+
 
 @st.fragment
 def losses(t: Translator) -> None:
@@ -58,8 +61,8 @@ def bowl(name: str, t: Translator, lifts: bool) -> None:
         st.toggle(t(f"lesson.{name}.reveal"), **shown)
     show_refusal(t)
     lowest, least = min(line.costs_tried(t)), line.best(t)[1]
-    if lowest <= least + 1e-9:
-        prose(f"{name}-found", t(f"lesson.{name}.found", cost=least))
+    if lowest <= least + _NEAR_ENOUGH:
+        prose(f"{name}-found", t(f"lesson.{name}.found", cost=lowest, least=least))
     else:
         prose(f"{name}-found", t("lesson.bowl.so_far", cost=lowest))
 

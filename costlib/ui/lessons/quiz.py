@@ -5,8 +5,8 @@ import secrets
 import streamlit as st
 
 from costlib.text import Translator
-from costlib.ui.lessons.controls import control_row, kept
-from costlib.ui.widgets import action, read_number
+from costlib.ui.lessons.controls import control_row, kept, read_decimal
+from costlib.ui.widgets import action
 from costlib.views.lessons.questions import Question, questions
 
 
@@ -36,7 +36,7 @@ def _ask(question: Question, number: int, name: str, t: Translator) -> None:
 
 
 def _mark(question: Question, text: str, t: Translator) -> None:
-    reply = read_number(text, t)
+    reply = read_decimal(text, t)
     if reply is None:
         st.info(t("lesson.quiz.not_a_number"), icon=":material/info:")
         return

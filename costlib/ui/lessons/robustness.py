@@ -65,6 +65,8 @@ def half(t: Translator) -> None:
         controls.pick("factor", t("lesson.half.factor"), options, factor)
     show_refusal(t)
     runs = descents.halves_runs(rate.value, factor.value, t)
+    together = np.allclose(runs[0].params, runs[1].params)
+    prose("half-verdict", t("lesson.half.together" if together else "lesson.half.apart"))
     stage("half", descents.halves_scene(runs, t))
     steps = {
         t(f"lesson.half.first_{run.objective.cost}"): working.first_step(
@@ -73,8 +75,6 @@ def half(t: Translator) -> None:
         for run in runs
     }
     show_working("half", steps)
-    together = np.allclose(runs[0].params, runs[1].params)
-    prose("half-verdict", t("lesson.half.together" if together else "lesson.half.apart"))
 
 
 def _height() -> controls.Kept[float]:

@@ -25,7 +25,7 @@ def shares_panel(
     colours = [class_colour(k) for k in range(len(names))]
     layer = {"type": "shares", "value": value, "colours": colours, "movable": True, "bleeds": True}
     layer |= {"outline": "y" if value == "p" else None, **more}
-    legend = [key(t("lesson.truth_outline"), "ink", "dash")] if value == "p" else []
+    legend = [key(t("lesson.truth_y"), "ink", "dash")] if value == "p" else []
     figure = flat_figure(t, parts.bar_axis(across, names), up)
     figure["layout"]["margin"] |= {"b": 36 if across else 22}
     shown = parts.panel("shares", title, figure, [layer], legend, id=value)

@@ -39,7 +39,7 @@ export function tag(pen, view, [x, y], words, colour = view.colour("ink")) {
   const down = within(y, [top + 7, top + height - 7]);
   // Sets the font for the outline.
   text(pen, [across, down], "", colour);
-  Object.assign(pen, { strokeStyle: view.colour("paper"), lineWidth: 3, lineJoin: "round" });
+  Object.assign(pen, { strokeStyle: view.colour("paper"), lineWidth: 4.5, lineJoin: "round" });
   pen.strokeText(words, across, down + 0.5);
   text(pen, [across, down], words, colour);
 }
