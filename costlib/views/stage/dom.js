@@ -78,3 +78,17 @@ export function label(control, words) {
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
+
+/**
+ * Settles once `target` is on the screen or, where the browser can tell, about to be.
+ * @param {HTMLElement} target
+ */
+export function nearSight(target) {
+  const margins = { rootMargin: "400px", scrollMargin: "400px" };
+  return new Promise((done) => {
+    const observer = new IntersectionObserver((entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) done(observer.disconnect());
+    }, margins);
+    observer.observe(target);
+  });
+}

@@ -1,7 +1,7 @@
 // The player behind every animated view. Python computes a scene; this draws it and reports edits.
 
 import { Clock } from "./clock.js";
-import { element, setText } from "./dom.js";
+import { element, nearSight, setText } from "./dom.js";
 import { Edits } from "./edits.js";
 import { formatNumber } from "./format.js";
 import { Inspector } from "./inspector.js";
@@ -78,6 +78,7 @@ export class Stage {
       this.edits.confirm(receipt);
       this.#setClock(scene, restarts);
       this.#arrange(scene);
+      if (scene.lazy && !this.#revision) await nearSight(this.root);
       await this.#drawPanels();
       Object.assign(this.root.dataset, {
         steps: this.clock.last,

@@ -52,6 +52,7 @@
  * @property {Record<string, any>} values What tools may edit.
  * @property {string[]} remarks What the pictures leave out.
  * @property {number} [finalCost]
+ * @property {boolean} [lazy] Draws no plot until the reader scrolls near it.
  * @property {boolean} [paused] Waits at step 0 for the play button.
  * @property {string} [summary]
  * @property {Record<string, any>} [inspector]
