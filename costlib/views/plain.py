@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from costlib.core.arrays import Array
 from costlib.core.landscapes import landscape
 from costlib.core.run import Run
 from costlib.text import Translator
@@ -31,7 +32,7 @@ def plain_surface(track: Track, t: Translator) -> Json:
     for star in (layer for layer in panel["layers"] if layer["type"] == "star"):
         at = {axis: [value] for axis, value in zip("xyz", star["at"], strict=True)}
         marker = {"symbol": "diamond", "size": 5, "color": "@minimum"}
-        name = contour_panel([track], t)["legend"][1]["label"]
+        name = _star_name(contour_panel([track], t))
         traces.append(
             {"type": "scatter3d", "mode": "markers", **at, "marker": marker, "name": name}
         )
@@ -45,7 +46,7 @@ def plain_contour(track: Track, t: Translator) -> Json:
     height = plot_text(height_title(track.objective, t))
     hover = f"(%{{x:.4~g}}; %{{y:.4~g}})<br>{height} = %{{customdata:.6~g}}<extra></extra>"
     bands |= {"customdata": track.land.costs, "hovertemplate": hover, "hoverinfo": None}
-    named = [star | {"mode": "markers", "name": panel["legend"][1]["label"]} for star in stars]
+    named = [star | {"mode": "markers", "name": _star_name(panel)} for star in stars]
     return standing_alone(panel, [bands, _path(track, t), *named])
 
 
@@ -77,6 +78,10 @@ def standing_alone(panel: Json, traces: Sequence[Json]) -> Json:
     return {"data": _resolved(list(traces)), "layout": _resolved(layout)}
 
 
+def _star_name(contours: Json) -> str:
+    return str(next(key["label"] for key in contours["legend"] if key["mark"] == "star"))
+
+
 def _path(track: Track, t: Translator) -> Json:
     u, v = track.land._plane.project(track.path).T
     height = plot_text(height_title(track.objective, t))
@@ -94,7 +99,7 @@ def _path(track: Track, t: Translator) -> Json:
     }
 
 
-def _heights(track: Track) -> Any:
+def _heights(track: Track) -> Array:
     """On a slice the path is drawn on the surface, under or over where it really is."""
     plane = track.land._plane
     if not track.land.is_slice:

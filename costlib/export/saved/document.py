@@ -1,0 +1,142 @@
+"""A workspace as JSON values: what links and files have in common."""
+
+import math
+from dataclasses import asdict
+
+import numpy as np
+
+from costlib.core.errors import InputError
+from costlib.core.labels import fold_label
+from costlib.core.limits import LARGEST_VALUE
+from costlib.export.saved.reading import list_of, record, require, typed
+from costlib.export.saved.table import read_table, write_table
+from costlib.samples import SAMPLES, sample_table
+from costlib.tables import Table
+from costlib.views.wire import Json
+from costlib.workspace import Canvas, Settings, Source, Workspace
+from costlib.workspace.drawing import LETTERS
+from costlib.workspace.settings import MAX_COMPARED
+from costlib.workspace.sketch import MOST_POINTS
+from costlib.workspace.source import sample_source
+
+VERSION = 1
+#: What a setting is where a document leaves it out. Links depend on these: never change one.
+OMITTED: Json = {
+    "cost": "mse",
+    "log_base": math.e,
+    "delta": None,
+    "standardize": True,
+    "l2": 0.0,
+    "degree": 1,
+    "optimizer": "gd",
+    "momentum": 0.9,
+    "rho": 0.99,
+    "beta1": 0.9,
+    "beta2": 0.999,
+    "learning_rate": None,
+    "decay": None,
+    "steps": 200,
+    "batch_size": None,
+    "seed": 0,
+    "start": None,
+    "axes": None,
+}
+
+
+def check_version(version: object) -> None:
+    if typed(version, int) > VERSION:
+        raise InputError("share.error.newer")
+    require(version == VERSION)
+
+
+def goes_by_name(source: Source) -> bool:
+    """Whether the reader has this data already, so that none of it need be written down."""
+    return source.kind == "sample" and source.table is sample_table(source.name)
+
+
+def write_document(workspace: Workspace, *, brief: bool = False, packed: bool = False) -> Json:
+    """`brief` leaves out the settings that need no saying."""
+
+    def written(settings: Settings) -> Json:
+        values = asdict(settings).items()
+        return {name: value for name, value in values if not brief or value != OMITTED[name]}
+
+    return {
+        "features": workspace.features,
+        "target": workspace.target,
+        "positive": workspace.positive,
+        "settings": written(workspace.settings),
+        "comparison": [written(settings) for settings in workspace.comparison],
+        "source": _write_source(workspace.source, packed),
+    }
+
+
+def read_document(document: object) -> Workspace:
+    fields = record(document, "source", "features", "target", "settings", "comparison", "positive")
+    if len(typed(fields["comparison"], list)) > MAX_COMPARED:
+        raise InputError("error.too_many_runs", limit=MAX_COMPARED)
+    settings, *comparison = map(_read_settings, (fields["settings"], *fields["comparison"]))
+    features, target = list_of(fields["features"], str), typed(fields["target"], str)
+    positive = None if fields["positive"] is None else typed(fields["positive"], str)
+    require(len({*features, target}) == len(features) + 1)
+    source = _read_source(typed(fields["source"], dict))
+    for name in (*features, target):
+        source.table.column(name)
+    return Workspace(source, features, target, positive, settings, tuple(comparison))
+
+
+def _read_settings(written: object) -> Settings:
+    values = record(written, **OMITTED)
+    # A refusal quotes these two, so they must be text that can be shown.
+    list_of([values["cost"], values["optimizer"]], str)
+    return Settings(**values)
+
+
+def _write_source(source: Source, packed: bool) -> Json:
+    if goes_by_name(source):
+        return {"kind": "sample", "name": source.name}
+    # A sample whose cells were edited is a drawing without a canvas.
+    drawn = source.kind != "upload"
+    return {
+        "kind": "drawing" if drawn else "upload",
+        "name": source.name,
+        "translated": source.translated,
+        **({"canvas": source.canvas and asdict(source.canvas)} if drawn else {}),
+        "table": write_table(source.table, packed),
+    }
+
+
+def _read_source(written: Json) -> Source:
+    kind, name = written.get("kind"), typed(written.get("name"), str)
+    if kind == "sample":
+        record(written, "kind", "name")
+        if name not in SAMPLES:
+            raise InputError("share.error.unknown_sample", name=name)
+        return sample_source(name)
+    require(kind in ("drawing", "upload"))
+    record(written, "kind", "name", "translated", "table", *["canvas"] * (kind == "drawing"))
+    table, translated = read_table(written["table"]), typed(written["translated"], bool)
+    if kind == "upload":
+        return Source("upload", name, table, translated)
+    canvas = None if written["canvas"] is None else _read_canvas(written["canvas"], table)
+    return Source("drawing", name, table, translated, canvas)
+
+
+def _read_canvas(written: object, table: Table) -> Canvas:
+    """Only what a hand could have drawn."""
+    fields = record(written, "window", "classes")
+    window = typed(fields["window"], list)
+    require(len(window) == 4 and set(map(type, window)) <= {int, float})
+    require(all(abs(edge) <= 2 * LARGEST_VALUE for edge in window))
+    left, right, bottom, top = map(float, window)
+    require(left < right and bottom < top and len(table.frame) <= MOST_POINTS)
+    classes = None if fields["classes"] is None else list_of(fields["classes"], str)
+    places = table.frame
+    if classes is not None:
+        require(2 <= len(set(map(fold_label, classes))) == len(classes) <= len(LETTERS))
+        require(set(places.iloc[:, -1]) <= set(classes))
+        places = places.iloc[:, :-1]
+    require(places.shape[1] == 2 or (places.shape[1] == 1 and len(classes or ()) == 2))
+    require((places.dtypes == np.float64).all())
+    require((places.abs() <= 2 * LARGEST_VALUE).all(axis=None))
+    return Canvas((left, right, bottom, top), classes)

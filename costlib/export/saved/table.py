@@ -1,0 +1,74 @@
+"""A table's columns and line numbers, written down and read back."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from costlib.export.saved.cells import (
+    Allowance,
+    packed_cells,
+    plain_cells,
+    read_numbers,
+    read_texts,
+)
+from costlib.export.saved.reading import list_of, record, require, typed
+from costlib.tables import Table
+from costlib.tables.columns import profile
+from costlib.tables.labels import read_labels
+from costlib.tables.limits import check_shape
+from costlib.tables.names import unique_names
+from costlib.views.wire import Json
+
+_LONGEST_STEP = 2**31
+
+
+def write_table(table: Table, packed: bool) -> Json:
+    allowance = Allowance()
+
+    def cells(column: "pd.Series[Any]") -> object:
+        return packed_cells(column, allowance) if packed else plain_cells(column)
+
+    columns = [
+        {"name": name, "type": "number" if values.dtype.kind == "f" else "text"}
+        | {"cells": cells(values)}
+        for name, values in table.frame.items()
+    ]
+    return {
+        "rows": len(table.frame),
+        "columns": columns,
+        # Nearly all of these differences are 1, which packs to almost nothing.
+        "line_steps": cells(pd.Series(np.diff(table.lines, prepend=0))),
+        "total_rows": list(table.total_rows),
+    }
+
+
+def read_table(written: object) -> Table:
+    """Unlike `Table.from_frame` this copies no column, as a large one leaves no room for that.
+    It empties `written` as it goes."""
+    fields = record(written, "rows", "columns", "line_steps", total_rows=[])
+    rows, allowance = typed(fields["rows"], int), Allowance()
+    columns = [record(each, "name", "type", "cells") for each in typed(fields["columns"], list)]
+    check_shape(rows, len(columns))
+    names = [typed(column["name"], str) for column in columns]
+    require(names and unique_names(names)[0] == names)
+    steps = read_numbers(fields["line_steps"], rows, allowance)
+    require(((np.abs(steps) < _LONGEST_STEP) & (steps == np.floor(steps))).all())
+    totals = list_of(fields["total_rows"], int)
+    require(all(0 <= position < rows for position in totals))
+    data = {column["name"]: _read_column(column, rows, allowance) for column in columns}
+    # Profiling needs room, which the written cells no longer do.
+    fields["columns"].clear()
+    del columns
+    pa.default_memory_pool().release_unused()
+    frame = pd.DataFrame(data, index=pd.RangeIndex(rows), copy=False)
+    table = Table(frame, profile(frame), np.cumsum(steps.astype(np.int64)))
+    return table.with_totals(np.unique(np.array(totals, np.int64)))
+
+
+def _read_column(column: Json, rows: int, allowance: Allowance) -> object:
+    require(column["type"] in ("number", "text"))
+    if column["type"] == "number":
+        return read_numbers(column["cells"], rows, allowance)
+    return read_labels(column["name"], read_texts(column["cells"], rows, allowance))[0]

@@ -1,0 +1,106 @@
+"""Download buttons. Each file is made only when its button is pressed."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from costlib.export.page import comparison_page, run_page
+from costlib.export.program import script_with_data, standalone_script
+from costlib.export.program_data import is_large
+from costlib.export.saved import write_file
+from costlib.export.sheets import examples_frame, trajectory_frame
+from costlib.export.spreadsheet import csv_bytes, to_csv
+from costlib.text import Translator
+from costlib.ui.comparison_results import compared_tracks
+from costlib.views.tracks import make_tracks
+from costlib.workspace import Settings
+from costlib.workspace.results import Incomplete, Results
+
+_TYPES = {
+    "html": "text/html",
+    "py": "text/x-python",
+    "zip": "application/zip",
+    "csv": "text/csv",
+    "json": "application/json",
+}
+
+
+def file_name(kind: str, extension: str, t: Translator) -> str:
+    return f"costscape_{t(f'share.stem.{kind}')}.{extension}"
+
+
+def workspace_download(results: Results, key: str) -> None:
+    t, make = results.t, partial(write_file, results.workspace)
+    _download(t("share.file.save"), make, file_name("workspace", "json", t), key)
+
+
+def run_downloads(results: Results, page: str) -> None:
+    t, workspace = results.t, results.workspace
+    runs = workspace.comparison if page == "compare" else (workspace.settings,)
+    try:
+        for settings in runs:
+            results.dataset(settings)
+    except Incomplete as missing:
+        st.caption(f"{t('share.export.nothing')} {t(missing.message)}")
+        return
+    if not runs:
+        st.caption(t("share.export.no_runs"))
+        return
+    _offer("page", "html", partial(_animation, results, page), t)
+    number = 1
+    if len(runs) > 1:
+        numbers = range(1, len(runs) + 1)
+        label = t("share.export.run")
+        number = st.segmented_control(label, numbers, default=1, required=True, key="share-run")
+    _one_runs_files(results, runs[number - 1], f"_{number}" * (len(runs) > 1))
+
+
+def _one_runs_files(results: Results, settings: Settings, suffix: str) -> None:
+    t, lines = results.t, results.workspace.source.table.lines
+    run, offer = partial(results.run, settings), partial(_offer, t=t, suffix=suffix)
+    if is_large(results.objective(settings)):
+        stem = t("share.stem.script") + suffix
+        offer("script", "zip", lambda: script_with_data(run(), t, stem), about="about_zip")
+    else:
+        offer("script", "py", lambda: standalone_script(run(), t))
+    offer("steps", "csv", lambda: csv_bytes(to_csv(trajectory_frame(run(), t), t)))
+    offer("examples", "csv", lambda: csv_bytes(to_csv(examples_frame(run(), t, lines), t)))
+
+
+def _animation(results: Results, page: str) -> str:
+    t, source, settings = results.t, results.workspace.source, results.workspace.settings
+    credit_key = f"sample.{source.name}.credit"
+    credit = t(credit_key) if source.translated and t.has(credit_key) else ""
+    if page == "compare":
+        return comparison_page(compared_tracks(results), t, source.table.lines, credit)
+    results.objective(settings).minimum()
+    (track,) = make_tracks([results.run(settings)], [results.landscape([settings])])
+    return run_page(track, t, source.table.lines, credit)
+
+
+def _offer(
+    kind: str,
+    extension: str,
+    make: Callable[[], str | bytes],
+    t: Translator,
+    suffix: str = "",
+    about: str = "about",
+) -> None:
+    name = file_name(kind, extension, t).replace(".", f"{suffix}.")
+    with st.container(key=f"share-row-{kind}"):
+        _download(t(f"share.export.{kind}.label"), make, name, f"share-{kind}")
+        st.caption(t(f"share.export.{kind}.{about}"))
+
+
+def _download(label: str, make: Callable[[], str | bytes], name: str, key: str) -> None:
+    st.download_button(
+        label,
+        make,
+        name,
+        _TYPES[name.rpartition(".")[2]],
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch",
+    )

@@ -1,0 +1,69 @@
+"""The link and its QR code."""
+
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from costlib.export.saved import address, write_link
+from costlib.export.saved.document import goes_by_name
+from costlib.export.saved.link import without_unused_columns
+from costlib.text import Translator
+from costlib.ui.share_downloads import file_name, workspace_download
+from costlib.workspace import Workspace
+from costlib.workspace.results import Results
+
+# 125 modules a side. A denser code is valid, but too fine to scan from a screen.
+MAX_CODE_LENGTH = 1_450
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
+def link_section(results: Results, page: str) -> None:
+    t, workspace = results.t, results.workspace
+    st.caption(t("share.link.about"))
+    shared = workspace if goes_by_name(workspace.source) else _with_consent(workspace, t)
+    if shared is None:
+        return
+    query = write_link(shared)
+    link = address(st.context.url or "", page, query) if query else ""
+    fits_a_code = 0 < len(link) <= MAX_CODE_LENGTH
+    if link:
+        _link_box(link, fits_a_code, t)
+    if not fits_a_code:
+        st.info(t("share.link.too_large_for_code" if link else "share.link.too_large"))
+        workspace_download(Results(shared, t), "share-instead")
+    if urlsplit(link).hostname in _THIS_COMPUTER:
+        st.caption(t("share.link.local"))
+
+
+def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:
+    """None until the button is pressed, and again after any change."""
+    source = workspace.source
+    spare = source.table.frame.shape[1] > len(workspace.features) + 1 and not source.canvas
+    if spare and st.checkbox(t("share.link.only_used"), key="share-only-used"):
+        workspace = without_unused_columns(workspace)
+    rows, count = workspace.source.table.frame.shape
+    kind = "drawing" if source.canvas else "table"
+    st.markdown(t(f"share.link.carries_{kind}", rows=rows, count=count))
+    slot = st.empty()
+    if not slot.button(t("share.link.create"), key="share-create", type="primary", width="stretch"):
+        return None
+    slot.empty()
+    return workspace
+
+
+def _link_box(link: str, with_code: bool, t: Translator) -> None:
+    """Streamlit's own copy and full-screen buttons speak only English."""
+    data = {"link": link, "words": t.section("share.link"), "name": file_name("code", "png", t)}
+    if with_code:
+        data["code"] = segno.make(link, error="L", micro=False).png_data_uri(scale=12)
+    script, style = asset("share_link.js"), asset("share_link.css")
+    box = st.components.v2.component("costscape_link", js=script, css=style)
+    box(key="share-link", data=data)
+
+
+@cache
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
