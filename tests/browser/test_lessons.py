@@ -11,6 +11,7 @@ from tests.browser.harness import PHONE, StageDriver, running_app
 expect.set_options(timeout=30_000)
 
 WEEKS, HEIGHTS = np.arange(5), np.array([3, 4, 7, 7, 9])
+_STAGES = '[class*="st-key-stage-"]'
 _PIXEL = """(plot, [x, y]) => {
   const { left, top } = plot.getBoundingClientRect();
   const { xaxis, yaxis } = plot._fullLayout;
@@ -24,9 +25,9 @@ class Section(StageDriver):
         self.working = page.locator(f".st-key-working-{name}")
         # Whatever is above has taken its height by the time that the page's end has come.
         page.locator(".st-key-explore").wait_for()
-        for index in range(page.locator('[class*="st-key-stage-"]').count()):
-            StageDriver(page, index).ready()
+        expect(page.get_by_test_id("stage")).to_have_count(page.locator(_STAGES).count())
         self.root.evaluate("(root) => root.scrollIntoView({ block: 'center' })")
+        self.ready()
 
     def at(self, panel, x, y):
         """The page's pixel for a point in the units of the panel at this place."""
@@ -74,6 +75,15 @@ def test_a_deep_link_into_a_cold_server_fits_a_phone(visit, lesson, language, se
         parts = page.locator("[data-testid=stMain], .katex-display, .cs-title")
         too_wide = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth + 2).length"
         assert parts.evaluate_all(too_wide) == 0
+
+
+def test_a_section_is_drawn_when_the_reader_comes_near(visit):
+    page = visit("/loss_and_cost")
+    Section(page, "losses")
+    plots = page.locator(".st-key-stage-descent .js-plotly-plot")
+    assert plots.count() == 0
+    Section(page, "descent")
+    assert plots.count() == 4
 
 
 def test_the_line_is_tilted_and_lifted_until_the_minimum_is_found(visit):

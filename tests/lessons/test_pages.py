@@ -132,7 +132,7 @@ def test_no_chance_for_the_truth_is_infinite_and_the_page_says_why(lesson, box):
 def test_certainty_of_the_truth_costs_nothing():
     app = type_in(open_lesson("cross_entropy"), "flower-0", "1")
     assert r"\lnp=0.0000nats" in formulas(app)
-    assert "0 · ln 0 = 0" in said(app)
+    assert "that class adds nothing" in said(app)
 
 
 def test_a_soft_truth_costs_its_entropy_at_best_with_any_number_of_classes():

@@ -12,8 +12,8 @@ from costlib.views.curve_panel import curve_panel
 from costlib.views.fit_panel import fit_panel
 from costlib.views.layout import key
 from costlib.views.lessons.data import SEEDLING, landscape_of, objective_of
-from costlib.views.lessons.parts import PLACES
-from costlib.views.scenes import run_readouts, scene
+from costlib.views.lessons.parts import PLACES, lesson_scene
+from costlib.views.scenes import run_readouts
 from costlib.views.terrain import contour_panel, start_tool, surface_panel
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json
@@ -43,7 +43,7 @@ def seedling_scene(run: Run, t: Translator) -> Json:
         "tool": start_tool(track),
     }
     panels = [fit.panel, contour, curve_panel([track], t), surface_panel([track], t)]
-    shown = scene(t, panels, [track], fit, readouts=run_readouts(track, t))
+    shown = lesson_scene(t, panels, [track], fit, readouts=run_readouts(track, t))
     shown["tracks"][0]["follows"] = "start"
     return shown
 
@@ -67,7 +67,7 @@ def halves_scene(runs: Sequence[Run], t: Translator) -> Json:
         of_track = {"track": track.index, "colour": track.colour}
         readouts.append({**of_track, "type": "cost", "label": "J ="})
         readouts.append({**of_track, "type": "series", "series": "v", "label": "b ="})
-    return scene(t, panels, tracks, readouts=readouts)
+    return lesson_scene(t, panels, tracks, readouts=readouts)
 
 
 def plateau_workspace(cost: str, start: Start | None = None) -> Workspace:
@@ -94,7 +94,7 @@ def plateau_scene(runs: Sequence[Run], in_relief: str, t: Translator) -> Json:
     readouts = [
         run_readouts(track, t)[0] | {"colour": track.colour, "places": PLACES} for track in tracks
     ]
-    shown = scene(t, panels, tracks, fit, readouts=readouts)
+    shown = lesson_scene(t, panels, tracks, fit, readouts=readouts)
     for described in shown["tracks"]:
         described["follows"] = "start"
     return shown

@@ -13,7 +13,6 @@ from costlib.views.fit_panel import fit_panel
 from costlib.views.layout import axis, flat_figure, key
 from costlib.views.lessons import parts
 from costlib.views.lessons.data import Points, landscape_of, objective_of
-from costlib.views.scenes import scene
 from costlib.views.terrain import contour_panel
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
@@ -152,7 +151,7 @@ def _scene(
         for index, name in enumerate(names)
     ]
     fit = fit_panel([], t, line.points.sketch(t))
-    shown = scene(t, panels, tracks, fit, readouts=[*readouts, *params])
+    shown = parts.lesson_scene(t, panels, tracks, fit, readouts=[*readouts, *params])
     for track in shown["tracks"]:
         track["follows"] = "line"
     tries = [[*at, cost] for at, cost in zip(line.tries, line.costs_tried(t), strict=True)]

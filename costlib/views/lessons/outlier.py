@@ -9,8 +9,7 @@ from costlib.text import ENGLISH, Translator
 from costlib.views.fit_panel import fit_panel
 from costlib.views.layout import key
 from costlib.views.lessons.data import ORDERLY, Points, landscape_of, objective_of
-from costlib.views.lessons.parts import still_track
-from costlib.views.scenes import scene
+from costlib.views.lessons.parts import lesson_scene, still_track
 from costlib.views.terrain import contour_panel
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
@@ -47,7 +46,7 @@ def outlier_scene(height: float, t: Translator) -> Json:
         for k in tracks
     ]
     panels = [dragged, *(_landscape(track, t) for track in tracks)]
-    shown = scene(t, panels, tracks, fit, readouts=readouts)
+    shown = lesson_scene(t, panels, tracks, fit, readouts=readouts)
     for described in shown["tracks"]:
         described["follows"] = "best"
     shown["values"] |= {"outlier": height, "solved": [*_stops(), _solved(height)]}

@@ -13,12 +13,25 @@ from costlib.core.landscapes import Landscape
 from costlib.core.losses import loss
 from costlib.core.objective import Objective
 from costlib.text import Translator
+from costlib.views.fit_panel import Fit
 from costlib.views.layout import axis, flat_figure, key
+from costlib.views.scenes import scene
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers
 
 #: The decimals of every cross-entropy on screen.
 PLACES = 4
+
+
+def lesson_scene(
+    t: Translator,
+    panels: Sequence[Json],
+    tracks: Sequence[Track] = (),
+    fit: Fit | None = None,
+    readouts: Sequence[Json] = (),
+) -> Json:
+    """A lesson has a dozen plots, and a phone should not draw them all to show the first."""
+    return scene(t, panels, tracks, fit, readouts=readouts) | {"lazy": True}
 
 
 def panel(

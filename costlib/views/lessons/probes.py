@@ -14,7 +14,6 @@ from costlib.views.layout import axis, flat_figure, key
 from costlib.views.lessons import parts
 from costlib.views.lessons.outlier import COLOURS
 from costlib.views.names import unit
-from costlib.views.scenes import scene
 from costlib.views.wire import Json
 
 BINARY = "binary_cross_entropy"
@@ -154,4 +153,4 @@ def _probed(
 
 
 def _scene(t: Translator, panels: list[Json], at: float, readouts: Sequence[Json] = ()) -> Json:
-    return scene(t, panels, readouts=readouts) | {"values": {"at": at}}
+    return parts.lesson_scene(t, panels, readouts=readouts) | {"values": {"at": at}}

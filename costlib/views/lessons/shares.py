@@ -10,7 +10,6 @@ from costlib.views.layout import axis, flat_figure, key
 from costlib.views.lessons import parts
 from costlib.views.lessons.triangle import triangle_panel
 from costlib.views.palette import class_colour
-from costlib.views.scenes import scene
 from costlib.views.wire import Json
 
 #: The data set's three species, and then other irises. Latin needs no translation.
@@ -66,7 +65,7 @@ def two_classes_scene(y: Distribution, p: Distribution, t: Translator) -> Json:
 def flowers_scene(truths: Sequence[int], rows: Sequence[Distribution], t: Translator) -> Json:
     source = parts.loss_source("known", loss("cross_entropy", truths, rows))
     across = parts.bar_axis(t("lesson.table.flower"), _numbers(truths))
-    return scene(t, [parts.loss_bars(source, across, 2, t, parts.PLACES)])
+    return parts.lesson_scene(t, [parts.loss_bars(source, across, 2, t, parts.PLACES)])
 
 
 def photos_scene(truths: Sequence[int], chances: Sequence[float], t: Translator) -> Json:
@@ -77,7 +76,9 @@ def photos_scene(truths: Sequence[int], chances: Sequence[float], t: Translator)
     bars["tool"]["sums"] = False
     bars["legend"] += [key(t(f"lesson.cat.class{k}"), class_colour(k), 2) for k in (1, 0)]
     losses = parts.loss_bars(source, parts.bar_axis(across, names), 3, t, parts.PLACES)
-    shown = scene(t, [bars, losses], readouts=[parts.nats_readout(t("lesson.cost_is"), source, t)])
+    shown = parts.lesson_scene(
+        t, [bars, losses], readouts=[parts.nats_readout(t("lesson.cost_is"), source, t)]
+    )
     return shown | {"values": {"y": list(truths), "p": list(chances)}}
 
 
@@ -88,5 +89,7 @@ def _numbers(rows: Sequence[object]) -> list[str]:
 def _scene(y: Distribution, p: Distribution, t: Translator, panels: list[Json]) -> Json:
     known, model = loss("cross_entropy", [y], [p]), parts.preview_model("cross_entropy")
     source = parts.loss_source("distribution", known, ["y", "p"], model=model)
-    shown = scene(t, panels, readouts=[parts.nats_readout(t("lesson.loss_is"), source, t)])
+    shown = parts.lesson_scene(
+        t, panels, readouts=[parts.nats_readout(t("lesson.loss_is"), source, t)]
+    )
     return shown | {"values": {"y": y, "p": p}}

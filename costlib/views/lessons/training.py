@@ -11,10 +11,10 @@ from costlib.core.examples import examine
 from costlib.text import Translator
 from costlib.views.curve_panel import curve_panel
 from costlib.views.fit_panel import fit_panel
-from costlib.views.lessons.parts import PLACES
+from costlib.views.lessons.parts import PLACES, lesson_scene
 from costlib.views.lessons.shares import shares_panel, triangle_legend
 from costlib.views.lessons.triangle import triangle_panel
-from costlib.views.scenes import run_readouts, scene
+from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json, numbers, to_json
 from costlib.workspace import Workspace
@@ -64,7 +64,7 @@ def training_scene(flower: int, t: Translator) -> str:
     ]
     cost = run_readouts(track, t)[0] | {"label": t("lesson.cost_is"), "places": PLACES}
     own = {**cost, "type": "followedLoss", "label": t("lesson.training.loss"), "help": ""}
-    shown = scene(t, panels, [track], fit, readouts=[own, cost])
+    shown = lesson_scene(t, panels, [track], fit, readouts=[own, cost])
     followed = {"y": past.y, "p": numbers(past.p), "loss": numbers(past.losses)}
     shown["values"] |= {"example": flower, "history": followed}
     # Another flower replays the run. No landscape is shown, so its remark does not apply.
