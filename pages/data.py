@@ -26,6 +26,12 @@ def spreadsheet() -> bytes:
     return csv_bytes(to_csv(frame, t))
 
 
+def hint() -> str:
+    if source.table.frame.empty:
+        return "empty"
+    return "reread" if source.table.edited and source.content else "edit"
+
+
 page_style()
 
 with st.sidebar:
@@ -66,7 +72,7 @@ with st.container(key="data-notices"):
     else:
         report.warnings(workspace, t)
         reading_controls(source, t)
-    st.caption(t("data.hint.empty" if source.table.frame.empty else "data.hint.edit"))
+    st.caption(t(f"data.hint.{hint()}"))
 
 table_grid(workspace, t)
 paging_controls(source, t)

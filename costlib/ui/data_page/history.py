@@ -25,6 +25,9 @@ def change(make: Callable[[Workspace], Workspace], *, in_grid: bool = False) -> 
     """`state.change`, with a way back. Edits in the grid leave those that follow them valid."""
     visit = state.visit()
     old, shelf = visit.workspace, dict(visit.shelf)
+    if old.source.table.frame.size > _MOST_CELLS:
+        # The results of two large tables at once would not fit a small host.
+        old.source.memo.clear()
     if not state.change(make, by_drawing=in_grid):
         return False
     new = visit.workspace

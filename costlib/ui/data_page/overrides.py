@@ -27,8 +27,6 @@ def reading_controls(source: Source, t: Translator) -> None:
     table = source.table
     if source.content is not None:
         _Overrides(t, source.name, source.content, table.given, table.opening, table.dialect).show()
-        if table.edited:
-            st.caption(t("data.read.discards_edits"))
 
 
 def refused_file_panel(file: RefusedFile, t: Translator) -> None:
