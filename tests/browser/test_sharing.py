@@ -2,15 +2,17 @@
 
 import subprocess
 import sys
+from urllib.parse import parse_qsl, urlsplit
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import costlib
-from costlib.export.saved import address, write_link
+from costlib.export.saved import address, read_link, write_link
 from costlib.workspace import Workspace
 from tests.browser.harness import PHONE, StageDriver, choose, running_app
+from tests.browser.test_hosting import SANDBOX
 from tests.datasets import houses
 from tests.export.test_saved import FIXTURES, LINKS
 
@@ -59,6 +61,19 @@ def test_a_comparison_opens_on_a_cold_server_under_a_base_path(visit, tmp_path):
     offline = visit(file.as_uri(), **STILL)
     assert StageDriver(offline).ready().number("final-cost") == cost
     assert offline.locator("h2").count() == 2
+
+
+def test_a_link_made_in_a_hosts_frame_leaves_out_the_frames_own_path(visit, tmp_path):
+    with running_app(base_path="~/+") as (root, _):
+        source = address(root, "explorer", LINKS[0]).replace("/?", "/~/+/?")
+        (host := tmp_path / "host.html").write_text(
+            f'<iframe src="{source}" sandbox="{SANDBOX}" width=1340 height=740></iframe>'
+        )
+        frame = visit(host.as_uri(), **STILL).frame_locator("iframe")
+        open_control(frame)
+        link = frame.get_by_role("textbox", name="Link").input_value()
+    assert link.startswith(f"{root.removesuffix('/~/+')}/?w=")
+    assert read_link(dict(parse_qsl(urlsplit(link).query))) == read_link(LINKS[0])
 
 
 def test_a_reload_keeps_the_changes_made_to_a_link(visit, server):
