@@ -186,3 +186,11 @@ def test_the_explorer_button_leads_there_and_back(visit):
     with explorer.repainted():
         back.click()
     assert explorer.number("final-cost") > 1
+
+
+def test_the_next_lesson_opens_at_its_top(visit):
+    page = visit("/regression", PHONE)
+    Section(page, "squares")
+    page.get_by_role("link", name="Next lesson").click()
+    expect(page.get_by_role("heading", name="Cross-entropy", exact=True)).to_be_in_viewport()
+    Section(page, "flower").shows("0.2877")

@@ -5,7 +5,7 @@ import re
 from tests.ui.driver import key, open_app, rerun
 
 LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary")
-_NOISE = r"\\mathbf|\\text|\\allowbreak|\\[ ,]|[{}\s]"
+_NOISE = r"\\mathbf|\\textstyle|\\text|\\allowbreak|\\[ ,]|[{}\s]"
 
 
 def open_lesson(name, language="en"):

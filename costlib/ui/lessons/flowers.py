@@ -15,7 +15,7 @@ from costlib.ui.lessons.table import example, example_table
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
 from costlib.ui.widgets import action, bind
-from costlib.views.formulas import logarithm
+from costlib.views.formulas import cost_formula, logarithm
 from costlib.views.lessons import probes, shares, working
 from costlib.views.lessons.shares import SPECIES
 from costlib.views.lessons.training import history, iris_track, training_scene
@@ -129,7 +129,7 @@ def table(t: Translator) -> None:
     with right:
         stage("flowers", shares.flowers_scene(truths, rows, t))
     mean = working.mean_of_entropies("cross_entropy", truths, rows, t)
-    show_working("flowers", {t("lesson.table.mean"): mean})
+    show_working("flowers", {t("lesson.table.mean"): (cost_formula("cross_entropy", t), mean)})
     if math.isinf(losses.max()):
         st.info(t("lesson.infinite"), icon=":material/all_inclusive:")
 

@@ -30,13 +30,14 @@ def prose(name: str, text: str) -> None:
     st.container(key=f"prose-{name}").markdown(text)
 
 
-def show_working(name: str, steps: Mapping[str, str]) -> None:
-    """Each formula under its caption."""
+def show_working(name: str, steps: Mapping[str, str | tuple[str, str]]) -> None:
+    """Under each caption a formula, or a general one and then the same with its numbers."""
     with st.container(key=f"working-{name}"):
-        for index, (caption, formula) in enumerate(steps.items()):
+        for index, (caption, formulas) in enumerate(steps.items()):
             with st.container(key=f"step-{name}-{index}"):
                 st.caption(caption)
-                st.latex(formula)
+                for formula in [formulas] if isinstance(formulas, str) else formulas:
+                    st.latex(rf"\textstyle {formula}")
 
 
 def ending(lesson: str, t: Translator, set_up: Callable[[], Workspace]) -> None:

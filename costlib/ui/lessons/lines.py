@@ -12,6 +12,7 @@ from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
 from costlib.ui.widgets import action, bind
+from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, lines, working
 from costlib.views.lessons.data import SCATTER, SEEDLING
 from costlib.views.lessons.lines import Line
@@ -28,11 +29,17 @@ def losses(t: Translator) -> None:
     _stage("losses", line, lines.losses_scene(line, t))
     examples, points = line.examples(t), line.points
     predicted, worst = examples.predictions[0].tolist(), int(examples.losses.argmax())
+    week = points.x[worst]
+    product = working.line(line.w, line.b, t, t.latex(week))
     steps = {
-        t("lesson.losses.worst", week=points.x[worst]): working.squared_loss(
-            points.y[worst], predicted[worst], t
+        t("lesson.losses.worst", week=week): (
+            rf"\hat y = {product} = {working.plain(predicted[worst], t)}",
+            working.squared_loss(points.y[worst], predicted[worst], t),
         ),
-        t("lesson.losses.mean"): working.mean_of_squares(points.y, predicted, t),
+        t("lesson.losses.mean"): (
+            cost_formula("mse", t),
+            working.mean_of_squares(points.y, predicted, t),
+        ),
     }
     show_working("losses", steps)
     with control_row():
@@ -95,7 +102,10 @@ def squares(t: Translator) -> None:
     _stage("squares", line, lines.squares_scene(line, t))
     predicted = line.examples(t).predictions[0].tolist()
     steps = {
-        t(f"lesson.squares.mean_{cost}"): working.regression_cost(cost, SCATTER.y, predicted, t)
+        t(f"lesson.squares.mean_{cost}"): (
+            cost_formula(cost, t),
+            working.regression_cost(cost, SCATTER.y, predicted, t),
+        )
         for cost in ("mse", "mae")
     }
     show_working("squares", steps)

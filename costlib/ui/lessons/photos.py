@@ -15,6 +15,7 @@ from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
+from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, probes, shares, working
 from costlib.views.lessons.probes import BINARY
 from costlib.workspace import Workspace
@@ -67,7 +68,7 @@ def photos(t: Translator) -> None:
 
     stage("photos", shares.photos_scene(truths, chances, t), edit)
     mean = working.mean_of_entropies(BINARY, truths, chances, t)
-    show_working("photos", {t("lesson.table.mean"): mean})
+    show_working("photos", {t("lesson.table.mean"): (cost_formula(BINARY, t), mean)})
     losses, columns = loss(BINARY, truths, chances), [t("lesson.cat.p")]
     example_table("photos", examples, _answers(t), columns, losses, lambda: example(1, 0.5, 0.5), t)
     if math.isinf(losses.max()):

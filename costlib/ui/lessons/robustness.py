@@ -9,6 +9,7 @@ from costlib.ui.lessons.controls import control_row, kept, typed_value
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
+from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, probes, working
 from costlib.views.lessons import outlier as far
 from costlib.workspace import Settings, Workspace
@@ -69,8 +70,11 @@ def half(t: Translator) -> None:
     prose("half-verdict", t("lesson.half.together" if together else "lesson.half.apart"))
     stage("half", descents.halves_scene(runs, t))
     steps = {
-        t(f"lesson.half.first_{run.objective.cost}"): working.first_step(
-            run.params.tolist(), run.gradients[0].tolist(), run.learning_rate, t
+        t(f"lesson.half.first_{run.objective.cost}"): (
+            cost_formula(run.objective.cost, t),
+            working.first_step(
+                run.params.tolist(), run.gradients[0].tolist(), run.learning_rate, t
+            ),
         )
         for run in runs
     }

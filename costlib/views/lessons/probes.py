@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ GUESSES = (0.0, 6.0)
 SMALL_CHANCES = (1e-6, 1.0)
 # Dense near the ends, where the logarithm climbs.
 _CHANCES = 1 / (1 + np.exp(-np.linspace(-9, 9, 91)))
+_CONSTANT_STOPS = np.linspace(*CONSTANTS, 161)
 _CHANCE_RANGE = (-0.04, 1.04)
 
 
@@ -38,13 +40,13 @@ def squared_scene(truth: float, guess: float, t: Translator) -> Json:
 
 
 def constant_scene(values: Sequence[float], guess: float, t: Translator) -> Json:
-    guesses, panels, readouts = np.linspace(*CONSTANTS, 161), [], []
+    panels, readouts = [], []
     for cost, colour in COLOURS.items():
-        costs = [mean_loss(cost, values, [each] * len(values)) for each in guesses]
+        costs = _constant_costs(cost, tuple(values))
         best = best_prediction(cost, values)
         dots = {"x": list(values), "y": [0] * len(values), "marker": {"color": "@data", "size": 8}}
         traces = [
-            parts.curve_trace(guesses, costs, colour),
+            parts.curve_trace(_CONSTANT_STOPS, costs, colour),
             parts.star_trace(best, mean_loss(cost, values, [best] * len(values))),
             {"type": "scatter", "mode": "markers", **dots},
         ]
@@ -120,6 +122,11 @@ def bases_scene(p: float, chosen: float, t: Translator) -> Json:
     title, source = t("lesson.base.panel"), sources[chosen]
     shown = _probed("probe", title, figure, source, (0, 1), 0.01, places=parts.PLACES)
     return _scene(t, [shown | {"legend": legend, "layers": layers + shown["layers"]}], p, readouts)
+
+
+@lru_cache(maxsize=16)
+def _constant_costs(cost: str, values: tuple[float, ...]) -> list[float]:
+    return [mean_loss(cost, values, [each] * len(values)) for each in _CONSTANT_STOPS]
 
 
 def _chance_trace(
