@@ -1,4 +1,4 @@
-"""`make bench` runs every benchmark, and `make bench ARGS="landscapes descent"` only those named."""
+"""`make bench` runs every benchmark, and `make bench ARGS="descent growth"` those named."""
 
 import importlib
 import sys

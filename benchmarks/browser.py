@@ -18,7 +18,8 @@ CHART = "document.querySelector('.js-plotly-plot')"
 STAGE_FRAMES = """async () => {
     const pen = document.querySelector("[data-panel=contour] .cs-overlay").getContext("2d");
     let frames = 0;
-    pen.clearRect = (...area) => (frames++, CanvasRenderingContext2D.prototype.clearRect.apply(pen, area));
+    const clear = pen.clearRect.bind(pen);
+    pen.clearRect = (...area) => (frames++, clear(...area));
     const start = performance.now();
     await new Promise((done) => setTimeout(done, 4000));
     return (1000 * frames) / (performance.now() - start);
@@ -86,7 +87,8 @@ def _typed(page: Page, rate: float, condition: str) -> float:
 def _baseline(browser: Browser, address: str) -> tuple[float, float, float]:
     def painted(rate: float) -> str:
         title = f"document.querySelector('.gtitle')?.textContent === 'rate {rate}'"
-        return f"{title} && {CHART}._fullLayout.scene._scene && document.querySelector('.updatemenu-button')"
+        button = "document.querySelector('.updatemenu-button')"
+        return f"{title} && {CHART}._fullLayout.scene._scene && {button}"
 
     start = _cold(browser, address, painted(0.1))
     with browser.new_context(**LAPTOP) as context:

@@ -90,7 +90,7 @@ def measure() -> Iterator[Row]:
     arrival, p95, errors, peak = _class_of(VISITORS)
     result = (
         f"{errors} errors; p95 {p95:.2f} s, {p95 / alone:.1f}× one visitor's; "
-        f"{peak:.0f} MB, {peak / lean:.1f}×; all {VISITORS} arriving at once served in {arrival:.1f} s"
+        f"{peak:.0f} MB, {peak / lean:.1f}×; all arrived at once, served in {arrival:.1f} s"
     )
     yield (
         f"{VISITORS} visitors",

@@ -42,6 +42,7 @@ def _measure(cost: str, features: int, noise: float, target: float) -> Row:
     exact = np.array([[textbook.value(land.params_at(u, v)) for u in land.u] for v in land.v])
     baseline = time.perf_counter() - start
     error = np.abs(land.costs - exact).max() / np.ptp(exact)
-    name = f"landscape, `{cost}`, {features} feature{'s' * (features > 1)}{', separable' * (not noise)}"
+    name = f"landscape, `{cost}`, {features} feature{'s' * (features > 1)}"
+    name += ", separable" * (not noise)
     work, result, aim, met = speed_row(name, ours, baseline, target, f"; error {error:.0e}")
     return work, result, f"{aim}; 1e-3", met and error < 1e-3

@@ -21,7 +21,8 @@ from costlib.core.run import Run
 from costlib.tables import Table, read_table
 
 if TYPE_CHECKING:
-    from costlib import export, figures
+    import costlib.export as export
+    import costlib.figures as figures
 
 __all__ = [
     "Dataset",

@@ -11,9 +11,10 @@ from costlib.ui.explorer import explorer_scene, explorer_stage
 from costlib.ui.run_controls import RunControls
 from costlib.ui.sharing import share_control
 from costlib.ui.uploads import data_drop_zone
-from costlib.ui.verdict import show_equations, show_findings
+from costlib.ui.verdict import show_findings
 from costlib.ui.waiting import showing_progress
 from costlib.views.formulas import cost_formula
+from costlib.views.outcome import equation_cards
 from costlib.workspace.results import Incomplete
 
 t = shell.enter()
@@ -60,7 +61,7 @@ if run and not minimum_is_at_hand(run):
 
 if run:
     show_findings(results, settings, state.change_settings)
-    show_equations(run, t)
+    st.html(equation_cards(run, t))
     if (steps := results.allowed_steps(settings)) < settings.steps:
         st.caption(t("remark.fewer_steps", count=steps))
 if workspace.source.translated and t.has(credit := f"sample.{workspace.source.name}.credit"):

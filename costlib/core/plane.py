@@ -11,6 +11,7 @@ from costlib.core.run import Run
 
 # How far the window reaches past the farthest point, and past the goal on the other side.
 _MARGIN, _FAR_SIDE = 1.15, 0.7
+_STRIDE = 1.35
 # A path may climb to this multiple of its first cost before the window lets it go.
 _KEPT_CLIMB = 2.5
 _SLOW_ROWS = 20_000
@@ -91,7 +92,9 @@ def window(plane: Plane, runs: Sequence[Run]) -> Array:
     half = np.maximum(np.abs(home), 0.5 * depth / pace)
     reach = np.array([np.where(side * home > 0, _MARGIN, _FAR_SIDE) * half for side in (-1, 1)])
     needed = np.array([-points.min(axis=0), points.max(axis=0)])
-    reach = np.maximum(reach, 1.06 * needed)
+    # It grows in strides, so that most changes of rate leave the landscape as it is.
+    strides = np.ceil(np.log(np.maximum(1.06 * needed / reach, 1)) / np.log(_STRIDE))
+    reach = reach * _STRIDE**strides
     return np.column_stack([centre - reach[0], centre + reach[1]])
 
 

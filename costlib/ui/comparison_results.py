@@ -8,7 +8,7 @@ import streamlit as st
 
 from costlib.core.sweep import sweep
 from costlib.text import Translator
-from costlib.views.names import unit
+from costlib.views.outcome import cost_text, rate_text
 from costlib.views.run_labels import run_labels
 from costlib.views.scenes import comparison_scene, scene
 from costlib.views.sweep_panel import sweep_panel
@@ -66,20 +66,17 @@ def show_table(results: Results, tracks: list[Track]) -> None:
         verdict = ", ".join(t(f"verdict.{finding.kind}") for finding in results.findings(settings))
         cells = [f"{track.index + 1} · {track.label}", *_figures(track, t), verdict]
         rows += f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in cells)}</tr>"
-    frame = f'class="cs-results" tabindex="0" role="group" aria-label="{html.escape(t("page.compare"))}"'
+    frame = f'class="cs-results" tabindex="0" role="group" aria-label="{t("page.compare")}"'
     st.html(
         f"<div {frame}><table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
 
 
 def _figures(track: Track, t: Translator) -> list[str]:
-    run, objective = track.run, track.objective
-    rate = t.number(run.learning_rate)
-    if run.decay != 1:
-        rate += f" → {t.number(run.learning_rate * run.decay)}"
-    cost = f"{t.number(run.costs[-1])} {unit(objective.cost, objective.log_base, t)}".strip()
+    run = track.run
+    cost = cost_text(run.costs[-1], track.objective, t)
     steps = "—" if run.converged_at is None else t.number(run.converged_at)
-    return [rate, cost, t.number(run._gap, 2), steps]
+    return [rate_text(run, t), cost, t.number(run._gap, 2), steps]
 
 
 def _identity(results: Results) -> tuple[Hashable, ...]:

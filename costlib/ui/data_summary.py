@@ -5,6 +5,7 @@ import streamlit as st
 from costlib.text import Translator
 from costlib.ui import routes, state
 from costlib.ui.data_page.refused_file import refused_file_link
+from costlib.ui.data_page.totals import drop_totals_button
 from costlib.workspace.results import Incomplete, Results
 
 _MOST_NOTES = 3
@@ -27,11 +28,14 @@ def important_notes(t: Translator) -> None:
     refused_file_link(t)
     visit = state.visit()
     notes = [note for note in visit.workspace.source.table.notes if note.important]
+    # The note on totals has a button, so it must not be among those cut off.
+    notes.sort(key=lambda note: not note.key.endswith(".totals"))
     if notes:
         lines = [t.markdown(note) for note in notes[:_MOST_NOTES]]
         if len(notes) > _MOST_NOTES:
             lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
         st.warning("  \n".join(lines), icon=":material/info:")
+    drop_totals_button(t)
     if back := visit.way_back:
         st.button(
             t("summary.way_back"),
