@@ -1,6 +1,8 @@
 """One colour means one thing everywhere. Figures name a colour as "@name"; the stage picks the
 light or the dark one. The hues follow Okabe and Ito's set for colour-blind readers."""
 
+import numpy as np
+
 _CLASSES = [
     ("#0072b2", "#56b4e9"),
     ("#c2549a", "#f08fc6"),
@@ -22,12 +24,23 @@ _RUNS = [
     ("#007f92", "#4fd6e6"),
 ]
 _TERRAIN = [
-    ("#fffdf0", "#5f7f9e"),
-    ("#dceee9", "#47628a"),
-    ("#b5d3e4", "#364a74"),
-    ("#93aed6", "#293459"),
-    ("#7d86bd", "#1d203c"),
+    ("#fbf8e2", "#7597b3"),
+    ("#dceee9", "#58779f"),
+    ("#b5d3e4", "#445c8b"),
+    ("#93aed6", "#374573"),
+    ("#7d86bd", "#2c305a"),
 ]
+
+BANDS = 13
+
+
+def _terrain_at(share: float, theme: int) -> str:
+    stops = np.array([list(bytes.fromhex(pair[theme][1:])) for pair in _TERRAIN])
+    places = np.linspace(0, 1, len(stops))
+    return "#" + bytes(round(np.interp(share, places, channel)) for channel in stops.T).hex()
+
+
+_BAND_COLOURS = [(_terrain_at(at, 0), _terrain_at(at, 1)) for at in np.linspace(0, 1, BANDS)]
 
 PALETTE: dict[str, tuple[str, str]] = {
     "current": _RUNS[0],
@@ -39,15 +52,16 @@ PALETTE: dict[str, tuple[str, str]] = {
     "paper": ("#ffffff", "#171b27"),
     "accent": ("#3d52c4", "#93a4ff"),
     "contour": ("rgba(40,55,100,0.28)", "rgba(200,215,255,0.25)"),
-    "mesh": ("#8492bd", "#6b7dab"),
     **{f"class{k}": pair for k, pair in enumerate(_CLASSES)},
     **{f"run{k}": pair for k, pair in enumerate(_RUNS)},
+    **{f"band{k}": pair for k, pair in enumerate(_BAND_COLOURS)},
     **{f"terrain{k}": pair for k, pair in enumerate(_TERRAIN)},
 }
 
 #: Plotly's names for the shapes in `stage/layers/marks.js`.
 SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "x", "pentagon")
 TERRAIN_SCALE = [[k / (len(_TERRAIN) - 1), f"@terrain{k}"] for k in range(len(_TERRAIN))]
+BANDED_SCALE = [[(k + edge) / BANDS, f"@band{k}"] for k in range(BANDS) for edge in (0, 1)]
 
 
 def class_colour(slot: int) -> str:

@@ -9,11 +9,10 @@ from costlib.core.landscapes import Landscape
 from costlib.text import Translator
 from costlib.views.layout import axis, base_layout, flat_figure, key
 from costlib.views.names import height_title, parameter_names, parameter_title, with_unit
-from costlib.views.palette import TERRAIN_SCALE
+from costlib.views.palette import BANDED_SCALE, BANDS, TERRAIN_SCALE
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, plot_text, spatial_text, typed_array
 
-_BANDS = 13
 _TOP_SHADE = 65_535
 
 
@@ -73,15 +72,12 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "y": land.v.tolist(),
         "z": typed_array(land.costs),
         "surfacecolor": typed_array(_shades(land)[0]),
-        "colorscale": TERRAIN_SCALE,
+        # Bands of colour mark the levels: Plotly's own contour lines take most of a redraw.
+        "colorscale": BANDED_SCALE,
         "showscale": False,
         "hovertemplate": hover + "<extra></extra>",
-        "lighting": {"ambient": 0.72, "diffuse": 0.4, "specular": 0.05, "fresnel": 0},
-        "contours": {
-            "x": _mesh_lines(land.u),
-            "y": _mesh_lines(land.v),
-            "z": {"highlight": False},
-        },
+        "lighting": {"ambient": 0.7, "diffuse": 0.28, "specular": 0, "fresnel": 0},
+        "contours": {axis: {"highlight": False} for axis in "xyz"},
     }
     bounds = land.u[[0, -1]].tolist(), land.v[[0, -1]].tolist(), heights
     scene = {
@@ -164,13 +160,13 @@ def _shades(land: Landscape) -> tuple[Array, float]:
 def _contours(track: Track, t: Translator) -> Json:
     land = track.land
     shades, power = _shades(land)
-    marks = np.array([1, 4, 7, 10, 12.6]) / _BANDS
+    marks = np.array([1, 4, 7, 10, 12.6]) / BANDS
     levels = land.costs.min() + np.ptp(land.costs) * marks ** (1 / power)
     digits = next((d for d in (2, 3, 4, 6) if len({t.number(v, d) for v in levels}) == 5), 8)
     # The ticks go where their rounded values really are.
     levels = np.array([float(f"{level:.{digits}g}") for level in levels])
     marks = np.clip((levels - land.costs.min()) / (np.ptp(land.costs) or 1.0), 0, 1) ** power
-    band = _TOP_SHADE / _BANDS
+    band = _TOP_SHADE / BANDS
     return {
         "type": "contour",
         "x0": land.u[0],
@@ -192,12 +188,6 @@ def _contours(track: Track, t: Translator) -> Json:
             "ypad": 0,
         },
     }
-
-
-def _mesh_lines(grid: Array) -> Json:
-    size = float(np.ptp(grid)) / 12
-    lines = {"show": True, "start": grid[0] + size, "end": grid[-1], "size": size}
-    return {**lines, "color": "@mesh", "width": 1, "highlight": False}
 
 
 def _spatial_axis(name: str, bounds: list[float]) -> Json:

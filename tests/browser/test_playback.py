@@ -11,11 +11,12 @@ CENTRE_OF_COLOUR = """([canvas, colour]) => {
     const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
     let [x, y, count] = [0, 0, 0];
     for (let i = 0; i < data.length / 4; i++) {
-        if (!colour.every((value, channel) => Math.abs(data[4 * i + channel] - value) < 6)) continue;
+        if (!colour.every((value, part) => Math.abs(data[4 * i + part] - value) < 6)) continue;
         [x, y, count] = [x + (i % canvas.width), y + Math.floor(i / canvas.width), count + 1];
     }
     const box = canvas.getBoundingClientRect();
-    return [box.x + (x / count / canvas.width) * box.width, box.y + (y / count / canvas.height) * box.height];
+    const scale = box.width / canvas.width / count;
+    return [box.x + x * scale, box.y + y * scale];
 }"""
 MINIMUM = [0, 138, 99, 255]
 

@@ -66,6 +66,8 @@ export function draw(host) {
   function change(from, to) {
     if (JSON.stringify(from) === JSON.stringify(to)) return edits.drop("points");
     memory.history = [...memory.history.slice(-MOST_UNDOS), from];
+    // The run on show is out of date, and playing it on would only hold up the next one.
+    host.clock.pauseAt(host.clock.position);
     edits.commit("points", to);
     bar.refresh();
   }
