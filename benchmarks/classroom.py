@@ -2,10 +2,8 @@
 
 import asyncio
 import random
-import re
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.common import Row
+from benchmarks.common import Row, peak_megabytes
 from tests.browser.harness import running_app
 
 VISITORS, CHANGES, PERIOD = 40, 12, 5.0
@@ -81,8 +79,7 @@ async def _lesson(address: str, visitors: int) -> tuple[float, float, int]:
 def _class_of(visitors: int) -> tuple[float, float, int, float]:
     with running_app() as (address, server):
         arrival, p95, errors = asyncio.run(_lesson(address, visitors))
-        status = Path(f"/proc/{server.pid}/status").read_text()
-    return arrival, p95, errors, int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+        return arrival, p95, errors, peak_megabytes(server.pid)
 
 
 def measure() -> Iterator[Row]:

@@ -1,7 +1,9 @@
 """Seeded data, a stopwatch, and the costs as a textbook writes them in NumPy."""
 
+import re
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
@@ -25,6 +27,11 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def peak_megabytes(process: int) -> float:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) * 1024 / 1e6
 
 
 def speed_row(work: str, ours: float, baseline: float, target: float, more: str = "") -> Row:

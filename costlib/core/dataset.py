@@ -35,8 +35,8 @@ class Classes:
 class Dataset:
     """Make one with `Dataset.from_frame`."""
 
-    #: (examples, features), in original units.
-    x: Array
+    #: (features + 1, examples): a line for each feature and a line of ones, as descent reads it.
+    _design: Array
     #: The target's numbers or, for a text target, indices into `labels`.
     y: Array
     features: tuple[str, ...]
@@ -74,7 +74,7 @@ class Dataset:
         _check_width(inputs, len(rows))
         encoded = [pair for column in inputs for pair in column.encoded()]
         return cls(
-            x=read_only(np.array([values for _, values in encoded], dtype=float).T),
+            _design=_with_ones([values for _, values in encoded]),
             y=read_only(output.values.astype(float)),
             features=tuple(name for name, _ in encoded),
             target=output.name,
@@ -89,6 +89,11 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"Dataset({len(self)} rows, features={list(self.features)}, target={self.target!r})"
+
+    @property
+    def x(self) -> Array:
+        """(examples, features), in original units."""
+        return self._design[:-1].T
 
     @lazy
     def classes(self) -> Classes:
@@ -121,11 +126,11 @@ class Dataset:
         powers = _powers(own, degree)
         check_cells(len(self), len(powers), 2)
         with np.errstate(over="ignore", invalid="ignore"):
-            x = np.array([np.prod(own**row, axis=1) for row in powers])
+            x = [np.prod(own**row, axis=1) for row in powers]
         terms = tuple(_term(names, row) for row in powers)
         for term, values in zip(terms, x, strict=True):
             check_size(term, values)
-        return replace(self, x=read_only(x.T), features=terms, powers=powers)
+        return replace(self, _design=_with_ones(x), features=terms, powers=powers)
 
     def _all_classes(self) -> tuple[tuple[str, ...], Array]:
         if self.labels is not None:
@@ -141,6 +146,10 @@ class Dataset:
                 "error.too_many_classes", column=self.target, count=count, limit=limits.MAX_CLASSES
             )
         check_cells(len(self), len(self.features), count)
+
+
+def _with_ones(lines: list[Array]) -> Array:
+    return read_only(np.array([*lines, np.ones(len(lines[0]))], dtype=float))
 
 
 def check_cells(rows: int, features: int, classes: int) -> None:

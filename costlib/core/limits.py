@@ -6,7 +6,7 @@ MAX_COLUMNS = 2_000
 MAX_FEATURES = 100
 MAX_CLASSES = 30
 # Rows × features × classes, where a regression counts as two classes.
-MAX_CELLS = 20_000_000
+MAX_CELLS = 16_000_000
 # Squares of these, summed over every row, still fit a float with room for a run to diverge.
 LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100

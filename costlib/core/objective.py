@@ -18,16 +18,17 @@ from costlib.core.rows import Rows
 
 MAX_L2 = 1e12
 
-_designs: WeakKeyDictionary[Dataset, dict[bool, tuple[Scaling, Array]]] = WeakKeyDictionary()
+# As large as the data itself, so all objectives on one data set share it.
+_standardised: WeakKeyDictionary[Dataset, tuple[Scaling, Array]] = WeakKeyDictionary()
 
 
 def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
-    """As large as the data itself, so all objectives on one data set share it."""
-    known = _designs.setdefault(data, {})
-    if standardize not in known:
-        scaling = (Scaling.standard if standardize else Scaling.none)(data.x)
-        known[standardize] = scaling, read_only(scaling.design(data.x))
-    return known[standardize]
+    if not standardize:
+        return Scaling.none(data.x), data._design
+    if data not in _standardised:
+        scaling = Scaling.standard(data.x)
+        _standardised[data] = scaling, read_only(scaling.design(data.x))
+    return _standardised[data]
 
 
 class Objective:

@@ -7,15 +7,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from costlib.core.arrays import Array
+from costlib.core.arrays import Array, read_only
 from costlib.core.costs import Cost
 from costlib.core.fused import losses_and_slopes, losses_of
 
 # Scores handled at once: few enough to stay in the processor's cache.
 BLOCK = 16_384
+
+
+@lru_cache(maxsize=4)
+def _equal_weights(count: int) -> Array:
+    return read_only(np.full(count, 1 / count))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +35,7 @@ class Rows:
 
     @classmethod
     def plain(cls, design: Array, targets: Array) -> Rows:
-        count = design.shape[1]
-        return cls(design, targets, np.full(count, 1 / count))
+        return cls(design, targets, _equal_weights(design.shape[1]))
 
     def __len__(self) -> int:
         return len(self.weights)

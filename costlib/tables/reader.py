@@ -58,6 +58,8 @@ def read_table(
         usual = usual_decimal or ("," if dialect.separator == ";" else ".")
         table = _interpret(grid, dialect, notes, usual, decimal, header)
         opening = opening_of(grid, dialect.separator, sheets)
+        # Let go before the turn ends, which hands freed memory back to the system.
+        del grid
     options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
     options["usual_decimal"] = usual_decimal
     given = {name: value for name, value in options.items() if value is not None}

@@ -1,10 +1,12 @@
 """Takes a file from a drop zone into the workspace."""
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from costlib.core.progress import report
@@ -16,6 +18,9 @@ from costlib.ui.data_page import history, refused_file
 from costlib.ui.waiting import showing_progress
 from costlib.workspace import Source, Workspace
 from costlib.workspace.rereading import with_reread
+
+# Streamlit's server would otherwise pass any upload over 1 MB through a temporary file.
+MultiPartParser.spool_max_size = sys.maxsize
 
 _WAITING = "waiting-file"
 

@@ -65,7 +65,7 @@ def number(
     """A typed number, with either decimal mark. Streamlit's own takes only a point."""
 
     def typed(text: str) -> None:
-        parsed = read_number(text, t)
+        parsed = parse_number(text, t.decimal_mark)
         if text.strip() and parsed is None:
             state.visit().refusal = Message("error.not_a_number", {"text": text})
         else:
@@ -78,13 +78,6 @@ def number(
         **bind(key or name, "" if value is None else write_number(value, t), typed),
         **more,
     )
-
-
-def read_number(text: str, t: Translator) -> float | None:
-    """By the reader's convention; failing that by the other, as in 0.001 typed in Portuguese."""
-    other = "." if t.decimal_mark == "," else ","
-    own = parse_number(text, t.decimal_mark)
-    return parse_number(text, other) if own is None else own
 
 
 def write_number(value: float, t: Translator) -> str:

@@ -38,6 +38,7 @@ def running_app(command=None, base_path="", folder=ROOT):
         port = probe.getsockname()[1]
     command = command or [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
     flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    flags.append("--logger.level=warning")
     flags.append(f"--server.baseUrlPath={base_path}")
     address = f"http://127.0.0.1:{port}/{base_path}".rstrip("/")
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}

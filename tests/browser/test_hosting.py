@@ -7,6 +7,16 @@ from threading import Thread
 from tests.browser.harness import StageDriver, running_app
 
 SANDBOX = "allow-forms allow-modals allow-popups allow-same-origin allow-scripts allow-downloads"
+NOTE_WRITES = """
+import os, sys
+log = open({log!r}, "w", buffering=1)
+
+def note(event, arguments):
+    if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+        print(arguments[0], file=log)
+
+sys.addaudithook(note)
+"""
 
 
 def test_a_deep_link_into_a_cold_server_gets_the_shell_and_its_language(visit):
@@ -31,3 +41,19 @@ def test_it_plays_under_a_base_path_inside_a_sandboxed_frame(visit, tmp_path):
             stage.until("Number(data.step) > 2")
             assert stage.root.locator("[data-panel=surface] .gl-container canvas").count() == 1
             host.shutdown()
+
+
+def test_an_upload_touches_no_disk(visit, tmp_path, monkeypatch):
+    """The server notes each file that it opens for writing, through Python's audit hook."""
+    (tmp_path / "sitecustomize.py").write_text(NOTE_WRITES.format(log=str(tmp_path / "writes")))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    content = b"x,y\n" + b"".join(b"%d.5,%d.25\n" % (k % 977, k) for k in range(200_000))
+    with running_app() as (address, _):
+        page = visit(address)
+        StageDriver(page).ready()
+        before = (tmp_path / "writes").read_text()
+        file = {"name": "large.csv", "mimeType": "text/csv", "buffer": content}
+        page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
+        page.get_by_role("link", name="000 rows").wait_for()
+        assert (tmp_path / "writes").read_text() == before

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from costlib.tables import Table
+from costlib.tables import Table, parse_number
 from costlib.text import Message, Translator
 from costlib.text.translator import shorten
 from costlib.ui import state
-from costlib.ui.widgets import action, bind, choice, read_number
+from costlib.ui.widgets import action, bind, choice
 from costlib.workspace import Source
 
 ROWS, COLUMNS = 100, 25
@@ -76,7 +76,7 @@ def _row_pages(table: Table, view: View, t: Translator) -> None:
         view.page, view.problem = st.session_state[key] - 1, None
 
     def go(text: str) -> None:
-        if (line := read_number(text, t)) is not None:
+        if (line := parse_number(text, t.decimal_mark)) is not None:
             view.go_to(table, int(min(max(line, 0), table.next_line)))
         view.problem = Message("data.error.not_a_line") if text and line is None else None
 

@@ -11,9 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from costlib.core.distributions import Distribution, normalised, with_share
 from costlib.core.framed import Range
+from costlib.tables import parse_number
 from costlib.text import Message, Translator
 from costlib.ui import state
-from costlib.ui.widgets import bind, read_number, write_number
+from costlib.ui.widgets import bind, write_number
 
 T = TypeVar("T")
 
@@ -44,7 +45,7 @@ def within(value: float, bounds: Range) -> float:
 
 def read_decimal(text: str, t: Translator) -> float | None:
     """No lesson reaches the thousands, so 1.204 and 1,204 are one number in any language."""
-    return read_number(re.sub("[.,]", t.decimal_mark, text), t)
+    return parse_number(re.sub("[.,]", t.decimal_mark, text), t.decimal_mark)
 
 
 def typed(
