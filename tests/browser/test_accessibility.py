@@ -7,7 +7,10 @@ from tests.browser.harness import PHONE, ROOT
 
 AXE = ROOT / ".venv/js/node_modules/axe-core/axe.min.js"
 # What we render, as against Streamlit's own widgets.
-OURS = "[data-testid=stage], [data-testid=stHtml], [data-testid=stMain] [data-testid=stMarkdown]"
+OURS = (
+    "[data-testid=stage], .cs-cells, [data-testid=stHtml],"
+    "[data-testid=stMain] [data-testid=stMarkdown]"
+)
 SERIOUS = """async (ours) => (await axe.run(ours)).violations
     .filter((found) => ["serious", "critical"].includes(found.impact))
     .map((found) => `${found.id}: ${found.nodes[0].html}`)"""
@@ -18,9 +21,7 @@ def test_axe_finds_nothing_serious_and_a_phone_needs_no_sideways_scroll(visit, n
     if not AXE.exists() and not os.environ.get("CI"):
         pytest.skip("axe-core is installed by `make check`.")
     page = visit("/" if name == "explorer" else f"/{name}", PHONE, reduced_motion="reduce")
-    page.locator(
-        "[data-testid=stDataFrame]" if name == "data" else "[data-revision]"
-    ).first.wait_for()
+    page.locator(".cs-cells input" if name == "data" else "[data-revision]").first.wait_for()
     if name == "explorer":
         page.get_by_text("Inside this step").click()
         page.get_by_text("each example's loss").wait_for()

@@ -32,7 +32,8 @@ def workspace(app):
 
 def scenes(app):
     """Each stage's scene, by the stage's name."""
-    payloads = [json.loads(part.proto.json) for part in app.get("bidi_component")]
+    stages = [p for p in app.get("bidi_component") if p.proto.component_name == "costscape_stage"]
+    payloads = [json.loads(stage.proto.json) for stage in stages]
     return {payload["name"]: json.loads(payload["scene"]) for payload in payloads}
 
 
