@@ -5,18 +5,16 @@ import io
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.common import Row, seconds
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from costlib.tables import read_table
-
-Row = tuple[str, str, str, bool]
 
 # A fresh process, since a peak that was once reached is never reported lower.
 MEMORY_PROBE = """
@@ -35,7 +33,6 @@ print((kilobytes("VmHWM") - before) * 1024)
 
 
 def measure() -> list[Row]:
-    """(work, result, target, met) for each target."""
     return [*_speed(), *_growth(), *_memory(), *_refusals()]
 
 
@@ -47,15 +44,6 @@ def _decimal_commas(rows: int, quoted: bool = False) -> bytes:
     return names + b"\n" + body * (rows // len(frame))
 
 
-def _seconds(work: Callable[..., object], *arguments: object, repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work(*arguments)
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def _pandas(data: bytes, separator: str = ";") -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(data), sep=separator, decimal=",", encoding="cp1252")
 
@@ -64,11 +52,14 @@ def _speed() -> list[Row]:
     rows = []
     for style, separator in ("semicolons", ";"), ("quotes", ","):
         data = _decimal_commas(100_000, quoted=separator == ",")
-        ours, theirs = _seconds(read_table, data), _seconds(_pandas, data, separator)
+        ours, theirs = (
+            seconds(partial(read_table, data)),
+            seconds(partial(_pandas, data, separator)),
+        )
         rows.append(
             (
-                f"Read 100,000 × 8 with decimal commas and {style}",
-                f"{ours / theirs:.1f}× pandas told the dialect ({ours:.2f} s to {theirs:.2f} s)",
+                f"read 100,000 × 8 with decimal commas and {style}",
+                f"{ours / theirs:.1f}× pandas told the dialect ({ours:.2f} s against {theirs:.2f} s)",
                 "3× plus 0.2 s",
                 ours <= 3 * theirs + 0.2,
             )
@@ -77,8 +68,8 @@ def _speed() -> list[Row]:
 
 
 def _growth() -> list[Row]:
-    small, large = (_seconds(read_table, _decimal_commas(n), repeats=2) for n in (100_000, 800_000))
-    return [("Read 8× the rows", f"{large / small:.1f}× the time", "12×", large <= 12 * small)]
+    small, large = (seconds(partial(read_table, _decimal_commas(n))) for n in (100_000, 800_000))
+    return [("read 8× the rows", f"{large / small:.1f}× the time", "12×", large <= 12 * small)]
 
 
 def _extra_memory(data: bytes) -> int:
@@ -104,15 +95,15 @@ def _memory() -> list[Row]:
     extra = {style: _extra_memory(data) for style, data in files.items()}
     rows = [
         (
-            f"Memory to read 50 MB of {style}",
-            f"{size / len(files[style]):.1f}× the file ({size / 2**20:.0f} MB)",
+            f"memory to read 50 MB of {style}",
+            f"{size / len(files[style]):.1f}× the file ({size / 1e6:.0f} MB)",
             "8× (400 MB)",
-            size < 400 * 2**20,
+            size < 400e6,
         )
         for style, size in extra.items()
     ]
     ratio = extra["decimal commas"] / _extra_memory(_decimal_commas(300_000))
-    return [*rows, ("Memory for 3× the rows", f"{ratio:.1f}× the memory", "4×", ratio <= 4)]
+    return [*rows, ("memory for 3× the rows", f"{ratio:.1f}× the memory", "4×", ratio <= 4)]
 
 
 def _refuse(data: bytes) -> None:
@@ -127,19 +118,14 @@ def _refusals() -> list[Row]:
         "rows": "medição;b\n".encode("cp1252") + (b"12,25;" * 7 + b"1\r\n") * (MAX_ROWS + 1),
         "columns": _filled(b"1," * MAX_COLUMNS + b"1\n"),
     }
-    baseline = _seconds(_pandas, _decimal_commas(900_000), repeats=1)
-    times = {limit: _seconds(_refuse, data, repeats=1) for limit, data in files.items()}
+    baseline = seconds(partial(_pandas, _decimal_commas(900_000)), repeats=1)
+    times = {limit: seconds(partial(_refuse, data), repeats=1) for limit, data in files.items()}
     return [
         (
-            f"Refuse too many {limit}",
-            f"{seconds / baseline:.2f}× pandas reading 50 MB ({seconds:.2f} s)",
+            f"refuse too many {limit}",
+            f"{time / baseline:.2f}× pandas reading 50 MB ({time:.2f} s)",
             "2 s",
-            seconds <= 2,
+            time <= 2,
         )
-        for limit, seconds in times.items()
+        for limit, time in times.items()
     ]
-
-
-if __name__ == "__main__":
-    for work, result, target, met in measure():
-        print(f"{'ok  ' if met else 'MISS'} {work}: {result}; target {target}")

@@ -49,7 +49,8 @@ def rate_controls(
         **bind(f"{prefix}-slider", rate, on_change),
     )
     if limit:
-        _mark_limit(prefix, sum(option <= limit for option in options) - 0.5, len(options) - 1)
+        position = sum(option <= limit for option in options) - 0.5
+        _mark_limit(prefix, position / (len(options) - 1), run._limit_is_sharp)
     st.caption(" ".join(_remarks(run, t)))
 
 
@@ -63,9 +64,11 @@ def _slider_rates(centre: float, rate: float, t: Translator) -> list[float]:
     return sorted(by_label.values())
 
 
-def _mark_limit(prefix: str, position: float, length: int) -> None:
-    share = min(max(position / length, 0), 1)
-    st.html(f'<style>[class*="st-key-{prefix}-slider"] {{ --cs-limit: {share:.1%}; }}</style>')
+def _mark_limit(prefix: str, share: float, sharp: bool) -> None:
+    """Red where a run must diverge. Grey past a mere bound, where the automatic rate often is."""
+    colour = "#d9383899" if sharp else "#8a93a699"
+    rules = f"--cs-limit: {min(max(share, 0), 1):.1%}; --cs-past-limit: {colour};"
+    st.html(f'<style>[class*="st-key-{prefix}-slider"] {{ {rules} }}</style>')
 
 
 def _remarks(run: Run, t: Translator) -> list[str]:

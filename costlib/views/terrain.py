@@ -29,7 +29,7 @@ def contour_panel(tracks: Sequence[Track], t: Translator, equal_scale: bool = Fa
     if (minimum := _minimum_at(lead)) is not None:
         star = {
             "symbol": "star",
-            "size": 20,
+            "size": 23,
             "color": "@minimum",
             "line": {"color": "@paper", "width": 1},
         }
@@ -42,7 +42,7 @@ def contour_panel(tracks: Sequence[Track], t: Translator, equal_scale: bool = Fa
         "kind": "contour",
         "title": _title("contour", tracks, t),
         "figure": flat_figure(t, across, up, traces),
-        "layers": [{"type": "path", "track": k.index, "arrow": not k.label} for k in tracks],
+        "layers": _paths(tracks, arrow=not lead.label),
         "legend": legend,
     }
 
@@ -85,8 +85,8 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "aspectmode": "manual",
         "aspectratio": {"x": 1.3, "y": 1.3, "z": 0.68},
         "camera": {
-            "eye": {"x": 1.35, "y": -1.15, "z": 0.85},
-            "center": {"x": 0, "y": 0, "z": -0.3},
+            "eye": {"x": 1.43, "y": -1.22, "z": 0.87},
+            "center": {"x": 0, "y": 0, "z": -0.35},
         },
         "dragmode": "turntable",
     }
@@ -98,9 +98,14 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "kind": "surface",
         "title": _title("surface", tracks, t),
         "figure": {"data": [surface], "layout": layout},
-        "layers": layers + [{"type": "path", "track": k.index, "spatial": True} for k in tracks],
+        "layers": layers + _paths(tracks, spatial=True),
         "tool": {"type": "orbit"},
     }
+
+
+def _paths(tracks: Sequence[Track], **options: bool) -> list[Json]:
+    kinds = ("path", "tip") if len(tracks) > 1 else ("path",)
+    return [{"type": kind, "track": track.index, **options} for kind in kinds for track in tracks]
 
 
 def _title(kind: str, tracks: Sequence[Track], t: Translator) -> str:

@@ -28,6 +28,24 @@ def test_it_opens_playing_with_everything_in_view(visit):
         box = stage.root.locator(f"[data-panel={panel}]").bounding_box()
         assert box["y"] + box["height"] <= 768
         assert box["height"] > 220
+    equations = stage.page.locator(".cs-equations").bounding_box()
+    assert equations["y"] + equations["height"] <= 768
+
+
+def test_a_diverging_path_leaves_the_contours_and_does_not_scribble_over_them(visit):
+    page = visit(reduced_motion="reduce")
+    stage = StageDriver(page).ready()
+    page.get_by_role("textbox", name="Learning rate").fill("0.6")
+    with stage.repainted():
+        page.keyboard.press("Enter")
+
+    def picture(step):
+        stage.root.get_by_role("slider").fill(str(step))
+        stage.until(f"data.step === '{step}'")
+        overlay = stage.root.locator("[data-panel=contour] .cs-overlay")
+        return overlay.evaluate("(canvas) => canvas.toDataURL()")
+
+    assert picture(1) != picture(12) == picture(30)
 
 
 def test_buttons_scrubber_and_keyboard_work_without_the_server(visit):

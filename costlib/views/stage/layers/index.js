@@ -3,7 +3,7 @@
 import { LESSON_PAINTERS } from "../lessons/index.js";
 import { confusion } from "./confusion.js";
 import { curve, flagged, hint, points, predicted, residuals, worst } from "./fit.js";
-import { badge, costs, path, star } from "./paths.js";
+import { badge, costs, path, star, tip } from "./paths.js";
 import { regions } from "./regions.js";
 
 /** @type {Record<string, import("../types.js").Painter>} */
@@ -21,5 +21,6 @@ export const PAINTERS = {
   regions,
   residuals,
   star,
+  tip,
   worst,
 };

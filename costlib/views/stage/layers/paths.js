@@ -34,11 +34,25 @@ function trailOf(view, track, spatial) {
   const trail = u.slice(0, frame + 1).map((_, i) => view.toPixel(u[i], v[i], height[i]));
   const [x, y, z] = [u, v, height].map((series) => between(series[frame], series[next], share));
   trail.push(view.toPixel(x, y, z));
+  if (!spatial) return untilGone(view, trail, view.toPixel(u[next], v[next]));
   // In perspective a far point comes back from behind the camera, so the trail stops on leaving.
-  const [outside, ...exit] = (spatial && track.series.exit) || [Infinity];
+  const [outside, ...exit] = track.series.exit ?? [Infinity];
   if (frame + share <= outside - 1) return trail;
   return [...trail.slice(0, outside), view.toPixel(exit[0], exit[1], exit[2])];
 }
+
+/**
+ * Once a path only leaps over the window, its later steps would scribble out everything in it.
+ * @type {(view: View, trail: Pixel[], heading: Pixel) => Pixel[]}
+ */
+function untilGone(view, trail, heading) {
+  const lastSeen = [...trail.slice(0, -1), heading].findLastIndex((at) => isInside(view, at));
+  return trail.slice(0, Math.max(lastSeen, 0) + 2);
+}
+
+/** @type {(view: View, at: Pixel) => boolean} */
+const isInside = ({ area }, [x, y]) =>
+  x >= area.left && x <= area.left + area.width && y >= area.top && y <= area.top + area.height;
 
 /** @type {Painter} */
 export function path(pen, layer, view) {
@@ -56,9 +70,19 @@ export function path(pen, layer, view) {
     return;
   }
   if (!layer.spatial) ring(pen, trail[0], 7, colour);
-  const tip = trail[trail.length - 1];
-  if (layer.arrow) downhill(pen, view, track, tip);
-  ball(pen, view, track, tip);
+  const end = trail[trail.length - 1];
+  if (layer.arrow && isInside(view, end)) downhill(pen, view, track, end);
+  ball(pen, view, track, end);
+}
+
+/**
+ * The ball alone, to lift it above other runs' trails.
+ * @type {Painter}
+ */
+export function tip(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const trail = trailOf(view, track, layer.spatial);
+  ball(pen, view, track, trail[trail.length - 1]);
 }
 
 /**
@@ -98,7 +122,7 @@ export function costs(pen, layer, view) {
  */
 export function star(pen, layer, view) {
   const at = view.toPixel(layer.at[0], layer.at[1], layer.at[2]);
-  marker(pen, at, "star", 7.5, view.colour("minimum"), view.colour("paper"));
+  marker(pen, at, "star", 9, view.colour("minimum"), view.colour("paper"));
 }
 
 /**

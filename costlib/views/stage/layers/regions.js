@@ -39,14 +39,16 @@ export function regions(pen, layer, view) {
   if (layer.slots) shade(pen, view, mesh, byClass, winners, layer.slots);
   const colour = view.colour(layer.colour ?? track.colour);
   const borders = crossings(view, mesh, byClass, winners);
-  if (layer.params)
-    segments(
-      pen,
-      borders.map(([from]) => [from, [from[0] + 0.1, from[1]]]),
-      colour,
-      2.2,
-    );
-  else segments(pen, borders, colour, 2.4);
+  segments(pen, layer.params ? borders.filter(isDash) : borders, colour, layer.params ? 2 : 2.4);
+}
+
+/**
+ * Pieces of a border come in no order, so dashes follow the cells along its main direction.
+ * @type {(piece: [Pixel, Pixel]) => boolean}
+ */
+function isDash([from, to]) {
+  const axis = Math.abs(to[0] - from[0]) > Math.abs(to[1] - from[1]) ? 0 : 1;
+  return Math.floor((from[axis] + to[axis]) / 2 / CELL) % 2 === 0;
 }
 
 const SOFTMAX = /** @type {Model} */ ({ task: "multiclass" });
