@@ -59,7 +59,7 @@ def _speed() -> list[Row]:
         rows.append(
             (
                 f"read 100,000 × 8 with decimal commas and {style}",
-                f"{ours / theirs:.1f}× pandas told the dialect ({ours:.2f} s against {theirs:.2f} s)",
+                f"{ours / theirs:.1f}× `pandas.read_csv` ({ours:.2f} s against {theirs:.2f} s)",
                 "3× plus 0.2 s",
                 ours <= 3 * theirs + 0.2,
             )

@@ -32,10 +32,12 @@ class Rows:
     targets: Array
     #: The cost is Σ weight·loss, so for plain data every weight is 1/m.
     weights: Array
+    #: Whether all weights are the same, which saves a pass over the rows.
+    even: bool = False
 
     @classmethod
     def plain(cls, design: Array, targets: Array) -> Rows:
-        return cls(design, targets, _equal_weights(design.shape[1]))
+        return cls(design, targets, _equal_weights(design.shape[1]), even=True)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -60,7 +62,7 @@ class Rows:
             return
         for first in range(0, len(self), size):
             part = slice(first, first + size)
-            yield Rows(self.design[:, part], self.targets[:, part], self.weights[part])
+            yield Rows(self.design[:, part], self.targets[:, part], self.weights[part], self.even)
 
     def scores(self, params: Array) -> Array:
         flat = params.reshape(-1, len(self.design)) @ self.design
@@ -79,9 +81,10 @@ def mean_loss_and_gradient(cost: Cost, rows: Rows, params: Array) -> tuple[Array
     for block in rows.blocks(params[..., 0].size):
         losses, slopes = losses_and_slopes(cost, block.targets, block.scores(params))
         total += losses @ block.weights
-        slopes *= block.weights
+        if not rows.even:
+            slopes *= block.weights
         gradient += (slopes.reshape(-1, len(block)) @ block.design.T).reshape(params.shape)
-    return total, gradient
+    return total, gradient * rows.weights[0] if rows.even else gradient
 
 
 def hessian(cost: Cost, rows: Rows, params: Array) -> Array:
