@@ -6,13 +6,14 @@ import numpy as np
 
 from costlib.core import stand_ins
 from costlib.core.arrays import Array, round_down
+from costlib.core.baseline import typical_size
 from costlib.core.objective import Objective
 from costlib.core.optimizers import Gd, Newton
 from costlib.core.problem import Problem
 from costlib.core.progress import report
 from costlib.core.walk import Plan, walk
 
-_TRIAL_STEPS = 200
+_TRIAL_STEPS, _LONGEST_TRIAL = 200, 1_000
 _TRIAL_SCORES = 1_500
 _RATES_TRIED = 18
 
@@ -24,10 +25,14 @@ def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[
         return (1.0, decay or 1.0) if plan.batch_size is None else (0.1, decay or 0.1)
     if problem.cost.quadratic and isinstance(optimizer, Gd) and plan.batch_size is None:
         return _tidy(problem, plan, _for_a_quadratic(problem)), decay or 1.0
-    distance = _distance(problem, plan)
-    rates = [_tidy(problem, plan, rate) for rate in _rates_to_try(problem, plan, distance)]
-    decays = [decay] if decay else _decays_to_try(objective, plan, distance)
-    trials = np.array([(rate, share) for share in decays for rate in rates])
+    trials = np.array(
+        [
+            (_tidy(problem, plan, rate), share)
+            for distance, spread in _yardsticks(problem, plan)
+            for share in ([decay] if decay else _decays_to_try(problem, plan, spread / distance))
+            for rate in _rates_to_try(problem, plan, distance)
+        ]
+    )
     rate, share = trials[_gentlest_good(_trial_costs(objective, plan, trials), objective)]
     return float(rate), float(share)
 
@@ -53,13 +58,19 @@ def _for_a_quadratic(problem: Problem) -> float:
     return float(min(0.15 / gentlest, np.clip(0.08 / gentlest, 0.3 / steepest, 1.9 / steepest)))
 
 
-def _distance(problem: Problem, plan: Plan) -> float:
-    """About how far the scores have to move."""
+def _yardsticks(problem: Problem, plan: Plan) -> list[tuple[float, float]]:
+    """About how far the scores have to move, and how far apart the targets lie."""
     rows = problem.rows
     scores = rows.scores(problem.shaped(plan.start)) if plan.start.any() else 0.0
-    if problem.cost.task == "regression":
-        return float(np.abs(rows.targets - scores).mean()) or 1.0
-    return 4 + float(np.abs(scores).mean())
+    if problem.cost.task != "regression":
+        return [(4 + float(np.abs(scores).mean()), 1.0)]
+    gaps = rows.targets - scores, rows.targets - np.median(rows.targets)
+    mean = [float(np.abs(gap).mean()) for gap in gaps]
+    typical = [typical_size(gap) for gap in gaps]
+    # A few huge targets may be outliers to ignore, or real effects to reach: both are tried.
+    in_doubt = not problem.cost.quadratic and mean[1] > 5 * typical[1]
+    found = [typical, mean] if in_doubt else [mean]
+    return [(distance or 1.0, spread or (distance or 1.0) / 1000) for distance, spread in found]
 
 
 def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
@@ -88,18 +99,18 @@ def _is_plain(plan: Plan) -> bool:
     return isinstance(plan.optimizer, Gd) and plan.batch_size is None
 
 
-def _decays_to_try(objective: Objective, plan: Plan, distance: float) -> list[float]:
+def _decays_to_try(problem: Problem, plan: Plan, nearness: float) -> list[float]:
     """A steady rate first. Corners and noise need one that shrinks, the more so from afar."""
-    cost = objective._problem.cost
+    cost = problem.cost
     noisy = plan.batch_size is not None or plan.optimizer.name == "rmsprop"
     if cost.task != "regression":
         return [1.0, 0.01] if noisy else [1.0]
     if cost.quadratic and not noisy:
         return [1.0]
-    y = objective.data.y
-    spread = float(np.abs(y - np.median(y)).mean()) or distance / 1000
-    fine = round_down(float(np.clip(1e-3 * spread / distance, 1e-12, 1e-3)), 1)
-    return [*([] if cost.max_curvature is None else [1.0]), round_down(fine * 30, 1), fine]
+    fine = round_down(float(np.clip(1e-3 * nearness, 1e-12, 1e-3)), 1)
+    # A penalty caps the rate, and the intercept may then need all of it to the end.
+    steady = [1.0, 0.1] if problem.l2 else [] if cost.max_curvature is None else [1.0]
+    return [*steady, round_down(fine * 30, 1), fine]
 
 
 def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
@@ -114,9 +125,9 @@ def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
             # Batches weigh their rows equally, so this sample must too.
             chosen = np.random.default_rng(0).choice(len(problem.rows), size, replace=False)
             problem = problem.on(problem.rows.take(chosen))
-    steps = (
-        _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(plan.steps, 10, _TRIAL_STEPS))
-    )
+    # Under a penalty's cap on the rate, the best decay depends on how many steps there are.
+    longest = _LONGEST_TRIAL if problem.l2 and problem.cost.task == "regression" else _TRIAL_STEPS
+    steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(plan.steps, 10, longest))
     costs = []
     with np.errstate(all="ignore"):
         for _, cost, _ in walk(problem, replace(plan, steps=steps), trials[:, :1], trials[:, 1:]):

@@ -5,6 +5,7 @@ from scipy.optimize import brentq
 from scipy.special import logit
 
 from costlib.core.arrays import Array
+from costlib.core.fused import losses_of
 from costlib.core.links import Prediction
 from costlib.core.problem import Problem
 
@@ -43,6 +44,23 @@ def rounding_cost(problem: Problem) -> float:
         return 1e-15 * problem.per_nat
     blur = 1e-14 * np.abs(problem.rows.targets).max(keepdims=True)
     return float(problem.cost.loss(np.zeros((1, 1)), Prediction(blur))[0, 0])
+
+
+def typical_size(values: Array) -> float:
+    """Their mean size, unless a few huge ones, such as a code for a gap, would decide it."""
+    sizes = np.abs(values)
+    most = float(np.quantile(sizes, 0.8, method="lower"))
+    return min(float(sizes.mean()), 3 * most or np.inf)
+
+
+def typical_spread(y: Array) -> float:
+    return typical_size(y - np.median(y))
+
+
+def typical_constant_loss(problem: Problem) -> float:
+    """Like the best constant's cost, but not swollen by outliers."""
+    scores = problem.rows.scores(problem.shaped(best_constant(problem)))
+    return problem.per_nat * typical_size(losses_of(problem.cost, problem.rows.targets, scores))
 
 
 def suggested_delta(y: Array) -> float:

@@ -46,6 +46,10 @@ class Cost:
     def curvature(self, y: Array, p: Prediction) -> Array:
         raise NotImplementedError
 
+    def newton_curvature(self, y: Array, p: Prediction) -> Array:
+        """What Newton's method divides by."""
+        return self.curvature(y, p)
+
     def predict(self, scores: Array) -> Prediction:
         return LINKS[self.task](scores)
 
@@ -94,6 +98,10 @@ class Huber(Cost):
 
     def curvature(self, y: Array, p: Prediction) -> Array:
         return np.where(np.abs(p.value - y) <= self.delta, 1.0, 0.0)
+
+    def newton_curvature(self, y: Array, p: Prediction) -> Array:
+        """The straight parts have none, so there it is that of the parabola that touches them."""
+        return self.delta / np.maximum(np.abs(p.value - y), self.delta)
 
 
 class BinaryCrossEntropy(Cost):

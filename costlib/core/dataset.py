@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
+from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,7 +64,8 @@ class Dataset:
 
         `positive` names the positive class; of more than two it is set against the rest.
         """
-        names = list(dict.fromkeys([features] if isinstance(features, str) else features))
+        listed = features if np.iterable(features) and not isinstance(features, str) else [features]
+        names = list(dict.fromkeys(listed))
         _check_choice(frame, names, target)
         columns = [read_column(frame, name) for name in [*names, target]]
         rows = np.flatnonzero(np.logical_and.reduce([column.present for column in columns]))
@@ -81,7 +83,7 @@ class Dataset:
             labels=output.labels,
             rows=read_only(rows),
             left_out=len(frame) - len(rows),
-            positive=number_label(positive) if isinstance(positive, float | int) else positive,
+            positive=_label(positive),
         )
 
     def __len__(self) -> int:
@@ -132,6 +134,11 @@ class Dataset:
             check_size(term, values)
         return replace(self, _design=_with_ones(x), features=terms, powers=powers)
 
+    def _terms(self, rename: Callable[[str], str]) -> list[str]:
+        """The features' names, with `rename` applied inside each power and product."""
+        names = [rename(name) for name in self.features[: self.inputs]]
+        return names if self.powers is None else [_term(names, row) for row in self.powers]
+
     def _all_classes(self) -> tuple[tuple[str, ...], Array]:
         if self.labels is not None:
             return self.labels, self.y.astype(int)
@@ -148,6 +155,12 @@ class Dataset:
         check_cells(len(self), len(self.features), count)
 
 
+def _label(value: object) -> str | None:
+    if isinstance(value, Real):
+        return number_label(float(value))
+    return None if value is None else str(value)
+
+
 def _with_ones(lines: list[Array]) -> Array:
     return read_only(np.array([*lines, np.ones(len(lines[0]))], dtype=float))
 
@@ -160,6 +173,8 @@ def check_cells(rows: int, features: int, classes: int) -> None:
 
 
 def _check_choice(frame: pd.DataFrame, features: list[str], target: str) -> None:
+    if not hasattr(frame, "columns") or not hasattr(frame, "iloc"):
+        raise InputError("error.not_a_frame")
     if not features:
         raise InputError("error.no_features")
     if target in features:

@@ -15,8 +15,10 @@ from costlib.text import Message
 
 # Plain descent needs about this many steps for each halving of the error along the valley's floor.
 _NARROW = 100
-_CURING_L2 = 0.01
 _OUTLYING = 4
+# A cure that reshapes the landscape also lets go of a rate that was typed for the old one.
+_AFRESH: Mapping[str, object] = {"learning_rate": None, "decay": None}
+_PENALISED = {"l2": 0.01, **_AFRESH}
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def diagnose(run: Run) -> list[Finding]:
 
 
 def _finding(key: str, fix: Mapping[str, object], **values: object) -> Finding:
-    return Finding(key.partition(".")[0], Message(f"finding.{key}", values), fix)
+    return Finding(key.partition(".")[0], Message(f"finding.{key}", values), dict(fix))
 
 
 def _calmer_rate(run: Run) -> dict[str, object]:
@@ -53,9 +55,9 @@ def _calmer_rate(run: Run) -> dict[str, object]:
 
 def _diverged(run: Run) -> Finding:
     limit, rate = run._stable_rate, run.learning_rate
-    if limit is not None and rate > limit:
+    if limit is not None and run._rates[-1] > limit:
         key = "above_limit" if run._limit_is_sharp else "above_safe"
-        return _finding(f"diverged.{key}", _calmer_rate(run), rate=rate, limit=limit)
+        return _finding(f"diverged.{key}", _calmer_rate(run), rate=rate, limit=run._stated_limit)
     if run.optimizer == "newton":
         return _finding("diverged.newton", {"optimizer": "gd", "learning_rate": None}, rate=rate)
     return _finding("diverged.too_long", _calmer_rate(run), rate=rate)
@@ -102,12 +104,13 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     zigzag = not run._automatic and _zigzags(run, run.params[half:])
     if not (bounces or zigzag):
         return None
-    values = {"rate": run.learning_rate, "gap": gap}
+    # The sentences speak of the run's end, so of the rate that is left by then.
+    values = {"rate": float(run._rates[-1]), "gap": gap}
     shrink = {"decay": max(round_down(run.decay / 1000, 1), 1e-15)}
     if run._plan.batch_size:
         fix = shrink if run.decay == 1 else {"batch_size": None}
         return _finding("oscillating.noise", fix, size=run._plan.batch_size, **values)
-    if run._stable_rate is None and run.objective.cost == "mae":
+    if run.objective._problem.steepness is None:
         return _finding("oscillating.corner", shrink, **values)
     return _finding("oscillating.overshoot", _calmer_rate(run), **values)
 
@@ -115,20 +118,29 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
 def _slow(run: Run, gap: float) -> Finding:
     steps = len(run.costs) - 1
     values = {"gap": gap, "count": steps, "rate": run.learning_rate}
-    if run.optimizer == "newton" and run.learning_rate >= 1 and steps > 20:
-        return _finding("slow.newton", {"optimizer": "gd", "learning_rate": None}, **values)
-    if not run.objective._problem.cost.convex and _is_level(run, gap):
-        return _finding("slow.plateau", {"cost": "binary_cross_entropy"}, **values)
+    if run.optimizer == "newton" and run._rates[-1] >= 1 and steps > 20:
+        return _finding("slow.newton", {"optimizer": "gd", **_AFRESH}, **values)
+    if _is_on_a_plateau(run, gap):
+        return _finding("slow.plateau", {"cost": "binary_cross_entropy", **_AFRESH}, **values)
     if not run._automatic:
         better, decay = choose_rate(run.objective, run._plan, None)
-        if better > 1.5 * run.learning_rate or decay > 10 * run.decay:
-            fix = {"learning_rate": None, "decay": None}
-            return _finding("slow.rate", fix, better=better, **values)
+        if run.learning_rate > better and run.costs.max() > 1.01 * run.costs[0]:
+            return _finding("oscillating.leap", _AFRESH, peak=float(run.costs.max()), **values)
+        if better > 1.5 * run.learning_rate:
+            return _finding("slow.rate", _AFRESH, better=better, **values)
+        if decay > 10 * run.decay:
+            return _finding("slow.decay", _AFRESH, last=float(run._rates[-1]), **values)
     return _finding("slow.steps", {"steps": max(5 * steps, 200)}, **values)
 
 
-def _is_level(run: Run, gap: float) -> bool:
-    return bool(gap > 0.2 * run._span and run.costs[len(run.costs) // 2] - run.costs[-1] < gap / 50)
+def _is_on_a_plateau(run: Run, gap: float) -> bool:
+    """Barely moving, with most of the cost in examples for which the sigmoid is flat."""
+    level = gap > 0.2 * run._span and run.costs[len(run.costs) // 2] - run.costs[-1] < gap / 50
+    if run.objective._problem.cost.convex or not level:
+        return False
+    end = examine(run.objective, run.params[-1])
+    saturated = np.abs(end.predictions.ravel() - 0.5) > 0.4
+    return bool(end.losses[saturated].sum() > end.losses.sum() / 2)
 
 
 def _separable(run: Run) -> Finding | None:
@@ -136,7 +148,7 @@ def _separable(run: Run) -> Finding | None:
     if best.attained:
         return None
     key = "whole" if best.cost == 0 else "part" if best.certain else "saturating"
-    return _finding(f"separable.{key}", {"l2": _CURING_L2}, floor=best.cost)
+    return _finding(f"separable.{key}", _PENALISED, floor=best.cost)
 
 
 def _ill_conditioned(run: Run) -> Finding | None:
@@ -147,14 +159,15 @@ def _ill_conditioned(run: Run) -> Finding | None:
     if ratio < _NARROW:
         return None
     ratio = round_down(ratio)
-    restart: dict[str, object] = {"learning_rate": None, "decay": None}
     if not objective.standardize and _spread_ratio(objective) > 10:
-        return _finding("ill_conditioned.scales", {"standardize": True, **restart}, ratio=ratio)
+        return _finding("ill_conditioned.scales", {"standardize": True, **_AFRESH}, ratio=ratio)
     if run.status == "diverged" or run.optimizer == "newton":
         return None
     cure = "momentum" if run.optimizer == "gd" else "newton"
-    possible = cure == "momentum" or (objective.stable_rate() and objective._problem.size < 200)
-    fix = {"optimizer": cure, **restart} if possible else {}
+    problem = objective._problem
+    suits_newton = problem.steepness and problem.cost.convex and problem.size < 200
+    possible = cure == "momentum" or (suits_newton and not run._plan.batch_size)
+    fix = {"optimizer": cure, **_AFRESH} if possible else {}
     return _finding("ill_conditioned.correlated", fix, ratio=ratio)
 
 
@@ -199,7 +212,7 @@ def _collinear(run: Run) -> Finding | None:
     constant = not np.ptp(data.x[:, run._best._redundant], axis=0).any()
     values = {"columns": columns, "count": len(columns)}
     message = Message(f"finding.collinear.{'constant' if constant else key}", values)
-    return Finding("collinear", message, {"l2": _CURING_L2}, columns=columns)
+    return Finding("collinear", message, dict(_PENALISED), columns=columns)
 
 
 def _outliers(run: Run) -> Finding | None:
@@ -221,5 +234,5 @@ def _outliers(run: Run) -> Finding | None:
         "percent": round(100 * float(carried[apart[-1]] / losses.sum())),
         "rows": [int(objective.data.rows[row]) + 1 for row in rows],
     }
-    fix = {"cost": "mae", "learning_rate": None}
+    fix = {"cost": "mae", **_AFRESH}
     return Finding("outliers", Message("finding.outliers", values), fix, rows=rows)

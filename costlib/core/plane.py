@@ -59,7 +59,8 @@ def choose_plane(runs: Sequence[Run], axes: Sequence[int] | None) -> Plane:
     anchor = goal(lead) if lead._diverged else lead.params[-1]
     if axes is None and size > 2:
         return Plane(anchor, _main_directions(runs, anchor, goal(lead)), None)
-    chosen = [checked_whole(axis, "axes", 0, size - 1) for axis in axes or (0, 1)]
+    asked = (0, 1) if axes is None else axes if np.iterable(axes) else ()
+    chosen = [checked_whole(axis, "axes", 0, size - 1) for axis in asked]
     if len(chosen) != 2 or chosen[0] == chosen[1]:
         raise InputError("error.axes")
     directions = np.zeros((2, size))

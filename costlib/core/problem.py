@@ -45,11 +45,6 @@ class Scaling:
         weights = params[..., :-1] / self.spread
         return np.concatenate([weights, params[..., -1:] - (weights @ self.centre)[..., None]], -1)
 
-    def from_original(self, params: Array) -> Array:
-        weights = params[..., :-1]
-        intercept = params[..., -1:] + (weights @ self.centre)[..., None]
-        return np.concatenate([weights * self.spread, intercept], -1)
-
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -116,9 +111,9 @@ class Problem:
             gradient += 2 * self.l2 * self.is_weight * params
         return self.per_nat * mean + self.penalty(params), gradient
 
-    def hessian(self, params: Array, batch: Array | None = None) -> Array:
+    def hessian(self, params: Array, batch: Array | None = None, for_newton: bool = False) -> Array:
         rows = self.fast_rows if batch is None else self.rows.take(batch)
-        mean = hessian(self.cost, rows, self.shaped(params))
+        mean = hessian(self.cost, rows, self.shaped(params), for_newton)
         return self.per_nat * mean + np.diag(2 * self.l2 * self.is_weight)
 
 

@@ -87,12 +87,13 @@ def mean_loss_and_gradient(cost: Cost, rows: Rows, params: Array) -> tuple[Array
     return total, gradient * rows.weights[0] if rows.even else gradient
 
 
-def hessian(cost: Cost, rows: Rows, params: Array) -> Array:
+def hessian(cost: Cost, rows: Rows, params: Array, for_newton: bool = False) -> Array:
+    curvature = cost.newton_curvature if for_newton else cost.curvature
     outputs, width = rows.shape
     total = np.zeros((outputs * width, outputs * width))
     for block in rows.blocks(outputs * width // 4 + 1):
         p = cost.predict(block.scores(params))
-        for k, bend in enumerate(cost.curvature(block.targets, p) * block.weights):
+        for k, bend in enumerate(curvature(block.targets, p) * block.weights):
             own = slice(k * width, (k + 1) * width)
             total[own, own] += (block.design * bend) @ block.design.T
         if cost.task == "multiclass":

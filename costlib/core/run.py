@@ -8,12 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from costlib.core.arrays import Array, lazy
-from costlib.core.baseline import rounding_cost
+from costlib.core.arrays import Array, lazy, round_down
+from costlib.core.baseline import rounding_cost, typical_constant_loss
 from costlib.core.minimum import Minimum, nearest_minimiser
 from costlib.core.model import Model
 from costlib.core.objective import Objective
 from costlib.core.walk import Plan, rate_at
+from costlib.text.numbers import DIGITS
 
 Status = Literal["converged", "out_of_steps", "diverged"]
 _FAR_ABOVE = 10
@@ -86,7 +87,10 @@ class Run:
         constant, problem = self.objective._constant_cost, self.objective._problem
         if constant <= rounding_cost(problem):
             return max(1e-3 * float(self.costs[0]), rounding_cost(problem), 1e-300)
-        return max(constant - self._best.cost, (1e-5 if problem.steepness else 1e-3) * constant)
+        share, span = 1e-5 if problem.steepness else 1e-3, constant - self._best.cost
+        if span > share * constant:
+            return span
+        return max(span, share * typical_constant_loss(problem), 1e-9 * constant)
 
     @property
     def _gap(self) -> float:
@@ -102,8 +106,17 @@ class Run:
 
     @lazy
     def _stable_rate(self) -> float | None:
-        steepness = self.objective._problem.steepness
-        return None if steepness is None else self._plan.optimizer.stable_rate(steepness)
+        """None where no rate is proven safe: a batch, say, may curve more than all the rows."""
+        problem, plan = self.objective._problem, self._plan
+        proven = not plan.batch_size and (problem.cost.quadratic or self.optimizer == "gd")
+        return (
+            plan.optimizer.stable_rate(problem.steepness) if proven and problem.steepness else None
+        )
+
+    @property
+    def _stated_limit(self) -> float | None:
+        """Rounded down to the digits on screen, so that typing it in is safe."""
+        return self._stable_rate and round_down(self._stable_rate, DIGITS)
 
     @property
     def _limit_is_sharp(self) -> bool:

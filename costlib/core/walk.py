@@ -1,18 +1,16 @@
 """The one loop behind every descent."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import repeat
 
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.inversion import Inversion
 from costlib.core.optimizers import Optimizer, Slope, State
 from costlib.core.problem import Problem
-
-# Curvature below this share of the steepest is rounding, and Newton does not divide by it.
-FLAT_CURVATURE = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +46,11 @@ def walk(
     """Parameters, cost and gradient at each step. Columns of rates walk side by side."""
     params = plan.start + np.zeros_like(rate)
     state = tuple(np.zeros_like(params) for _ in plan.optimizer.memory)
+    invert = _hessian_inverter(problem)
     for step, batch in zip(range(plan.steps + 1), plan.batches(len(problem.rows)), strict=False):
         cost, gradient = problem.value_and_gradient(params, batch)
         yield params, cost if batch is None else problem.value(params), gradient
-        here = Slope(gradient, step + 1, partial(_inverse_hessian, problem, params, batch))
+        here = Slope(gradient, step + 1, partial(invert, params, batch))
         direction, state = plan.optimizer.direction(here, state)
         params = params - rate_at(step, plan.steps, rate, decay) * direction
 
@@ -61,14 +60,15 @@ def updates(
 ) -> Iterator[tuple[Array, State]]:
     """Replays a recorded walk, for the optimiser's direction and memory at each step."""
     state = tuple(np.zeros_like(plan.start) for _ in plan.optimizer.memory)
+    invert = _hessian_inverter(problem)
     steps = zip(path, gradients, plan.batches(len(problem.rows)), strict=False)
     for step, (params, gradient, batch) in enumerate(steps):
-        here = Slope(gradient, step + 1, partial(_inverse_hessian, problem, params, batch))
+        here = Slope(gradient, step + 1, partial(invert, params, batch))
         direction, state = plan.optimizer.direction(here, state)
         yield direction, state
 
 
-def _inverse_hessian(problem: Problem, params: Array, batch: Array | None) -> Array:
-    bends, axes = np.linalg.eigh(problem.hessian(params, batch))
-    kept = np.abs(bends) > FLAT_CURVATURE * (problem.steepness or 0)
-    return (axes[:, kept] / bends[kept]) @ axes[:, kept].T
+def _hessian_inverter(problem: Problem) -> Callable[[Array, Array | None], Array]:
+    """Prepared on first use, since only Newton's method asks."""
+    prepared = cache(partial(Inversion.of, problem))
+    return lambda params, batch: prepared().at(params, batch)

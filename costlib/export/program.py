@@ -7,9 +7,9 @@ from dataclasses import asdict
 from string import Template
 from textwrap import fill
 
+from costlib.core.inversion import Inversion
 from costlib.core.objective import Objective
 from costlib.core.run import Run
-from costlib.core.walk import FLAT_CURVATURE
 from costlib.export.program_data import data_code, data_frame
 from costlib.export.spreadsheet import csv_bytes, to_csv
 from costlib.export.textbook import BATCHES_CODE, COST_CODE, LINK_CODE, UPDATE_CODE
@@ -57,7 +57,9 @@ def _constants(run: Run, t: Translator) -> str:
     if plan.optimizer.epsilon:
         values["EPSILON"] = plan.optimizer.epsilon
     if run.optimizer == "newton":
-        values["FLAT"] = FLAT_CURVATURE * (objective._problem.steepness or 0)
+        values["FLAT"] = Inversion.of(objective._problem).flat
+    if scale := _newton_scale(run):
+        values["SCALE"] = scale
     if plan.batch_size:
         values |= {"BATCH_SIZE": plan.batch_size, "SEED": plan.seed}
     if objective.cost == "huber":
@@ -71,6 +73,14 @@ def _constants(run: Run, t: Translator) -> str:
         f"{name} = {value!r}" + (f"  # {comments[name]}" if name in comments else "")
         for name, value in values.items()
     )
+
+
+def _newton_scale(run: Run) -> list[float]:
+    """Empty where the script can do without."""
+    if run.optimizer != "newton":
+        return []
+    scale = Inversion.of(run.objective._problem).scale
+    return list(map(float, scale)) if (scale != 1).any() else []
 
 
 def _changes_base(objective: Objective) -> bool:
@@ -116,7 +126,9 @@ def _loop(run: Run) -> str:
     if run.decay != 1:
         rate = "rate"
         body.append("rate = RATE * DECAY ** (step / DECAY_STEPS)")
-    body += [line.format(rate=rate, rows=rows) for line in UPDATE_CODE[run.optimizer]]
+    scaled = " / np.outer(SCALE, SCALE)" * bool(_newton_scale(run))
+    update = UPDATE_CODE[run.optimizer]
+    body += [line.format(rate=rate, rows=rows, scaled=scaled) for line in update]
     return "\n".join([*lines, "\n    ".join([head, *body])])
 
 

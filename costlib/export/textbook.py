@@ -53,7 +53,10 @@ COST_CODE = {
             "np.mean(np.where(abs(r) <= DELTA, r**2 / 2, DELTA * (abs(r) - DELTA / 2)))",
         ),
         (_RESIDUALS, "X.T @ np.clip(r, -DELTA, DELTA) / len(y)"),
-        ("near = abs(X @ theta - y) <= DELTA", "X[near].T @ X[near] / len(y)"),
+        (
+            "bend = DELTA / np.maximum(abs(X @ theta - y), DELTA)  # $reweighted",
+            "X.T * bend @ X / len(y)",
+        ),
     ),
     "binary_cross_entropy": CostCode(
         (
@@ -85,7 +88,8 @@ COST_CODE = {
     ),
 }
 
-#: `{rate}` is the step's learning rate, and `{rows}` the examples that it uses.
+#: `{rate}` is the step's learning rate, `{rows}` the examples that it uses, and `{scaled}` puts
+#: a Hessian's parameters on one scale where they need it.
 UPDATE_CODE = {
     "gd": ("theta = theta - {rate} * g",),
     "momentum": ("v = MOMENTUM * v + g", "theta = theta - {rate} * v"),
@@ -103,9 +107,9 @@ UPDATE_CODE = {
         "theta = theta - {rate} * m_hat / (np.sqrt(v_hat) + EPSILON)",
     ),
     "newton": (
-        "bends, axes = np.linalg.eigh(hessian(theta, {rows}))",
+        "bends, axes = np.linalg.eigh(hessian(theta, {rows}){scaled})",
         "kept = abs(bends) > FLAT  # $pseudo_inverse",
-        "inverse = axes[:, kept] / bends[kept] @ axes[:, kept].T",
+        "inverse = axes[:, kept] / bends[kept] @ axes[:, kept].T{scaled}",
         "theta = theta - {rate} * (inverse @ g.ravel()).reshape(theta.shape)",
     ),
 }

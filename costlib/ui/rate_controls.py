@@ -39,8 +39,8 @@ def rate_controls(
             **bind(f"{prefix}-auto", automatic, lambda on: on_change(None if on else rate)),
         )
     limit = run._stable_rate
-    danger = limit if limit and run._limit_is_sharp else math.inf
-    options = _slider_rates(limit or rate, rate, t)
+    danger = limit if limit and run._limit_is_sharp and run.decay == 1 else math.inf
+    options = _slider_rates(limit or _yardstick(run) or rate, rate, t)
     st.select_slider(
         t("control.learning_rate.slider"),
         options,
@@ -52,6 +52,12 @@ def rate_controls(
         position = sum(option <= limit for option in options) - 0.5
         _mark_limit(prefix, position / (len(options) - 1), run._limit_is_sharp)
     st.caption(" ".join(_remarks(run, t)))
+
+
+def _yardstick(run: Run) -> float | None:
+    """Near the limit even where none is proven, which keeps the slider's range still."""
+    steepness = run.objective._problem.steepness
+    return steepness and run._plan.optimizer.stable_rate(steepness)
 
 
 def _slider_rates(centre: float, rate: float, t: Translator) -> list[float]:
@@ -72,9 +78,10 @@ def _mark_limit(prefix: str, share: float, sharp: bool) -> None:
 
 
 def _remarks(run: Run, t: Translator) -> list[str]:
-    limit, remarks = run._stable_rate, []
+    limit, remarks = run._stated_limit, []
     if limit:
-        remarks.append(t("rate.limit" if run._limit_is_sharp else "rate.safe", limit=limit))
+        sharp = "rate.limit" if run.decay == 1 else "rate.limit_if_constant"
+        remarks.append(t(sharp if run._limit_is_sharp else "rate.safe", limit=limit))
     factor = rescaling(run.objective._problem, run._plan)
     if run._automatic and factor != 1:
         cause = "half" if run.objective.cost == "half_mse" else "base"

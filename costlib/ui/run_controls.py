@@ -61,6 +61,8 @@ class RunControls:
         names = [name for name in OPTIMIZERS if smooth or name != "newton"]
         self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))
+        if (settings.optimizer, settings.cost) == ("newton", "huber"):
+            st.caption(t("control.optimizer.reweighted"))
         for name in settings.optimizer_settings:
             self._number(name)
         decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))

@@ -3,10 +3,12 @@
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.baseline import typical_spread
 from costlib.core.dataset import Dataset
 from costlib.core.model import Model
 from costlib.text import Translator
 from costlib.text.translator import shorten
+from costlib.views.names import feature_names
 from costlib.workspace.sketch import shown_rows
 
 _DIGITS = range(4, 16)
@@ -18,14 +20,16 @@ _ROUNDING = 5e-3
 
 def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     """One line, or for softmax one for each class's score. The lines are plain text."""
-    design = np.pad(data.x[shown_rows(len(data))], ((0, 0), (0, 1)), constant_values=1)
+    # A sample alone could miss every row in which a rare feature is not 0.
+    rows = np.concatenate([shown_rows(len(data)), data.x.argmin(axis=0), data.x.argmax(axis=0)])
+    design = data._design[:, rows].T
     coefficients = model._coefficients
     spread = float(np.ptp(design @ coefficients.T, axis=0).max())
-    size = float(np.ptp(data.y)) or abs(data.y[0]) if model.task == "regression" else 1.0
+    size = typical_spread(data.y) or abs(data.y[0]) if model.task == "regression" else 1.0
     matters = np.abs(coefficients) * np.abs(design).max(axis=0) > _NEGLIGIBLE * size
     coefficients = coefficients * matters
     digits = _digits_needed(coefficients, design, _ROUNDING * max(spread, size / 10))
-    sums = [_sum(row, data.features, digits, t) for row in coefficients]
+    sums = [_sum(row, feature_names(data, 60), digits, t) for row in coefficients]
     target = shorten(data.target, 40)
     if model.task == "regression":
         return [f"{target} = {sums[0]}"]
@@ -45,8 +49,8 @@ def _digits_needed(coefficients: Array, design: Array, allowed: float) -> int:
     return digits
 
 
-def _sum(row: Array, features: tuple[str, ...], digits: int, t: Translator) -> str:
-    factors = [f"·[{name}]" if "=" in name else f"·{shorten(name, 40)}" for name in features]
+def _sum(row: Array, features: list[str], digits: int, t: Translator) -> str:
+    factors = [f"·[{name}]" if "=" in name else f"·{name}" for name in features]
     terms = [
         f"{'−' if value < 0 else '+'} {t.number(abs(value), digits)}{factor}"
         for value, factor in zip(row, [*factors, ""], strict=True)

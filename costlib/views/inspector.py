@@ -7,7 +7,7 @@ from costlib.core.arrays import Array
 from costlib.core.costs import COSTS
 from costlib.text import Translator
 from costlib.text.translator import shorten
-from costlib.views.names import parameter_names, unit
+from costlib.views.names import feature_names, parameter_names, unit
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers
 from costlib.workspace.sketch import sketch_of
@@ -87,7 +87,7 @@ def _template(key: str, t: Translator, **known: object) -> str:
 
 def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     objective, data = track.objective, track.objective.data
-    features = [shorten(name, 14) for name in data.features[: _features_listed(track)]]
+    features = feature_names(data, 14)[: _features_listed(track)]
     if objective.standardize:
         features = [t("axis.std", name=name) for name in features]
     task, units = COSTS[objective.cost].task, unit(objective.cost, objective.log_base, t)

@@ -3,6 +3,7 @@
 import math
 
 from costlib.core.costs import COSTS
+from costlib.core.dataset import Dataset
 from costlib.core.objective import Objective
 from costlib.text import Translator
 from costlib.text.translator import shorten
@@ -27,9 +28,19 @@ def height_title(objective: Objective, t: Translator) -> str:
     return with_unit(t("axis.objective" if objective.l2 else "axis.cost"), objective, t)
 
 
+def feature_names(data: Dataset, longest: int) -> list[str]:
+    """A long name loses its middle: its end, like its power, may be all that sets it apart."""
+
+    def shortened(name: str) -> str:
+        end = longest // 3
+        return name if len(name) <= longest else shorten(name, longest - end) + name[-end:]
+
+    return data._terms(shortened)
+
+
 def parameter_names(objective: Objective) -> list[str]:
     data = objective.data
-    features = [shorten(name, 28) for name in data.features]
+    features = feature_names(data, 28)
     if objective.cost != "cross_entropy":
         return ["w", "b"] if len(features) == 1 else [*(f"w[{name}]" for name in features), "b"]
     return [
@@ -42,7 +53,7 @@ def parameter_names(objective: Objective) -> list[str]:
 def parameter_title(objective: Objective, index: int, t: Translator) -> str:
     name = parameter_names(objective)[index]
     if name == "w":
-        name = t("axis.weight", feature=shorten(objective.data.features[0], 26))
+        name = t("axis.weight", feature=feature_names(objective.data, 26)[0])
     elif name == "b":
         name = t("axis.intercept")
     return t("axis.standardised", name=name) if objective.standardize else name

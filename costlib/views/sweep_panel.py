@@ -28,7 +28,7 @@ def sweep_panel(swept: Sweep, tracks: Sequence[Track], t: Translator) -> Json:
     if floor > bottom:
         traces.append(_trace(rates, [floor, floor], "minimum", dash="5px,5px"))
         legend.append(key(t("legend.minimum"), "minimum", "dash"))
-    if limit := lead.run._stable_rate:
+    if limit := lead.run._stated_limit:
         traces.append(_trace([limit, limit], [bottom, top * 2], "ink", dash="2px,4px"))
         name = "limit" if lead.run._limit_is_sharp else "safe"
         legend.append(key(t(f"sweep.{name}", rate=limit), "ink", "dash"))

@@ -19,8 +19,10 @@ def share_left(run):
     return (run.costs[-1] - best) / (run.objective._constant_cost - best)
 
 
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize("cost", PYTORCH["paths"])
+@pytest.mark.parametrize(
+    ("cost", "optimizer"),
+    [(cost, rule) for cost, paths in PYTORCH["paths"].items() for rule in paths],
+)
 def test_every_step_matches_pytorch(cost, optimizer):
     expected = np.array(PYTORCH["paths"][cost][optimizer])
     data = dataset(PYTORCH["x"], PYTORCH["targets"][cost])
