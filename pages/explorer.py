@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from costlib.core.plane import minimum_is_at_hand
-from costlib.ui import data_controls, shell, state
+from costlib.ui import data_controls, routes, shell, state
 from costlib.ui.data_summary import important_notes, summary_link
 from costlib.ui.explorer import explorer_scene, explorer_stage
 from costlib.ui.run_controls import RunControls
@@ -40,6 +40,9 @@ with st.container(horizontal=True, vertical_alignment="center", key="headline"):
     delta = run.objective.delta if run else 1.0
     st.markdown(f"${cost_formula(settings.cost, t, settings.log_base, delta, settings.l2)}$")
     summary_link(results)
+    with st.container(key="phone-only", width="content"):
+        first_lesson = routes.page(routes.LESSONS[0], t)
+        st.page_link(first_lesson, label=t("page.lessons"), icon=":material/school:")
     share_control(results, "explorer")
 
 with st.container(key="notices"):
@@ -60,7 +63,8 @@ if run and not minimum_is_at_hand(run):
     st.rerun()
 
 if run:
-    show_findings(results, settings, state.change_settings)
+    with st.container(key=f"verdict-{run.status}"):
+        show_findings(results, settings, state.change_settings)
     st.html(equation_cards(run, t))
     if (steps := results.allowed_steps(settings)) < settings.steps:
         st.caption(t("remark.fewer_steps", count=steps))

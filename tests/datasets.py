@@ -31,6 +31,12 @@ def houses():
     return dataset([50, 80, 120], [150, 240, 370])
 
 
+def line_with_a_gap_code():
+    """About y = 2x + 1, but for one row where 99999999 stands for "not known"."""
+    x = np.linspace(0.1, 3, 30)
+    return dataset(x, np.where(np.arange(30) == 7, 99_999_999, 2 * x + 1 + np.sin(9 * x) / 50))
+
+
 def plain_value(objective, params):
     """The objective by the textbook's route: model, predictions, losses, mean, penalty."""
     data, model = objective.data, objective.model(params)

@@ -53,16 +53,19 @@ def descend(
         if not (run._diverged or _bounces(run)):
             break
         # Powers of two keep the rate tidy, and a ½ or a log base still cancels.
-        rate = run.learning_rate / (4 if run._diverged else 2)
+        rate /= 4 if run._diverged or optimizer == "newton" else 2
         gentler = _record(objective, plan, rate, decay, automatic=True)
-        if not run._diverged and gentler.costs[-2:].max() >= run.costs[-2:].max():
+        if run._diverged or gentler.costs[-2:].max() < run.costs[-2:].max():
+            run = gentler
+        elif optimizer != "newton":
             break
-        run = gentler
     return run
 
 
 def _bounces(run: Run) -> bool:
-    """Whether plain descent on a smooth cost is still climbing now and then near its end."""
+    """Whether Newton lost ground, or plain descent on a smooth cost climbs near its end."""
+    if run.optimizer == "newton" and not run._plan.batch_size:
+        return bool(run.costs[-1] > run.costs.min() + 0.01 * run.objective._constant_cost)
     smooth = run.objective._problem.steepness is not None
     if not smooth or run.optimizer != "gd" or run._plan.batch_size:
         return False

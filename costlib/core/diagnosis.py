@@ -106,12 +106,18 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
         return None
     # The sentences speak of the run's end, so of the rate that is left by then.
     values = {"rate": float(run._rates[-1]), "gap": gap}
-    shrink = {"decay": max(round_down(run.decay / 1000, 1), 1e-15)}
+    # Decay calms the end of a run, but not one whose rate is far too large from the start.
+    wild = not run._automatic and run.costs.max() > 2 * max(
+        run.costs[0], run.objective._constant_cost
+    )
+    shrink = _AFRESH if wild or run.decay != 1 else {"decay": 0.001}
     if run._plan.batch_size:
-        fix = shrink if run.decay == 1 else {"batch_size": None}
+        fix = shrink if wild or run.decay == 1 else {"batch_size": None}
         return _finding("oscillating.noise", fix, size=run._plan.batch_size, **values)
     if run.objective._problem.steepness is None:
-        return _finding("oscillating.corner", shrink, **values)
+        # An automatic rate that decays already has only had too few steps to settle.
+        settling = run._automatic and run.decay != 1
+        return None if settling else _finding("oscillating.corner", shrink, **values)
     return _finding("oscillating.overshoot", _calmer_rate(run), **values)
 
 

@@ -11,7 +11,7 @@ from costlib.ui import state
 from costlib.ui.run_controls import RunControls
 from costlib.ui.widgets import action, bind
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.classics import CLASSICS, classic, why_not
+from costlib.workspace.classics import CLASSICS, classic, point_of, why_not
 from costlib.workspace.results import Results
 from costlib.workspace.settings import MAX_COMPARED
 
@@ -40,15 +40,17 @@ def classic_picker(results: Results) -> None:
     with st.container(horizontal=True, gap="xsmall", key="classics"):
         for name in CLASSICS:
             reason = why_not(name, results)
+            label = t(f"classic.{name}.name")
             action(
-                t(f"classic.{name}.name"),
+                # A finger cannot hover, so the reason is in the label too.
+                t(f"{reason}_short", name=label) if reason else label,
                 f"classic-{name}",
                 partial(st.session_state.update, classic_asked=name),
                 type="primary" if name == current else "secondary",
                 disabled=bool(reason),
                 help=t(reason) if reason else None,
             )
-    st.markdown(t(f"classic.{current}.point" if current else "compare.own"))
+    st.markdown(t(point_of(current, results) if current else "compare.own"))
 
 
 def edited_run(results: Results) -> int:

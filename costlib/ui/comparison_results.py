@@ -17,7 +17,7 @@ from costlib.views.wire import to_json
 from costlib.workspace import Settings
 from costlib.workspace.results import Results
 
-_COLUMNS = ("run", "rate", "cost", "gap", "steps", "verdict")
+_COLUMNS = ("run", "verdict", "cost", "gap", "steps", "rate")
 
 
 def compared_tracks(results: Results) -> list[Track]:
@@ -64,7 +64,7 @@ def show_table(results: Results, tracks: list[Track]) -> None:
     rows = ""
     for track, settings in zip(tracks, results.workspace.comparison, strict=True):
         verdict = ", ".join(t(f"verdict.{finding.kind}") for finding in results.findings(settings))
-        cells = [f"{track.index + 1} · {track.label}", *_figures(track, t), verdict]
+        cells = [f"{track.index + 1} · {track.label}", verdict, *_figures(track, t)]
         rows += f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in cells)}</tr>"
     frame = f'class="cs-results" tabindex="0" role="group" aria-label="{t("page.compare")}"'
     st.html(
@@ -76,7 +76,7 @@ def _figures(track: Track, t: Translator) -> list[str]:
     run = track.run
     cost = cost_text(run.costs[-1], track.objective, t)
     steps = "—" if run.converged_at is None else t.number(run.converged_at)
-    return [rate_text(run, t), cost, t.number(run._gap, 2), steps]
+    return [cost, t.number(run._gap, 2), steps, rate_text(run, t)]
 
 
 def _identity(results: Results) -> tuple[Hashable, ...]:

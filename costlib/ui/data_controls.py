@@ -1,6 +1,7 @@
 """Controls for which data is used: its source, and its columns."""
 
 from functools import partial
+from itertools import count
 
 import streamlit as st
 
@@ -19,19 +20,22 @@ _BLANKS = {"blank_line": False, "blank_classes": True}
 def source_menu(t: Translator) -> None:
     """The visitor's own data first, then the samples."""
     shelf, workspace = state.visit().shelf, state.visit().workspace
-    titles = {key: source_title(own, t) for key, own in reversed(shelf.items())}
-    titles |= {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
-    choice("source", t, list(titles), state.shelf_key(workspace), titles.__getitem__, _open)
+    titles = {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
+    for key, own in shelf.kept.items():
+        title = source_title(own, t)
+        numbered = (f"{title} ({number})" if number > 1 else title for number in count(1))
+        titles = {key: next(each for each in numbered if each not in titles.values()), **titles}
+    current = shelf.key_of(workspace.source) or f"sample:{workspace.source.name}"
+    choice("source", t, list(titles), current, titles.__getitem__, _open)
 
 
 def draw_buttons(t: Translator) -> None:
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
+    with st.container(horizontal=True, gap="xsmall", wrap=False, key="draw-buttons"):
         for name, with_classes in _BLANKS.items():
             action(
                 t(f"source.{name}_short"),
                 name,
-                partial(_open_blank, with_classes),
-                icon=":material/draw:",
+                partial(state.open_anew, partial(blank, with_classes)),
                 help=t(f"source.{name}"),
                 width="stretch",
             )
@@ -93,9 +97,5 @@ def _positive_class(t: Translator, workspace: Workspace) -> None:
 
 
 def _open(key: str) -> None:
-    own = state.visit().shelf.get(key)
-    state.change(lambda _: own or Workspace.of_sample(key.partition(":")[2]))
-
-
-def _open_blank(with_classes: bool) -> None:
-    state.change(lambda _: blank(with_classes))
+    own = state.visit().shelf.kept.get(key)
+    state.open_anew(lambda: own or Workspace.of_sample(key.partition(":")[2]))

@@ -6,20 +6,18 @@ from costlib.text import Translator
 from costlib.ui import routes, state
 from costlib.ui.data_page.refused_file import refused_file_link
 from costlib.ui.data_page.totals import drop_totals_button
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.left_out import count_with_gaps, notes_that_apply
+from costlib.workspace.results import Results
 
 _MOST_NOTES = 3
 
 
 def summary_link(results: Results) -> None:
     t, workspace = results.t, results.workspace
-    try:
-        data = results.dataset(workspace.settings)
-    except Incomplete:
-        return
-    parts = [t("summary.rows", count=len(data))]
-    if data.left_out:
-        parts.append(t("summary.left_out", count=data.left_out))
+    gaps = count_with_gaps(workspace)
+    parts = [t("summary.rows", count=len(workspace.source.table.frame) - gaps)]
+    if gaps:
+        parts.append(t("summary.left_out", count=gaps))
     label, icon = " · ".join(parts), ":material/table:"
     st.page_link(routes.page("data", t), label=label, icon=icon, help=t("summary.help"))
 
@@ -27,7 +25,7 @@ def summary_link(results: Results) -> None:
 def important_notes(t: Translator) -> None:
     refused_file_link(t)
     visit = state.visit()
-    notes = [note for note in visit.workspace.source.table.notes if note.important]
+    notes = [note for note in notes_that_apply(visit.workspace) if note.important]
     # The note on totals has a button, so it must not be among those cut off.
     notes.sort(key=lambda note: not note.key.endswith(".totals"))
     if notes:

@@ -27,7 +27,7 @@ def open_link() -> None:
     trail, query = _trail(), _in_the_address()
     if "w" in query and hash(query["w"]) not in trail.seen:
         trail.seen.add(hash(query["w"]))
-        if state.change(lambda _: read_link(query)):
+        if state.open_anew(lambda: read_link(query)):
             trail.workspace, trail.query = state.visit().workspace, query
             trail.source = trail.workspace.source
     update_address()

@@ -29,13 +29,13 @@ def link_section(results: Results, page: str) -> None:
     query = write_link(shared)
     link = address(st.context.url or "", page, query) if query else ""
     fits_a_code = 0 < len(link) <= MAX_CODE_LENGTH
+    if urlsplit(link).hostname in _THIS_COMPUTER:
+        st.caption(t("share.link.local"))
     if link:
         _link_box(link, fits_a_code, t)
     if not fits_a_code:
         st.info(t("share.link.too_large_for_code" if link else "share.link.too_large"))
         workspace_download(Results(shared, t), "share-instead")
-    if urlsplit(link).hostname in _THIS_COMPUTER:
-        st.caption(t("share.link.local"))
 
 
 def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:

@@ -43,7 +43,7 @@ def share_control(results: Results, page: str) -> None:
 def _open_file(_name: str, content: bytes) -> None:
     # Closed, so that it hides neither the new workspace nor the reason why there is none.
     st.session_state["share"] = False
-    if state.change(lambda _: read_file(content)):
+    if state.open_anew(lambda: read_file(content)):
         st.toast(state.translator()("share.file.opened"), icon=":material/check:")
 
 

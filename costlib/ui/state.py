@@ -12,9 +12,9 @@ from costlib.core.errors import InputError
 from costlib.text import Message, Translator
 from costlib.workspace import Workspace
 from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.shelf import Shelf
 
 OPENING_SAMPLE = "line"
-_SHELF_SIZE = 6
 
 
 def _token() -> str:
@@ -25,8 +25,7 @@ def _token() -> str:
 class Visit:
     workspace: Workspace = field(default_factory=lambda: Workspace.of_sample(OPENING_SAMPLE))
     language: str = "en"
-    #: The visitor's own data, by `shelf_key`, as they last left it.
-    shelf: dict[str, Workspace] = field(default_factory=dict)
+    shelf: Shelf = field(default_factory=Shelf)
     #: What was on screen before a lesson put its own set-up there.
     way_back: Workspace | None = None
     #: Changes when other data comes on stage, which makes strokes still on their way obsolete.
@@ -52,15 +51,11 @@ def results() -> Results:
     return Results(visit().workspace, translator())
 
 
-def shelf_key(workspace: Workspace) -> str:
-    """There is room for one upload, since each may be large, and for several drawings."""
-    source = workspace.source
-    return "upload" if source.kind == "upload" else f"{source.kind}:{source.name}"
-
-
-def change(make: Callable[[Workspace], Workspace], *, by_drawing: bool = False) -> bool:
+def change(
+    make: Callable[[Workspace], Workspace], *, by_drawing: bool = False, anew: bool = False
+) -> bool:
     """Replaces the workspace with what `make` turns it into. If that cannot run, the old one
-    stays and the visitor is told why."""
+    stays and the visitor is told why. What is made `anew` leaves the old data on the shelf."""
     current = visit()
     old = current.workspace
     try:
@@ -76,12 +71,12 @@ def change(make: Callable[[Workspace], Workspace], *, by_drawing: bool = False) 
     if old.source is not new.source and old.source.kind != "sample":
         old.source.memo.clear()
     current.workspace, current.refusal = new, None
-    if new.source.kind != "sample":
-        current.shelf.pop(shelf_key(new), None)
-        current.shelf[shelf_key(new)] = new
-        for oldest in [key for key in current.shelf if key != "upload"][:-_SHELF_SIZE]:
-            del current.shelf[oldest]
+    current.shelf.put(new, None if anew else old.source)
     return True
+
+
+def open_anew(make: Callable[[], Workspace]) -> bool:
+    return change(lambda _: make(), anew=True)
 
 
 def change_settings(**changes: Any) -> bool:
@@ -91,12 +86,12 @@ def change_settings(**changes: Any) -> bool:
 def borrow(workspace: Workspace) -> None:
     """Puts a lesson's set-up in the explorer, and keeps a way back to what was there."""
     before = visit().way_back or visit().workspace
-    if change(lambda _: workspace):
+    if open_anew(lambda: workspace):
         visit().way_back = before
 
 
 def go_back(workspace: Workspace) -> None:
-    if change(lambda _: workspace):
+    if open_anew(lambda: workspace):
         visit().way_back = None
 
 

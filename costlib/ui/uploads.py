@@ -67,7 +67,7 @@ def open_table(name: str, content: bytes, **options: Any) -> bool:
         return with_reread(old, source) if again else Workspace.of_source(source)
 
     refused_file.forget()
-    if not (opened := history.change(read)):
+    if not (opened := history.change(read, anew=not again)):
         refused_file.keep(name, content, options)
     return opened
 

@@ -87,7 +87,7 @@ def _template(key: str, t: Translator, **known: object) -> str:
 
 def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     objective, data = track.objective, track.objective.data
-    features = feature_names(data, 14)[: _features_listed(track)]
+    features = feature_names(data, 21)[: _features_listed(track)]
     if objective.standardize:
         features = [t("axis.std", name=name) for name in features]
     task, units = COSTS[objective.cost].task, unit(objective.cost, objective.log_base, t)

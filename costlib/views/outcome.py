@@ -27,7 +27,9 @@ def equation_cards(run: Run, t: Translator) -> str:
         _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], objective, t)}", fitted),
         _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, objective, t)}", exact),
     )
-    return f'<div class="cs-equations">{"".join(cards)}</div>'
+    flat = objective._problem.steepness is None and run.status == "converged" and fitted != exact
+    remark = f"<small>{escape(t('equation.flat_floor'))}</small>" if flat else ""
+    return f'<div class="cs-equations">{"".join(cards)}</div>{remark}'
 
 
 def cost_text(cost: float, objective: Objective, t: Translator) -> str:
@@ -48,5 +50,7 @@ def in_table_lines(finding: Finding, run: Run, lines: Array | None) -> Message:
 
 
 def _card(kind: str, title: str, lines: list[str]) -> str:
-    body = "".join(f"<div>{escape(line)}</div>" for line in lines)
+    # A sign that was left behind at the end of a line would make its term look positive.
+    unbroken = (line.replace(" − ", " −\u00a0").replace(" + ", " +\u00a0") for line in lines)
+    body = "".join(f"<div>{escape(line)}</div>" for line in unbroken)
     return f'<div class="cs-equation cs-is-{kind}"><small>{escape(title)}</small>{body}</div>'

@@ -9,7 +9,10 @@ from costlib.workspace import Settings
 
 
 def run_labels(runs: Sequence[Settings], t: Translator) -> list[str]:
-    traits = [[describe(settings, t) for settings in runs] for describe in _TRAITS]
+    # In a race the optimisers' names are enough, and the table has their rates.
+    race = len({settings.optimizer for settings in runs}) == len(runs)
+    told = [describe for describe in _TRAITS if not (race and describe in _PACE)]
+    traits = [[describe(settings, t) for settings in runs] for describe in told]
     differing = [words for words in traits if len(set(words)) > 1] or traits[:1]
     return [", ".join(filter(None, words)) or "—" for words in zip(*differing, strict=True)]
 
@@ -36,11 +39,13 @@ def _if_set(name: str) -> Callable[[Settings, Translator], str]:
     return describe
 
 
+_PACE = _if_set("learning_rate"), _if_set("decay")
 _TRAITS: tuple[Callable[[Settings, Translator], str], ...] = (
     lambda settings, t: t(f"cost.{settings.cost}.short"),
     lambda settings, t: unit(settings.cost, settings.log_base, t),
     lambda settings, t: t("trait.standardised" if settings.standardize else "trait.raw"),
     _optimizer,
     _batch,
-    *map(_if_set, ("learning_rate", "decay", "delta", "l2", "degree", "steps", "seed")),
+    *_PACE,
+    *map(_if_set, ("delta", "l2", "degree", "steps", "seed")),
 )

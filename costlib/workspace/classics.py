@@ -28,6 +28,15 @@ def why_not(name: str, results: Results) -> str | None:
     return "classic.needs_classes" if name == "bases" and regression else None
 
 
+def point_of(name: str, results: Results) -> str:
+    """The key of what the classic on screen shows."""
+    if name == "rates":
+        _, right, large = map(results.run, results.workspace.comparison)
+        if large.costs[-1] <= right.costs[-1] and not right._best.attained:
+            return "classic.rates.point_separable"
+    return f"classic.{name}.point"
+
+
 def _pinned(results: Results, base: Settings, share: float = 1.0) -> Settings:
     """An automatic rate would cancel the very difference that is on show."""
     run = results.run(base)
@@ -45,8 +54,11 @@ def _rates(results: Results, base: Settings) -> Runs:
 
 
 def _optimizers(results: Results, base: Settings) -> Runs:
-    names = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
-    return tuple(base.changed(optimizer=name) for name in names)
+    # Only at one rate does the race show what momentum adds. The other rules' rates are lengths.
+    tuned = (_pinned(results, base.changed(optimizer=name)) for name in ("momentum", "nesterov"))
+    shared = min(tuned, key=lambda settings: settings.learning_rate or 0)
+    alike = (shared.changed(optimizer=name) for name in ("gd", "momentum", "nesterov"))
+    return *alike, *(base.changed(optimizer=name) for name in ("adagrad", "rmsprop", "adam"))
 
 
 def _batches(results: Results, base: Settings) -> Runs:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from costlib.tables import Note
 from costlib.text import Message, Translator
 from costlib.workspace.workspace import Workspace
 
@@ -56,3 +57,15 @@ def skipped_lines(workspace: Workspace) -> list[LeftOut]:
         return [LeftOut(Message(key), count, ranges[key]) for key, count in counts.items()]
 
     return workspace.source.memo.get("skipped lines", gather)
+
+
+def uses_totals(workspace: Workspace) -> bool:
+    """A totals row often has a gap in a chosen column, and then does no harm."""
+    table = workspace.source.table
+    totals = table.frame.iloc[list(table.total_rows)][[*workspace.features, workspace.target]]
+    return bool(totals.notna().all(axis=1).any())
+
+
+def notes_that_apply(workspace: Workspace) -> list[Note]:
+    notes = workspace.source.table.notes
+    return [note for note in notes if not note.key.endswith(".totals") or uses_totals(workspace)]

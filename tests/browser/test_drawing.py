@@ -61,7 +61,7 @@ def test_no_stroke_is_lost_to_reruns_or_a_page_change(visit):
 
 def test_classes_are_sprayed_and_a_third_brings_softmax(visit):
     page = visit()
-    stage = blank(page, "Classes")
+    stage = blank(page, "Draw classes")
     stage.press("spray")
     for slot, down in enumerate((0.15, 0.4, 0.65)):
         stage.press(f"class{slot}")
@@ -96,3 +96,44 @@ def test_dragging_on_the_contours_previews_the_start_that_python_then_confirms(v
     stage.press("first")
     assert shown() == pytest.approx(previewed, rel=1e-3)
     assert previewed[1] < -30
+
+
+def test_a_new_drawing_leaves_the_old_one_in_the_menu(visit):
+    page = visit()
+    stage = blank(page)
+    for across in (0.3, 0.5, 0.7):
+        page.mouse.click(*stage.spot("fit", across, across))
+    rows(page, 3)
+    blank(page)
+    rows(page, 0)
+    page.get_by_role("combobox", name="Data").first.click()
+    page.get_by_role("option", name="My drawing", exact=True).click()
+    rows(page, 3)
+
+
+def test_on_a_phone_the_plot_holds_still_as_classes_are_added(visit):
+    page = visit(device=PHONE, locale="pt-BR")
+    stage = StageDriver(page).ready()
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    with stage.repainted():
+        page.get_by_role("button", name="Desenhar classes").tap()
+    page.get_by_test_id("stSidebarCollapseButton").locator("button").tap()
+    page.wait_for_timeout(700)
+    tops = [stage.spot("fit", 0, 0)[1]]
+    for slot in range(3):
+        stage.press(f"class{slot}")
+        with stage.repainted():
+            page.touchscreen.tap(*stage.spot("fit", 0.3 + 0.2 * slot, 0.2 + 0.3 * (slot % 2)))
+        page.wait_for_timeout(500)
+        tops.append(stage.spot("fit", 0, 0)[1])
+    assert max(tops) - min(tops) < 3
+
+
+def test_on_a_phone_a_refusal_shows_in_front_of_the_open_menu(visit):
+    page = visit(device=PHONE)
+    StageDriver(page).ready()
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    file = {"name": "empty.csv", "mimeType": "text/csv", "buffer": b" "}
+    page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
+    # A trial click fails where anything covers its target.
+    page.get_by_test_id("stAlertContentError").click(trial=True, timeout=20_000)

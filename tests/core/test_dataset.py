@@ -67,3 +67,19 @@ def test_unusable_data_is_refused_with_its_cause(x, y, cost, key):
     with pytest.raises(costlib.InputError) as refusal:
         costlib.Objective(dataset(x, y), cost)
     assert refusal.value.key == f"error.{key}"
+
+
+def test_numpy_values_are_as_good_as_pythons():
+    frame = pd.DataFrame({"x": [1, 2, 3, 4], "z": [1, 0, 0, 2], "y": [0, 1, 0, 1]})
+    data = costlib.Dataset.from_frame(frame, frame.columns[:2], "y", positive=frame.y.min())
+    assert data.classes.positive == 0
+    run = costlib.descend(costlib.Objective(data))
+    assert costlib.landscape(run, axes=np.array([0, 2])).params_at(5, 7)[[0, 2]].tolist() == [5, 7]
+    with pytest.raises(costlib.InputError):
+        costlib.landscape(run, axes=1)
+
+
+@pytest.mark.parametrize(("frame", "features"), [({"x": [1]}, ["x"]), (pd.DataFrame(), None)])
+def test_arguments_of_the_wrong_kind_are_refused(frame, features):
+    with pytest.raises(costlib.InputError):
+        costlib.Dataset.from_frame(frame, features, "y")

@@ -8,7 +8,8 @@ import costlib
 from costlib.core.costs import COSTS
 from costlib.core.optimizers import OPTIMIZERS
 from costlib.core.sweep import sweep
-from tests.datasets import dataset, houses, random_data
+from costlib.samples import sample_table
+from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
 PYTORCH = json.loads((Path(__file__).parents[1] / "fixtures/pytorch_paths.json").read_text())
 PAIRS = [(cost, rule) for cost in COSTS for rule in OPTIMIZERS if (cost, rule) != ("mae", "newton")]
@@ -174,3 +175,41 @@ def test_heavy_tailed_features_get_a_rate_that_arrives(cost):
     x = rng.lognormal(0, 2, (5000, 3))
     data = dataset(x, x @ [1, 2, 3] + rng.standard_cauchy(5000))
     assert share_left(costlib.descend(costlib.Objective(data, cost))) < 0.05
+
+
+def sample_data(name, features, target):
+    return costlib.Dataset.from_frame(sample_table(name).frame, features, target)
+
+
+@pytest.mark.parametrize("cost", ["mae", "huber"])
+def test_a_code_for_a_gap_hides_neither_the_line_nor_a_failure_to_reach_it(cost):
+    objective = costlib.Objective(line_with_a_gap_code(), cost)
+    run = costlib.descend(objective)
+    assert [*run.model.weights, run.model.intercept] == pytest.approx([2, 1], abs=0.1)
+    assert costlib.descend(objective, learning_rate=1e-6).status == "out_of_steps"
+
+
+def test_newton_solves_least_squares_in_one_step_however_uneven_the_features():
+    data = sample_data("penguins", ["flipper_length"], "body_mass")
+    run = costlib.descend(costlib.Objective(data.polynomial(3), standardize=False), "newton")
+    cubic = np.polynomial.Polynomial.fit(data.x[:, 0], data.y, 3)
+    assert run.costs[1] == pytest.approx(np.mean((cubic(data.x[:, 0]) - data.y) ** 2))
+
+
+def test_newton_under_huber_is_reweighted_least_squares():
+    data = houses()
+    run = costlib.descend(costlib.Objective(data, "huber", standardize=False), "newton")
+    # From zero every residual is beyond δ = 1, so each row weighs 1/|y|.
+    assert run.params[1] == pytest.approx(np.polyfit(data.x[:, 0], data.y, 1, w=data.y**-0.5))
+    assert run.status == "converged"
+
+
+def test_newtons_automatic_rate_is_lowered_where_a_full_step_loses_ground():
+    data = sample_data("overlapping", ["study"], "passed")
+    assert share_left(costlib.descend(costlib.Objective(data, "sigmoid_mse"), "newton")) < 0.15
+
+
+def test_mae_with_a_penalty_reaches_a_distant_intercept():
+    data = sample_data("penguins", ["flipper_length"], "body_mass")
+    run = costlib.descend(costlib.Objective(data, "mae", l2=0.1), steps=1000)
+    assert run.model.intercept == pytest.approx(np.median(data.y), rel=0.03)

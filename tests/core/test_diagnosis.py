@@ -70,3 +70,36 @@ def test_findings_carry_the_runs_own_numbers():
     assert "0.01 is above this data's limit of 0.0001287" in said
     assert findings(twins(noise=0), {})["collinear"].columns == ("x1", "x3")
     assert sorted(findings(with_outliers(), {})["outliers"].rows) == [4, 20]
+
+
+OVERLAPPING = random_data("binary_cross_entropy", features=1)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        (OVERLAPPING, {"cost": "sigmoid_mse", "learning_rate": 1e-4}, "slow.rate"),
+        (SEPARABLE, {"cost": "sigmoid_mse", "learning_rate": 1, "start": [-30, 0]}, "slow.plateau"),
+        (LINE, {"learning_rate": 0.1, "decay": 1e-15}, "slow.decay"),
+        (
+            OVERLAPPING,
+            {"cost": "binary_cross_entropy", "learning_rate": 100, "steps": 2},
+            "oscillating",
+        ),
+        (LINE, {"learning_rate": 0.95, "batch_size": 1}, "diverged.too_long"),
+    ],
+)
+def test_the_verdict_names_the_real_cause(data, options, cause):
+    verdict = costlib.diagnose(run_with(data, options))[0]
+    assert verdict.message.key.startswith(f"finding.{cause}")
+
+
+def test_a_penalty_does_not_keep_a_rate_that_it_would_make_diverge():
+    options = {"cost": "binary_cross_entropy", "learning_rate": 200}
+    fix = findings(SEPARABLE, options)["separable"].fix
+    assert run_with(SEPARABLE, {**options, **fix}).status == "converged"
+
+
+def test_jitter_is_put_down_to_the_rate_at_the_end():
+    options = {"batch_size": 1, "learning_rate": 0.1, "decay": 0.5}
+    assert "at the rate 0.05 " in str(findings(LINE, options)["oscillating"])

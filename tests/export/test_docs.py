@@ -2,6 +2,8 @@ import doctest
 import re
 from pathlib import Path
 
+import pytest
+
 import costlib
 from costlib.export.saved import read_file
 
@@ -13,10 +15,11 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def test_the_librarys_examples_give_what_they_show(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["library.md", "../README.md"])
+def test_the_librarys_examples_give_what_they_show(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = "\n".join(blocks("library.md", "pycon"))
-    examples = doctest.DocTestParser().get_doctest(text, {}, "library.md", None, 0)
+    text = "\n".join(blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
     outcome = doctest.DocTestRunner(verbose=False).run(examples)
     assert outcome.attempted
     assert not outcome.failed

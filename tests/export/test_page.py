@@ -40,7 +40,7 @@ def run():
 def test_the_page_has_the_panels_the_verdict_and_the_equation(run):
     page = Page(costlib.export.html(run, language="pt-BR"))
     assert ("html", {"lang": "pt-BR"}) in page.tags
-    assert "y = 3,149·x1 − 9,054" in page.texts
+    assert "y = 3,149·x1 −\u00a09,054" in page.texts
     assert any(tag == ("p", {"class": "finding converged"}) for tag in page.tags)
     scene = page.scene()
     assert {panel["kind"] for panel in scene["panels"]} == {"fit", "surface", "contour", "curve"}
@@ -55,7 +55,7 @@ def test_a_name_stays_text(run, name):
     named = costlib.descend(costlib.Objective(costlib.Dataset.from_frame(frame, ["x"], name)))
     page = Page(costlib.export.html(named))
     assert page.tags == Page(costlib.export.html(run)).tags
-    assert f"{name} = 3.149·x − 9.054" in page.texts
+    assert f"{name} = 3.149·x −\u00a09.054" in page.texts
 
 
 def test_the_modules_change_only_in_what_they_import():

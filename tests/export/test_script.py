@@ -123,3 +123,10 @@ def test_large_data_lies_beside_the_script(tmp_path):
     command = [sys.executable, "-I", "-X", "utf8", tmp_path / "d.py"]
     printed = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     assert float(printed.splitlines()[0].split(": ")[1]) == pytest.approx(run.costs[-1], rel=1e-12)
+
+
+def test_newton_on_features_of_very_different_sizes():
+    data = random_data("mse")
+    uneven = costlib.Objective(dataset(data.x * [1e8, 1], data.y), standardize=False)
+    names = assert_repeats(costlib.descend(uneven, "newton", 0.5, steps=5))
+    assert len(names["SCALE"]) == 3

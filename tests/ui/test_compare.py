@@ -53,3 +53,13 @@ def test_runs_can_be_edited_copied_up_to_six_and_removed():
     assert [run.optimizer for run in workspace(app).comparison] == ["gd"] * 5 + ["adam"]
     assert len(workspace(rerun(app.button(key="remove-run").click())).comparison) == 5
     assert workspace(app).settings.optimizer == "gd"
+
+
+def test_momentum_beats_plain_descent_in_the_race():
+    plain, momentum, *_ = scenes(classic("optimizers"))["compare"]["tracks"]
+    assert momentum["costs"][-1] < plain["costs"][-1] / 2
+
+
+def test_three_rates_says_so_where_no_rate_is_too_large():
+    assert "no bottom to overshoot" in said(classic("rates", "separable"))
+    assert "<td>oscillating" in said(classic("rates", "iris"))

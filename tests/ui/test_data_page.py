@@ -117,7 +117,9 @@ def test_a_typed_table_replaces_an_upload_until_it_is_undone():
     rerun(app.button(key="use-pasted").click())
     assert (column(app, "horas"), column(app, "preço")) == ([1.5, 3, 4.5], [1200, 2500, 3100])
     rerun(app.button(key="undo").click())
-    assert app.session_state["visit"].shelf["upload"].source.name == "vendas.csv"
+    assert [own.source.name for own in app.session_state["visit"].shelf.kept.values()] == [
+        "vendas.csv"
+    ]
 
 
 def test_a_large_table_is_shown_a_page_at_a_time():

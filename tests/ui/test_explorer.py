@@ -29,7 +29,7 @@ def test_it_opens_on_a_sample_that_reaches_its_minimum():
 def test_an_upload_starts_a_descent_and_counts_its_gaps():
     app = upload(open_app(), "houses.csv", HOUSES)
     assert final_cost(app) == pytest.approx(4.054054)
-    assert said(app).count("price = 3.149·area − 9.054") == 2
+    assert said(app).count("price = 3.149·area −\u00a09.054") == 2
     assert "3 rows · 1 left out" in [link.proto.label for link in app.get("page_link")]
 
 
@@ -54,7 +54,7 @@ def test_a_refusal_is_said_in_portuguese_and_loses_nothing():
     assert "não é um número" in type_in(app, "run-rate", "rápido").error[0].value
     assert "de 1 a 5000" in type_in(app, "run-steps", "0").error[0].value
     assert workspace(app) == before
-    assert final_cost(select(app, "source", "upload")) == pytest.approx(4.054054)
+    assert final_cost(select(app, "source", "own:1")) == pytest.approx(4.054054)
 
 
 def test_a_diverged_run_is_explained_and_its_button_cures_it():
@@ -73,7 +73,7 @@ def test_the_base_changes_the_unit_and_says_that_the_rate_was_rescaled():
     rerun(app.button_group(key=key(app, "run-base")).set_value("2"))
     assert final_cost(app) == pytest.approx(nats / np.log(2))
     assert r"\log_{2}" in said(app)
-    assert "multiplied by 0.6931" in said(app)
+    assert "a factor of 0.6931" in said(app)
 
 
 def test_a_change_of_language_keeps_the_work():
@@ -95,3 +95,26 @@ def test_the_descent_does_not_wait_for_a_slow_minimum(monkeypatch):
     built = [k for k in workspace(app).source.memo._results if k[0] == "scene"][-2:]
     assert [view[-1] for _, _, view in built] == [False, True]
     assert "Exact optimum · J = 1.429" in said(app)
+
+
+def test_a_second_upload_leaves_the_first_in_the_menu():
+    app = upload(open_app(), "a.csv", b"x,y\n1,2.5\n2,4\n3,7\n")
+    upload(app, "a.csv", b"x,y\n1,2.5\n2,4\n")
+    assert app.selectbox(key=key(app, "source")).options[:2] == ["a.csv (2)", "a.csv"]
+    assert len(workspace(select(app, "source", "own:1")).source.table.frame) == 3
+
+
+def test_no_rate_is_called_safe_with_batches():
+    app = open_app()
+    assert "Diverges above 0.4872." in said(app)
+    rerun(app.text_input(key=key(app, "run-batch_size")).set_value("1"))
+    assert "Diverges above" not in said(app)
+    assert "Safe below" not in said(app)
+
+
+def test_a_totals_row_is_warned_of_only_while_the_fit_uses_it():
+    rows = "city,area,price\nRio,50,150.5\nNatal,80,240\nRio,120,370\nNatal,60,190\n"
+    app = upload(open_app(), "a.csv", f"{rows},310,950.5\n".encode())
+    assert "total" not in said(app)
+    rerun(app.multiselect(key=key(app, "features")).set_value(["area"]))
+    assert "looks like a total" in said(app)

@@ -11,7 +11,7 @@ from costlib.views.equation import equation
 from costlib.views.scenes import Editing, run_scene
 from costlib.views.tracks import make_tracks
 from costlib.views.wire import to_json
-from tests.datasets import dataset, houses, random_data
+from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
 
 def scene_of(run, inspected=False):
@@ -115,3 +115,26 @@ def test_the_equation_keeps_the_digits_that_years_need():
     (line,) = equation(costlib.Objective(data).minimum().model, data, ENGLISH)
     slope, intercept = (float(part) for part in line[4:].split("·x1 − "))
     assert slope * 2023 - intercept == pytest.approx(3.82713, abs=0.02)
+
+
+def exact_equation(data, cost="mse"):
+    (line,) = equation(costlib.Objective(data, cost).minimum().model, data, ENGLISH)
+    return line
+
+
+def test_the_equation_keeps_a_feature_that_few_rows_have():
+    x = np.column_stack([np.arange(5000) % 97, np.isin(np.arange(5000), [2, 3])])
+    assert exact_equation(dataset(x, x @ [3, 500] + 20)) == "y = 3·x1 + 500·x2 + 20"
+
+
+def test_the_equation_is_not_drowned_by_one_huge_target():
+    slope, intercept = exact_equation(line_with_a_gap_code(), "mae")[4:].split("·x1 + ")
+    assert [float(slope), float(intercept)] == pytest.approx([2, 1], abs=0.03)
+
+
+def test_a_long_name_keeps_its_end_and_its_power():
+    name = "Gross domestic product per capita, at purchasing power parity (US$)"
+    frame = pd.DataFrame({name: [1, 2, 3, 4], "y": [2, 6, 12, 20]})
+    line = exact_equation(costlib.Dataset.from_frame(frame, [name], "y").polynomial(2))
+    assert "…" in line
+    assert line.endswith("(US$)² + 0")

@@ -18,20 +18,22 @@ _MOST_CELLS = 1_000_000
 class _Step:
     workspace: Workspace
     #: What the change pushed off the shelf.
-    displaced: Workspace | None
+    displaced: dict[str, Workspace]
 
 
-def change(make: Callable[[Workspace], Workspace], *, in_grid: bool = False) -> bool:
+def change(
+    make: Callable[[Workspace], Workspace], *, in_grid: bool = False, anew: bool = False
+) -> bool:
     """`state.change`, with a way back. Edits in the grid leave those that follow them valid."""
     visit = state.visit()
-    old, shelf = visit.workspace, dict(visit.shelf)
+    old, shelf = visit.workspace, dict(visit.shelf.kept)
     if old.source.table.frame.size > _MOST_CELLS:
         # The results of two large tables at once would not fit a small host.
         old.source.memo.clear()
-    if not state.change(make, by_drawing=in_grid):
+    if not state.change(make, by_drawing=in_grid, anew=anew):
         return False
     new = visit.workspace
-    step = _Step(old, shelf.get(state.shelf_key(new)))
+    step = _Step(old, {key: own for key, own in shelf.items() if key not in visit.shelf.kept})
     if new.source.content is old.source.content or _cells(step) <= _MOST_CELLS:
         _steps()[new.source] = step
         _trim(old.source, _cells(step))
@@ -47,11 +49,10 @@ def undo() -> None:
     undone = visit.workspace
     if not (step := _steps().get(undone.source)):
         return
-    key = state.shelf_key(undone)
-    if state.change(lambda _: step.workspace) and key != state.shelf_key(step.workspace):
-        visit.shelf.pop(key, None)
-        if step.displaced:
-            visit.shelf[key] = step.displaced
+    if state.change(lambda _: step.workspace):
+        visit.shelf.remove(undone.source)
+        for own in step.displaced.values():
+            visit.shelf.put(own)
 
 
 def _steps() -> WeakKeyDictionary[Source, _Step]:
@@ -63,7 +64,7 @@ def _steps() -> WeakKeyDictionary[Source, _Step]:
 
 
 def _cells(step: _Step) -> int:
-    return max(kept.source.table.frame.size for kept in (step.workspace, step.displaced) if kept)
+    return max(kept.source.table.frame.size for kept in (step.workspace, *step.displaced.values()))
 
 
 def _trim(source: Source, cells: int) -> None:

@@ -27,7 +27,7 @@ def _form(t: Translator) -> None:
         placeholder=t("data.paste.example"),
         persist_state="session",
     )
-    if upload := state.visit().shelf.get("upload"):
+    if upload := state.visit().shelf.large():
         st.caption(t.markdown("data.paste.replaces", name=upload.source.name))
     if st.button(t("data.paste.use"), key="use-pasted", type="primary"):
         if _use(text, t):

@@ -8,7 +8,13 @@ from costlib.tables import Note
 from costlib.text import Translator
 from costlib.ui.data_page.totals import drop_totals_button
 from costlib.workspace import Workspace
-from costlib.workspace.left_out import LeftOut, count_with_gaps, lines_with_gaps, skipped_lines
+from costlib.workspace.left_out import (
+    LeftOut,
+    count_with_gaps,
+    lines_with_gaps,
+    notes_that_apply,
+    skipped_lines,
+)
 
 _MOST_WARNINGS, _MOST_NOTES = 4, 100
 
@@ -60,7 +66,7 @@ def _row(group: LeftOut, t: Translator) -> str:
 
 def _urgent_first(workspace: Workspace) -> list[Note]:
     """The note on totals must be among those shown, since its button is."""
-    notes = workspace.source.table.notes
+    notes = notes_that_apply(workspace)
     return sorted(notes, key=lambda note: (not _is_of_totals(note), not note.important))
 
 

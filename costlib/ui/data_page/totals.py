@@ -4,13 +4,15 @@ from costlib.text import Translator
 from costlib.ui import state
 from costlib.ui.data_page import history
 from costlib.ui.widgets import action
+from costlib.workspace.left_out import uses_totals
 from costlib.workspace.table_edits import without_rows
 
 
 def drop_totals_button(t: Translator) -> None:
-    """Shows nothing where the table has no such row."""
-    if rows := state.visit().workspace.source.table.total_rows:
-        label = t("data.drop_totals", count=len(rows))
+    """Shows nothing where the fit uses no such row."""
+    workspace = state.visit().workspace
+    if uses_totals(workspace):
+        label = t("data.drop_totals", count=len(workspace.source.table.total_rows))
         action(label, "drop-totals", _drop, icon=":material/playlist_remove:")
 
 

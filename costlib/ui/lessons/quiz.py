@@ -29,7 +29,9 @@ def _ask(question: Question, number: int, name: str, t: Translator) -> None:
         st.latex(question.given)
         with control_row():
             label = t("lesson.quiz.answer")
-            text = st.text_input(label, key=f"reply-{name}", width=150, autocomplete="off")
+            text = st.text_input(
+                label, key=f"reply-{name}", width=150, autocomplete="off", persist_state="session"
+            )
             checked = st.form_submit_button(t("lesson.quiz.check"), key=f"check-{name}")
         if text.strip() or checked:
             _mark(question, text, t)

@@ -66,7 +66,8 @@ def halves_scene(runs: Sequence[Run], t: Translator) -> Json:
         panels.append(contour_panel([track], t) | {"title": title})
         of_track = {"track": track.index, "colour": track.colour}
         readouts.append({**of_track, "type": "cost", "label": "J ="})
-        readouts.append({**of_track, "type": "series", "series": "v", "label": "b ="})
+        for series, label in ("u", "w ="), ("v", "b ="):
+            readouts.append({**of_track, "type": "series", "series": series, "label": label})
     return lesson_scene(t, panels, tracks, readouts=readouts)
 
 

@@ -118,7 +118,7 @@ def bases_scene(p: float, chosen: float, t: Translator) -> Json:
         dot = {"type": "probe", "value": "at", "of": sources[base], "colour": colour}
         layers.append({**dot, "passive": True})
     across = axis(t("lesson.base.axis"), _CHANCE_RANGE)
-    figure = flat_figure(t, across, axis(_loss_in(chosen, t), (-0.25, 4.4)), traces)
+    figure = flat_figure(t, across, axis(t("lesson.base.height"), (-0.25, 4.4)), traces)
     title, source = t("lesson.base.panel"), sources[chosen]
     shown = _probed("probe", title, figure, source, (0, 1), 0.01, places=parts.PLACES)
     return _scene(t, [shown | {"legend": legend, "layers": layers + shown["layers"]}], p, readouts)

@@ -29,7 +29,7 @@ export function hasWebGl() {
  * @type {(camera: {eye: Record<string, number>}, aspect: number) => object}
  */
 function fitted(camera, aspect) {
-  const back = Math.max(1.68 / aspect, 1);
+  const back = Math.max(1.76 / aspect, 1);
   const eye = Object.entries(camera.eye).map(([axis, value]) => [axis, value * back]);
   return { ...camera, eye: Object.fromEntries(eye) };
 }

@@ -34,6 +34,14 @@ export class Readouts {
   /** @type {HTMLElement[]} */
   #values = [];
 
+  /** Once the numbers have wrapped they keep the room, or the plots below would jiggle. */
+  #room = new ResizeObserver(([{ contentRect }]) => {
+    const sameWidth = this.#across === window.innerWidth;
+    this.#across = window.innerWidth;
+    this.node.style.minHeight = sameWidth ? `${contentRect.height}px` : "";
+  });
+  #across = window.innerWidth;
+
   /** @param {Moment} moment */
   describe({ scene, colour }) {
     this.#values = scene.readouts.map(() => element("b"));
@@ -44,6 +52,8 @@ export class Readouts {
       return item;
     });
     this.node.replaceChildren(...items);
+    this.node.style.minHeight = "";
+    this.#room.observe(this.node);
   }
 
   /** @param {Moment} moment */
