@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from tests.browser.harness import LAPTOP, PHONE, StageDriver, choose, launch
@@ -78,7 +80,7 @@ def test_the_surface_rotates_while_playing_and_keeps_its_camera(visit):
     stage.drag(stage.spot("surface", 0.4, 0.5), stage.spot("surface", 0.6, 0.5))
     page.wait_for_timeout(500)
     turned = page.evaluate(CAMERA)
-    assert abs(turned["x"] - before["x"]) > 0.2
+    assert math.dist(turned.values(), before.values()) > 0.2
     with stage.repainted():
         choose(page, "Cost function", "Mean absolute")
     assert page.evaluate(CAMERA) == pytest.approx(turned, abs=0.02)

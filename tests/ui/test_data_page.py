@@ -106,7 +106,7 @@ def test_a_hopeless_file_is_offered_no_choices(content):
     assert workspace(app).source.kind == "sample"
 
 
-def test_a_typed_table_replaces_an_upload_until_it_is_undone():
+def test_a_typed_table_is_used_until_it_is_undone():
     app = upload(open_app("data", lang="pt"), "vendas.csv", SALES)
     rerun(app.button(key="paste").click())
     app.text_area(key="pasted-text").set_value("só um título")

@@ -30,7 +30,7 @@ def test_an_upload_starts_a_descent_and_counts_its_gaps():
     app = upload(open_app(), "houses.csv", HOUSES)
     assert final_cost(app) == pytest.approx(4.054054)
     assert said(app).count("price = 3.149·area −\u00a09.054") == 2
-    assert "3 rows · 1 left out" in [link.proto.label for link in app.get("page_link")]
+    assert "3 rows · 1 more with gaps" in [link.proto.label for link in app.get("page_link")]
 
 
 @pytest.mark.parametrize(
