@@ -15,6 +15,7 @@ from benchmarks.common import Row, seconds
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from costlib.tables import read_table
+from costlib.tables.limits import MEGABYTE
 
 # A fresh process, since a peak that was once reached is never reported lower.
 MEMORY_PROBE = """
@@ -96,9 +97,9 @@ def _memory() -> list[Row]:
     rows = [
         (
             f"memory to read 50 MB of {style}",
-            f"{size / len(files[style]):.1f}× the file ({size / 1e6:.0f} MB)",
+            f"{size / len(files[style]):.1f}× the file ({size / MEGABYTE:.0f} MB)",
             "8× (400 MB)",
-            size < 400e6,
+            size < 400 * MEGABYTE,
         )
         for style, size in extra.items()
     ]

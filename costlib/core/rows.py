@@ -15,8 +15,8 @@ from costlib.core.arrays import Array, read_only
 from costlib.core.costs import Cost
 from costlib.core.fused import losses_and_slopes, losses_of
 
-# Scores handled at once: few enough to stay in the processor's cache.
-BLOCK = 16_384
+# Scores handled at once: a megabyte, which stays in the processor's cache.
+BLOCK = 131_072
 
 
 @lru_cache(maxsize=4)

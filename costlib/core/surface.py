@@ -12,12 +12,14 @@ from costlib.core.fused import losses_of
 from costlib.core.plane import Plane
 from costlib.core.problem import Problem
 from costlib.core.progress import report
-from costlib.core.rows import BLOCK, Rows
+from costlib.core.rows import Rows
 
 # Up to this many scores, every grid point is computed outright.
 _EXACT_SCORES = 3_000_000
 # Past this many scores for one grid point, the landscape comes from a sample of the rows.
 MOST_SCORES = 500_000
+# A block of rows is reused for every grid point, so it is kept small enough to stay cached.
+_BLOCK = 16_384
 _FIRST_NODES = 10
 _SPLINE_TOLERANCE = 6e-4
 _FEWEST_BINS, _MOST_BINS = 48, 4_000
@@ -65,13 +67,13 @@ def _evaluator(problem: Problem, rows: Rows, basis: Array) -> Callable[[Array, A
     # Single precision is three times as fast for exp and log, and far finer than a plot.
     single = problem.cost.task != "regression" and len(rows) > 1_000 and np.abs(basis).max() < 1e4
     kind = np.float32 if single else np.float64
-    size = min(max(BLOCK // outputs, 512), len(rows))
+    size = min(max(_BLOCK // outputs, 512), len(rows))
     parts = [slice(first, first + size) for first in range(0, len(rows), size)]
     blocks: list[tuple[Array, ...]] = [
         tuple(array[..., part].astype(kind) for array in (basis, rows.targets, rows.weights))
         for part in parts
     ]
-    together = max(2 * BLOCK // (size * outputs), 1)
+    together = max(2 * _BLOCK // (size * outputs), 1)
 
     def exact(u: Array, v: Array) -> Array:
         points: Array = np.column_stack([np.ones(len(u)), u, v]).astype(kind)

@@ -48,6 +48,16 @@ def test_value_and_gradient_match_the_plain_formula(name, case):
     assert mean == pytest.approx(objective.value(params), rel=1e-10)
 
 
+@pytest.mark.parametrize("name", COSTS)
+def test_rows_taken_in_blocks_give_the_plain_formula(name, monkeypatch):
+    monkeypatch.setattr("costlib.core.rows.BLOCK", 512)
+    objective = costlib.Objective(random_data(name, 1_300, 2), name)
+    params = np.random.default_rng(0).normal(size=objective._problem.size)
+    assert objective.value(params) == pytest.approx(plain_value(objective, params), rel=1e-10)
+    expected = differences(lambda at: plain_value(objective, at), params)
+    assert objective.gradient(params) == pytest.approx(expected, rel=1e-5, abs=1e-6)
+
+
 @pytest.mark.parametrize("name", [name for name, cost in COSTS.items() if cost.max_curvature])
 @seeded
 @given(cases)
