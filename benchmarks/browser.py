@@ -32,6 +32,12 @@ CHART_FRAMES = f"""async () => {{
     return (1000 * frames) / (performance.now() - start);
 }}"""
 
+# Seconds from the page's request to the first frame in which each condition holds.
+FIRST_TIMES = """window.firstTimes = [%s].map(async (holds) => {
+    do await new Promise(requestAnimationFrame); while (!holds());
+    return performance.now() / 1000;
+});"""
+
 
 def measure() -> Iterator[Row]:
     with sync_playwright() as playwright:
@@ -39,11 +45,13 @@ def measure() -> Iterator[Row]:
         with running_app(BASELINE) as (address, _):
             slow_start, slow_fps, slow_change = _baseline(browser, address)
         with running_app() as (address, _):
-            start = _cold(browser, address, f"Number({STAGE}?.step) > 0")
-            flat = _cold(
-                browser, address, "document.querySelector('[data-panel=contour] .main-svg')"
+            start, flat, whole = _cold(
+                browser,
+                address,
+                f"Number({STAGE}?.step) > 0",
+                "document.querySelector('[data-panel=contour] .main-svg')",
+                f"{STAGE}?.revision",
             )
-            whole = _cold(browser, address, f"{STAGE}?.revision")
             fps, change, drawn, largest = _explorer(browser, address)
     result = f"{fps / slow_fps:.1f}× ({fps:.0f} fps against {slow_fps:.1f})"
     yield "playback, four panels", result, "10×; 50 fps", fps >= max(50, 10 * slow_fps)
@@ -67,15 +75,18 @@ def _until(page: Page, condition: str, act: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _cold(browser: Browser, address: str, condition: str) -> float:
-    """A browser with an empty cache. The first visit, which warms the server, is not counted."""
+def _cold(browser: Browser, address: str, *conditions: str) -> list[float]:
+    """When each condition first holds, in a browser with an empty cache."""
 
-    def visit() -> float:
+    def visit() -> list[float]:
         with browser.new_context(**LAPTOP) as context:
             page = context.new_page()
-            return _until(page, condition, lambda: page.goto(address, wait_until="commit"))
+            page.add_init_script(FIRST_TIMES % ", ".join(f"() => {each}" for each in conditions))
+            page.goto(address, wait_until="commit")
+            return list(page.evaluate("Promise.all(window.firstTimes)"))
 
-    return median([visit() for _ in range(6)][1:])
+    visit()  # Warms the server.
+    return [median(times) for times in zip(*(visit() for _ in range(5)), strict=True)]
 
 
 def _typed(page: Page, rate: float, condition: str) -> float:
@@ -88,9 +99,9 @@ def _baseline(browser: Browser, address: str) -> tuple[float, float, float]:
     def painted(rate: float) -> str:
         title = f"document.querySelector('.gtitle')?.textContent === 'rate {rate}'"
         button = "document.querySelector('.updatemenu-button')"
-        return f"{title} && {CHART}._fullLayout.scene._scene && {button}"
+        return f"{title} && {CHART}._fullLayout.scene?._scene && {button}"
 
-    start = _cold(browser, address, painted(0.1))
+    (start,) = _cold(browser, address, painted(0.1))
     with browser.new_context(**LAPTOP) as context:
         page = context.new_page()
         _until(page, painted(0.1), lambda: page.goto(address))

@@ -16,6 +16,9 @@ import { isDark } from "./theme.js";
 /** @type {Map<string, Record<string, any>>} What each named stage keeps across page changes. */
 const memories = new Map();
 
+// In milliseconds. Playback that is out of sight never takes its first step.
+const LONGEST_HEAD_START = 500;
+
 const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 export class Stage {
@@ -174,10 +177,18 @@ export class Stage {
     await Promise.all(panels.filter((panel) => !panel.isSpatial).map((panel) => panel.draw()));
     this.#requestPaint();
     for (const panel of panels.filter((each) => each.isSpatial)) {
-      if (!panel.plot.size) await nextPaint();
+      if (!panel.plot.size) await this.#underWay();
       await panel.draw();
     }
     if (this.#scene) this.#paint();
+  }
+
+  /** Building a 3D plot holds up the page, so the flat panels take their first step before it. */
+  async #underWay() {
+    const { clock } = this;
+    const latest = performance.now() + LONGEST_HEAD_START;
+    while (clock.playing && !clock.step && performance.now() < latest) await nextPaint();
+    await nextPaint();
   }
 
   #requestPaint() {
