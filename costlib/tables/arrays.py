@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -15,6 +16,11 @@ Integers: TypeAlias = NDArray[np.signedinteger[Any]]
 
 def strings(texts: list[str]) -> Strings:
     return pa.array(texts, pa.string())
+
+
+def strings_of(cells: "pd.Series[Any]") -> Strings:
+    """A gap becomes an empty string, as it is in a file."""
+    return pa.chunked_array(pa.array(cells.fillna(""))).combine_chunks().cast(pa.string())
 
 
 def as_mask(flags: Any) -> Mask:

@@ -49,6 +49,11 @@ def file_decimal(columns: list[Evidence], usual: str) -> tuple[str, list[Note]]:
     return decimal, notes
 
 
+def late_reading(column: Evidence, mark: str) -> list[Note]:
+    """What to say of a column that an edit has turned into numbers."""
+    return [warning("decimal_late", **_reading([column], mark))] if column.ambiguous else []
+
+
 def _is_thin(column: Evidence, mark: str, marks: list[str], usual: str) -> bool:
     """One mistyped 3.5 among 1.234 and 2.345 would shrink the rest a thousandfold."""
     if not column.ambiguous:

@@ -1,21 +1,20 @@
 """Typed cells into a table, which keeps its notes, its line numbers and its other rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import Strings, matches, strings
+from costlib.tables.arrays import equal_to, matches, strings, strings_of
 from costlib.tables.columns import profile_column
-from costlib.tables.labels import read_labels
+from costlib.tables.curing import are_numbers, in_columns_mark, mark_shown, with_cured_column
+from costlib.tables.labels import label_gaps, unify_labels
 from costlib.tables.limits import check_shape
 from costlib.tables.notes import Note
-from costlib.tables.number_column import NumberColumn
-from costlib.tables.numerals import find_numerals, parse_number
+from costlib.tables.numerals import parse_number
 from costlib.tables.table import Table
 from costlib.tables.words import NUMBER_GAP
 
@@ -35,7 +34,8 @@ def with_cells(
 ) -> Table:
     """Writes `block` from `line` down and from column `place` on, adding the rows that it needs.
 
-    `decimal` settles a typed `1.234`. The columns named in `labels` hold text, whatever is typed.
+    `decimal` settles a typed `1.234`, unless the cells pasted above or below it do. The columns
+    named in `labels` hold text, whatever is typed.
     """
     places = range(place, place + len(block[0]))
     if places.stop > len(table.columns):
@@ -48,24 +48,31 @@ def with_cells(
     for at, typed in zip(places, zip(*block, strict=True), strict=True):
         column, texts = table.columns[at], [text.strip() for text in typed]
         cells = frame[column.name].copy()
-        undecided = column.kind == "empty" and not _are_numbers(strings(texts))
-        if column.name in labels or undecided or not column.numeric:
+        undecided = column.kind == "empty" and not are_numbers(strings(texts))
+        if column.name in labels or undecided:
             cells = _with_labels(cells, rows, texts)
-            if column.name not in labels:
-                cells = _as_numbers_if_cured(table, column.name, cells, decimal)
+        elif column.numeric:
+            mark = mark_shown(strings(texts)) or decimal
+            cells.iloc[rows] = [_number(text, mark, column.name) for text in texts]
         else:
-            cells.iloc[rows] = [_number(text, decimal, column.name) for text in texts]
+            cells = _with_labels(cells, rows, in_columns_mark(table, cells, texts, decimal))
         frame[column.name] = cells
     columns = tuple(
         profile_column(frame, at) if added or at in places else column
         for at, column in enumerate(table.columns)
     )
     edited = replace(table, frame=frame, columns=columns, lines=lines, edited=True)
-    return with_settled_notes(edited)
+    return reconsidered(edited, places, decimal, labels)
 
 
-def with_settled_notes(table: Table) -> Table:
-    """A warning whose cells were corrected or dropped stays on record, but is no longer urgent."""
+def reconsidered(
+    table: Table, places: Iterable[int], decimal: str, labels: Collection[str]
+) -> Table:
+    """After a change to the columns at `places`. A warning whose cells were corrected or dropped
+    stays on record, but is no longer urgent."""
+    for place in places:
+        if table.columns[place].name not in labels:
+            table = with_cured_column(table, place, decimal)
     return replace(table, notes=tuple(_settled(note, table) for note in table.notes))
 
 
@@ -76,32 +83,15 @@ def _number(text: str, decimal: str, column: str) -> float:
     return np.nan if number is None else number
 
 
-def _are_numbers(cells: Strings) -> bool:
-    return bool((find_numerals(cells).valid | matches(cells, NUMBER_GAP)).all())
-
-
-def _strings(cells: "pd.Series[Any]") -> Strings:
-    return pa.chunked_array(pa.array(cells.fillna(""))).combine_chunks().cast(pa.string())
-
-
 def _with_labels(cells: "pd.Series[Any]", rows: slice, texts: list[str]) -> "pd.Series[Any]":
+    """Only what is typed can turn into a gap: the other cells have been read already."""
     written = cells.astype("str")
+    has_signs = "+" in texts or written.isin(["+", "-"]).any()
     written.iloc[rows] = pd.Series(texts, written.index[rows], dtype="str")
-    return read_labels(str(cells.name), _strings(written))[0]
-
-
-def _as_numbers_if_cured(
-    table: Table, name: str, cells: "pd.Series[Any]", decimal: str
-) -> "pd.Series[Any]":
-    """Correcting the last of its words makes a column of numbers of one that was kept as text."""
-    texts = _strings(cells)
-    if not _are_numbers(texts[:1000]) or not _are_numbers(texts):
-        return cells
-    column = NumberColumn(name, texts, np.arange(len(texts)), None, None)
-    if column.holds_codes():
-        return cells
-    usual = table.dialect.decimal if table.opening.lines else decimal
-    return pd.Series(column.read(column.evidence().mark or usual)[0])
+    labels = strings_of(written)
+    gaps = equal_to(labels, "")
+    gaps[rows] = label_gaps(strings(texts), has_signs)
+    return unify_labels(str(cells.name), labels, gaps)[0]
 
 
 def _settled(note: Note, table: Table) -> Note:

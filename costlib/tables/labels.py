@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.core.labels import fold_label
-from costlib.tables.arrays import Strings, equal_to, matches
+from costlib.tables.arrays import Mask, Strings, equal_to, matches
 from costlib.tables.notes import Note, remark
 from costlib.tables.words import LABEL_GAP
 
@@ -15,10 +15,16 @@ _MOST_LABELS = 20_000
 
 
 def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]]:
-    """Labels that differ only in case, spaces or Unicode form take the commonest spelling."""
+    return unify_labels(name, cells, label_gaps(cells, equal_to(cells, "+").any()))
+
+
+def label_gaps(cells: Strings, signs_are_labels: bool | np.bool_) -> Mask:
     gaps = matches(cells, LABEL_GAP)
-    if equal_to(cells, "+").any():
-        gaps &= ~equal_to(cells, "-")
+    return gaps & ~equal_to(cells, "-") if signs_are_labels else gaps
+
+
+def unify_labels(name: str, cells: Strings, gaps: Mask) -> tuple["pd.Series[str]", list[Note]]:
+    """Labels that differ only in case, spaces or Unicode form take the commonest spelling."""
     if gaps.any():
         cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
     notes = []

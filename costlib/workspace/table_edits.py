@@ -7,7 +7,7 @@ from costlib.core.columns import check_size
 from costlib.core.errors import InputError
 from costlib.core.labels import fold_label
 from costlib.tables import Table
-from costlib.tables.editing import Block, with_cells, with_settled_notes
+from costlib.tables.editing import Block, reconsidered, with_cells
 from costlib.workspace.sketch import MOST_POINTS, padded
 from costlib.workspace.source import Canvas
 from costlib.workspace.workspace import Workspace
@@ -16,14 +16,19 @@ from costlib.workspace.workspace import Workspace
 def with_typed(
     workspace: Workspace, line: int, place: int, block: Block, decimal: str
 ) -> Workspace:
-    table, canvas = workspace.source.table, workspace.source.canvas
-    labels = [table.columns[-1].name] if canvas and canvas.classes else []
+    table, labels = workspace.source.table, _drawn_labels(workspace)
     return _with_table(workspace, with_cells(table, line, place, block, decimal, labels))
 
 
-def without_rows(workspace: Workspace, positions: Iterable[int]) -> Workspace:
+def without_rows(workspace: Workspace, positions: Iterable[int], decimal: str) -> Workspace:
     table = workspace.source.table.without_rows(positions)
-    return _with_table(workspace, with_settled_notes(table))
+    places, labels = range(len(table.columns)), _drawn_labels(workspace)
+    return _with_table(workspace, reconsidered(table, places, decimal, labels))
+
+
+def _drawn_labels(workspace: Workspace) -> list[str]:
+    table, canvas = workspace.source.table, workspace.source.canvas
+    return [table.columns[-1].name] if canvas and canvas.classes else []
 
 
 def _with_table(workspace: Workspace, table: Table) -> Workspace:

@@ -84,3 +84,19 @@ def test_the_chosen_columns_come_along_from_the_explorer(visit):
     page.get_by_text("30 rows · 2 columns").wait_for()
     expect(page.locator("[class*=st-key-target] input")).to_have_value("price (thousands)")
     expect(page.locator("[class*=st-key-features]")).to_contain_text("age (years)")
+
+
+def test_line_breaks_in_cells_survive_a_click_and_a_paste(visit):
+    page = open_file(visit, 'x;c\n1,5;"não\nsei"\n2,5;a\n3,5;b\n4,5;a\n')
+    cell(page, "c", 2).click()
+    cell(page, "c", 4).click()
+    cell(page, "c", 4).evaluate(
+        """(box, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+        }""",
+        '"duas\nlinhas"\r\nd\r\n',
+    )
+    expect(cell(page, "c", 5)).to_have_value("d", **SLOW)
+    assert downloaded(page)[1:] == ['1,5;"não', 'sei"', '2,5;"duas', 'linhas"', "3,5;d", "4,5;a"]

@@ -142,7 +142,7 @@ def test_awkward_cells_and_names_travel(route):
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_an_edited_sample_travels_with_its_cells(route):
-    edited = without_rows(Workspace.of_sample("iris"), [0, 70])
+    edited = without_rows(Workspace.of_sample("iris"), [0, 70], ".")
     assert_same(ROUTES[route](edited), edited)
 
 
@@ -181,3 +181,10 @@ def test_a_link_can_leave_unused_columns_behind():
 )
 def test_the_address_is_the_one_a_reader_can_open(here, page, expected):
     assert address(here, page, {"w": "x", "v": "1"}) == f"{expected}?w=x&v=1"
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_minus_stays_a_label_after_the_last_plus_is_removed(route):
+    signs = uploaded(read_table(b"x,sign\n1,+\n2,-\n4,-\n7,n\n8,n\n"))
+    opened = ROUTES[route](without_rows(signs, [0], "."))
+    assert opened.source.table.frame["sign"].tolist() == ["-", "-", "n", "n"]

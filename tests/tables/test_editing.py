@@ -79,3 +79,33 @@ def test_the_usual_mark_yields_to_what_the_file_shows():
     assert note(unsettled, "decimal_unsettled").important
     settled = read_table(b"x\ty\n1.234\t1.5\n2.345\t3\n", usual_decimal=",")
     assert settled.frame["x"].tolist() == [1.234, 2.345]
+
+
+@pytest.mark.parametrize(("mark", "other"), [(",", "."), (".", ",")])
+def test_a_pasted_column_is_read_with_one_mark(mark, other):
+    block = [[f"0{other}875"], [f"1{other}125"], [f"1{other}25"]]
+    pasted = with_cells(read_table(FILE), 4, 0, block, mark)
+    assert pasted.frame["horas"].tolist()[:3] == [0.875, 1.125, 1.25]
+
+
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        (["3,9", "4,1", "6"], [3.9, 4.1, 6]),
+        (["3,912", "4,125", "5,512"], [3.912, 4.125, 5.512]),
+        (["1.500", "2.5", "3,125"], [1500, 2.5, 3.125]),
+    ],
+)
+def test_typed_cells_and_the_files_each_keep_their_own_mark(typed, numbers):
+    table = read_table(b"x,m\n0.5,1.234\n1.5,2.345\n2,lost\n3,broken\n4,gone\n")
+    assert not table.column("m").numeric
+    for line, text in enumerate(typed, 4):
+        table = with_cells(table, line, 1, [[text]], ",")
+    assert table.frame["m"].tolist() == [1.234, 2.345, *numbers]
+    assert note(table, "decimal_late").important
+
+
+@pytest.mark.parametrize("typed", ["pos", "0"])
+def test_renaming_the_last_plus_keeps_the_minuses(typed):
+    table = read_table(b"x,sign\n1,+\n2,-\n4,-\n7,-\n")
+    assert with_cells(table, 2, 1, [[typed]], ".").frame["sign"].tolist() == [typed, "-", "-", "-"]

@@ -153,7 +153,7 @@ def test_a_drawing_stays_one_and_shows_its_new_points():
     assert drawn.is_on_canvas
     assert (sketch.slots.tolist(), drawn.settings.cost) == ([0, 1, 2], "cross_entropy")
     assert (left < -40, right, bottom, top > 250.5) == (True, 10, 0, True)
-    assert without_rows(drawn, range(3)).source.table.frame.empty
+    assert without_rows(drawn, range(3), ".").source.table.frame.empty
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_a_point_that_could_not_be_drawn_is_refused(cells, key):
 
 def test_editing_a_sample_leaves_it_whole_for_others():
     sample = Workspace.of_sample("penguins")
-    edited = without_rows(sample, [0])
+    edited = without_rows(sample, [0], ".")
     assert (len(sample.source.table.frame), len(edited.source.table.frame)) == (344, 343)
     assert edited.source.kind != "sample"
 
@@ -181,3 +181,20 @@ def test_editing_a_sample_leaves_it_whole_for_others():
 def test_a_file_with_one_class_is_told_so():
     app = upload(open_app("data"), "a.csv", b"x;y\n1,5;sim\n2,5;sim\n4;sim\n")
     assert "` y ` has one value or class" in app.error[0].value
+
+
+def test_removing_the_last_word_makes_a_column_of_numbers():
+    mixed = uploaded(b"m,y\n1.5,1\n2.3,2\n1.5,4\nlost,5\nlost,7\nlost,8\nlost,9\n")
+    assert not mixed.source.table.column("m").numeric
+    table = without_rows(mixed, range(3, 7), ".").source.table
+    assert table.frame["m"].tolist() == [1.5, 2.3, 1.5]
+    assert not any(note.important for note in table.notes)
+
+
+def test_undoing_an_edit_keeps_the_settings_chosen_since():
+    app = upload(open_app("data"), "vendas.csv", SALES)
+    rerun(app.button(key="drop-totals").click())
+    app.session_state["visit"].workspace = workspace(app).with_settings(cost="mae", steps=77)
+    rerun(app.button(key="undo").click())
+    assert column(app, "loja")[-1] == "Total"
+    assert (workspace(app).settings.cost, workspace(app).settings.steps) == ("mae", 77)

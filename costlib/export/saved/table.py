@@ -15,8 +15,9 @@ from costlib.export.saved.cells import (
 )
 from costlib.export.saved.reading import list_of, record, require, typed
 from costlib.tables import Table
+from costlib.tables.arrays import equal_to
 from costlib.tables.columns import profile
-from costlib.tables.labels import read_labels
+from costlib.tables.labels import unify_labels
 from costlib.tables.limits import check_shape
 from costlib.tables.names import unique_names
 from costlib.views.wire import Json
@@ -71,4 +72,5 @@ def _read_column(column: Json, rows: int, allowance: Allowance) -> object:
     require(column["type"] in ("number", "text"))
     if column["type"] == "number":
         return read_numbers(column["cells"], rows, allowance)
-    return read_labels(column["name"], read_texts(column["cells"], rows, allowance))[0]
+    texts = read_texts(column["cells"], rows, allowance)
+    return unify_labels(column["name"], texts, equal_to(texts, ""))[0]

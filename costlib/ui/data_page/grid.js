@@ -31,10 +31,19 @@ function make(tag, properties = {}, ...children) {
 /** @param {Element | null | undefined} row */
 const boxesOf = (row) => [...(row?.querySelectorAll("input") ?? [])];
 
+// A spreadsheet quotes a cell that holds a tab or a line break.
+const COPIED_CELL = /(?:"((?:[^"]|"")*)"|([^\t\n]*))([\t\n])/gy;
+
 /** @param {string} text Cells as a spreadsheet copies them. */
 function blockOf(text) {
-  const rows = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const cells = rows.map((row) => row.split("\t"));
+  const lines = `${text.replace(/\r\n?/g, "\n").replace(/\n$/, "")}\n`;
+  /** @type {string[][]} */
+  const cells = [[]];
+  for (const [, quoted, bare, end] of lines.matchAll(COPIED_CELL)) {
+    cells[cells.length - 1].push(quoted?.replaceAll('""', '"') ?? bare);
+    if (end === "\n") cells.push([]);
+  }
+  cells.pop();
   const width = cells.reduce((most, row) => Math.max(most, row.length), 0);
   return cells.map((row) => Array.from({ length: width }, (_, at) => row[at] ?? ""));
 }
@@ -117,7 +126,8 @@ class Grid {
       row.cells[0].title = words[flag] ?? "";
       boxesOf(row).forEach((box, at) => {
         const beingTyped = box === document.activeElement && box.value !== box.defaultValue;
-        box.defaultValue = cells[at];
+        // A text box drops line breaks, which would then look like an edit.
+        box.defaultValue = cells[at].replace(/[\r\n]+/g, " ");
         if (!beingTyped) box.value = box.defaultValue;
         box.classList.toggle("cs-is-number", columns[at].numeric);
         box.classList.toggle("cs-is-needed", !cells[at] && columns[at].role !== "");

@@ -99,7 +99,7 @@ def _apply(edit: dict[str, Any], view: View) -> None:
     def edited(old: Workspace) -> Workspace:
         if "block" in edit:
             return with_typed(old, edit["line"], edit["place"], edit["block"], mark)
-        return without_rows(old, [row_at(old.source.table, edit["line"])])
+        return without_rows(old, [row_at(old.source.table, edit["line"])], mark)
 
     if not history.change(edited, in_grid=True):
         # Said beside the cell: on a phone the top of the page is out of view.

@@ -1,7 +1,7 @@
 """A way back from each change to the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import streamlit as st
@@ -19,6 +19,8 @@ class _Step:
     workspace: Workspace
     #: What the change pushed off the shelf.
     displaced: dict[str, Workspace]
+    #: Whether only cells or rows changed, so that choices made since can outlive the undoing.
+    only_cells: bool
 
 
 def change(
@@ -33,7 +35,8 @@ def change(
     if not state.change(make, by_drawing=in_grid, anew=anew):
         return False
     new = visit.workspace
-    step = _Step(old, {key: own for key, own in shelf.items() if key not in visit.shelf.kept})
+    displaced = {key: own for key, own in shelf.items() if key not in visit.shelf.kept}
+    step = _Step(old, displaced, new.source.table.edited and replace(new, source=old.source) == old)
     if new.source.content is old.source.content or _cells(step) <= _MOST_CELLS:
         _steps()[new.source] = step
         _trim(old.source, _cells(step))
@@ -49,7 +52,9 @@ def undo() -> None:
     undone = visit.workspace
     if not (step := _steps().get(undone.source)):
         return
-    if state.change(lambda _: step.workspace):
+    earlier = step.workspace
+    choices_kept = step.only_cells and state.change(lambda now: replace(now, source=earlier.source))
+    if choices_kept or state.change(lambda _: earlier):
         visit.shelf.remove(undone.source)
         for own in step.displaced.values():
             visit.shelf.put(own)

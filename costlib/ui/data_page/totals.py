@@ -17,4 +17,5 @@ def drop_totals_button(t: Translator) -> None:
 
 
 def _drop() -> None:
-    history.change(lambda old: without_rows(old, old.source.table.total_rows))
+    mark = state.translator().decimal_mark
+    history.change(lambda old: without_rows(old, old.source.table.total_rows, mark))

@@ -1,0 +1,72 @@
+"""A column that was kept as text becomes numbers once its last word is corrected or removed."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from costlib.tables.arrays import Strings, lengths, matches, strings, strings_of
+from costlib.tables.columns import profile_column
+from costlib.tables.decimals import late_reading
+from costlib.tables.number_column import NumberColumn
+from costlib.tables.numerals import OTHER_MARK, find_numerals
+from costlib.tables.table import Table
+from costlib.tables.words import NUMBER_GAP
+
+_SWAPPED_MARKS = str.maketrans(OTHER_MARK)
+
+
+def are_numbers(cells: Strings) -> bool:
+    return bool((find_numerals(cells).valid | matches(cells, NUMBER_GAP)).all())
+
+
+def mark_shown(cells: Strings) -> str | None:
+    """The decimal mark that these cells settle among themselves."""
+    return _as_numbers("", cells).evidence().mark
+
+
+def in_columns_mark(
+    table: Table, cells: "pd.Series[Any]", typed: list[str], decimal: str
+) -> list[str]:
+    """Numbers typed among text take their neighbours' mark wherever a `1.234` depends on it."""
+    new, old = find_numerals(strings(typed)), strings_of(cells)
+    if not new.valid.any() or not (new.ambiguous().any() or find_numerals(old).ambiguous().any()):
+        return typed
+    wanted = mark_shown(old) or _usual_mark(table, decimal)
+    meant = mark_shown(strings(typed)) or decimal
+    foreign = new.only(OTHER_MARK[wanted]) | (new.ambiguous() & (meant != wanted))
+    return [
+        text.translate(_SWAPPED_MARKS) if swap else text
+        for text, swap in zip(typed, foreign, strict=True)
+    ]
+
+
+def with_cured_column(table: Table, place: int, decimal: str) -> Table:
+    name = table.columns[place].name
+    if table.columns[place].numeric or table.frame.empty:
+        return table
+    texts = strings_of(table.frame[name])
+    if not are_numbers(texts[:1000]) or not are_numbers(texts):
+        return table
+    column = _as_numbers(name, texts)
+    # Words such as None are gaps among numbers, but labels where they are most of the cells.
+    mostly_words = 2 * find_numerals(texts).valid.sum() <= np.count_nonzero(lengths(texts))
+    if mostly_words or column.holds_codes():
+        return table
+    evidence = column.evidence()
+    mark = evidence.mark or _usual_mark(table, decimal)
+    frame = table.frame.copy(deep=False)
+    frame[name] = column.read(mark)[0]
+    columns = (*table.columns[:place], profile_column(frame, place), *table.columns[place + 1 :])
+    notes = (*table.notes, *late_reading(evidence, mark))
+    return replace(table, frame=frame, columns=columns, notes=notes)
+
+
+def _as_numbers(name: str, cells: Strings) -> NumberColumn:
+    return NumberColumn(name, cells, np.arange(len(cells)), None, None)
+
+
+def _usual_mark(table: Table, decimal: str) -> str:
+    """The file's, which a table from a link or a workspace file no longer knows."""
+    return table.dialect.decimal if table.opening.lines else decimal
