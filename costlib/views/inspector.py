@@ -9,7 +9,7 @@ from costlib.text import Translator
 from costlib.text.translator import shorten
 from costlib.views.names import feature_names, parameter_names, unit
 from costlib.views.tracks import Track
-from costlib.views.wire import Json, numbers
+from costlib.views.wire import Json, shown_numbers
 from costlib.workspace.sketch import sketch_of
 
 _MOST_EXAMPLES, _FEWEST_EXAMPLES = 30, 6
@@ -38,6 +38,7 @@ def inspector(track: Track, lines: Array, t: Translator) -> Json:
 
 def _frame(worked: Arithmetic, step: int, track: Track) -> Json:
     params = track.run.params[step]
+    examples = [worked.predictions, worked.losses, worked.slopes]
     update = [params, worked.gradient, *worked.memory, worked.move, params + worked.move]
     sums = {
         "step": step,
@@ -50,9 +51,9 @@ def _frame(worked: Arithmetic, step: int, track: Track) -> Json:
     }
     return {
         "worst": worked.worst.tolist(),
-        "examples": numbers(np.column_stack([worked.predictions, worked.losses, worked.slopes])),
-        "update": numbers(np.column_stack(update)[:_MOST_PARAMETERS]),
-        "sums": dict(zip(sums, numbers(list(sums.values())), strict=True)),
+        "examples": shown_numbers(np.column_stack(examples)),
+        "update": shown_numbers(np.column_stack(update)[:_MOST_PARAMETERS]),
+        "sums": dict(zip(sums, shown_numbers(list(sums.values())), strict=True)),
     }
 
 

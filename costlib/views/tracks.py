@@ -13,7 +13,7 @@ from costlib.core.objective import Objective
 from costlib.core.plane import minimum_is_at_hand
 from costlib.core.progress import report
 from costlib.core.run import Run
-from costlib.views.wire import Json, numbers
+from costlib.views.wire import Json, numbers, shown_numbers
 
 _MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
 # What all frames together may send, and may cost to work out.
@@ -105,7 +105,7 @@ def track_json(track: Track, shown: Array | None) -> Json:
     run = track.run
     described = {
         "colour": track.colour,
-        "costs": numbers(run.costs),
+        "costs": shown_numbers(run.costs),
         "series": _series(track),
         "model": model_json(track.objective),
     }
@@ -126,13 +126,13 @@ def _series(track: Track) -> Json:
     u, v = land._plane.project(track.path).T
     with np.errstate(all="ignore"):
         height = _on_the_slice(track) if land.is_slice else run.costs[track.steps]
-    series = {"u": numbers(u), "v": numbers(v)}
+    series = {"u": shown_numbers(u), "v": shown_numbers(v)}
     if land.is_slice or len(track.steps) < len(run.costs):
-        series["height"] = numbers(height)
+        series["height"] = shown_numbers(height)
     if not track.label:
         series |= _downhill(track)
     if track.is_classifier and not track.label:
-        series["accuracy"] = numbers(100 * accuracy(track.counts), 6)
+        series["accuracy"] = shown_numbers(100 * accuracy(track.counts))
     if leaving := _exit(land, np.column_stack([u, v, height])):
         series["exit"] = leaving
     return series

@@ -3,6 +3,8 @@
 import base64
 import html
 import json
+import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,8 @@ from costlib.text.translator import shorten
 
 Json = dict[str, Any]
 
+_HALFWAY = re.compile(r"50+e")
+
 
 def to_json(scene: Json) -> str:
     return json.dumps(scene, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
@@ -20,9 +24,25 @@ def to_json(scene: Json) -> str:
 
 def numbers(values: ArrayLike, digits: int = 7) -> Any:
     """Nested lists, rounded to significant digits. An overflow becomes the largest float."""
+    return _each(values, lambda value: float(f"{value:.{digits}g}"))
+
+
+def shown_numbers(values: ArrayLike) -> Any:
+    """As `numbers`, for those that the stage writes out: it must arrive at the same digits."""
+    return _each(values, _for_showing)
+
+
+def _each(values: ArrayLike, rounded: Callable[[float], float]) -> Any:
     array = np.nan_to_num(np.asarray(values, dtype=float), posinf=1e308, neginf=-1e308)
-    rounded = [float(f"{value:.{digits}g}") for value in array.ravel().tolist()]
-    return np.reshape(rounded, array.shape).tolist()
+    return np.reshape([rounded(value) for value in array.ravel().tolist()], array.shape).tolist()
+
+
+def _for_showing(value: float) -> float:
+    # The stage writes five digits at most, or a whole part of up to nine.
+    digits = len(str(int(abs(value)))) + 2 if 1e5 <= abs(value) < 1e9 else 7
+    written = f"{value:.{digits - 1}e}"
+    # Rounded twice, 1.2344999 would become 1.2345 and then 1.235.
+    return value if _HALFWAY.search(written) else float(written)
 
 
 def typed_array(values: Array) -> Json:

@@ -10,7 +10,7 @@ from costlib.text import ENGLISH, Translator
 from costlib.views.equation import equation
 from costlib.views.scenes import Editing, run_scene
 from costlib.views.tracks import make_tracks
-from costlib.views.wire import to_json
+from costlib.views.wire import shown_numbers, to_json
 from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
 
@@ -138,3 +138,21 @@ def test_a_long_name_keeps_its_end_and_its_power():
     line = exact_equation(costlib.Dataset.from_frame(frame, [name], "y").polynomial(2))
     assert "…" in line
     assert line.endswith("(US$)² + 0")
+
+
+def test_a_cost_of_nine_digits_reaches_the_stage_with_all_of_them():
+    areas, prices = [50, 80, 120, 150, 95], [151300, 262700, 341900, 489100, 270300]
+    least = np.polyfit(areas, prices, 1, full=True)[1][0] / 5
+    run = costlib.descend(costlib.Objective(dataset(areas, prices)))
+    scene = scene_of(run, inspected=True)
+    assert round(scene["tracks"][0]["costs"][-1]) == round(least)
+    assert round(scene["inspector"]["frames"][-1]["sums"]["mean"]) == round(least)
+
+
+@pytest.mark.parametrize("digits", [4, 5])
+def test_rounding_for_the_trip_changes_no_digit_on_screen(digits):
+    random = np.random.default_rng(0)
+    values = (random.normal(size=20_000) * 10 ** random.uniform(-8, 12, 20_000)).tolist()
+    assert [ENGLISH.number(sent, digits) for sent in shown_numbers(values)] == [
+        ENGLISH.number(value, digits) for value in values
+    ]

@@ -16,7 +16,7 @@ from costlib.views.lessons.shares import shares_panel, triangle_legend
 from costlib.views.lessons.triangle import triangle_panel
 from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
-from costlib.views.wire import Json, numbers, to_json
+from costlib.views.wire import Json, shown_numbers, to_json
 from costlib.workspace import Workspace
 from costlib.workspace.results import Results
 
@@ -65,7 +65,7 @@ def training_scene(flower: int, t: Translator) -> str:
     cost = run_readouts(track, t)[0] | {"label": t("lesson.cost_is"), "places": PLACES}
     own = {**cost, "type": "followedLoss", "label": t("lesson.training.loss"), "help": ""}
     shown = lesson_scene(t, panels, [track], fit, readouts=[own, cost])
-    followed = {"y": past.y, "p": numbers(past.p), "loss": numbers(past.losses)}
+    followed = {"y": past.y, "p": shown_numbers(past.p), "loss": shown_numbers(past.losses)}
     shown["values"] |= {"example": flower, "history": followed}
     # Another flower replays the run. No landscape is shown, so its remark does not apply.
     return to_json(shown | {"play": f"{shown['play']}:{flower}", "remarks": []})
