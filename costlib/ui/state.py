@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, get_args
 
 import streamlit as st
 
@@ -16,9 +16,12 @@ from costlib.workspace.shelf import Shelf
 
 OPENING_SAMPLE = "line"
 
+#: Where a visitor changes the data by hand.
+Editor = Literal["stage", "grid"]
 
-def _token() -> str:
-    return secrets.token_hex(4)
+
+def _new_lineages(but: Editor | None = None) -> dict[Editor, str]:
+    return {editor: secrets.token_hex(4) for editor in get_args(Editor) if editor != but}
 
 
 @dataclass
@@ -28,8 +31,9 @@ class Visit:
     shelf: Shelf = field(default_factory=Shelf)
     #: What was on screen before a lesson put its own set-up there.
     way_back: Workspace | None = None
-    #: Changes when other data comes on stage, which makes strokes still on their way obsolete.
-    lineage: str = field(default_factory=_token)
+    #: An editor's changes when the data is changed from elsewhere. That makes its own history,
+    #: and its edits still on their way, obsolete.
+    lineages: dict[Editor, str] = field(default_factory=_new_lineages)
     #: Why the last change was refused. It is shown once.
     refusal: Message | None = None
     inspecting: bool = False
@@ -52,7 +56,7 @@ def results() -> Results:
 
 
 def change(
-    make: Callable[[Workspace], Workspace], *, by_drawing: bool = False, anew: bool = False
+    make: Callable[[Workspace], Workspace], *, by: Editor | None = None, anew: bool = False
 ) -> bool:
     """Replaces the workspace with what `make` turns it into. If that cannot run, the old one
     stays and the visitor is told why. What is made `anew` leaves the old data on the shelf."""
@@ -64,8 +68,8 @@ def change(
     except InputError as error:
         current.refusal = error.message
         return False
-    if not by_drawing and _plotted(new) != _plotted(old):
-        current.lineage = _token()
+    if _plotted(new) != _plotted(old):
+        current.lineages |= _new_lineages(but=by)
     if new.source.name != old.source.name:
         current.way_back = None
     if old.source is not new.source and old.source.kind != "sample":

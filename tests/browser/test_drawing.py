@@ -137,3 +137,20 @@ def test_on_a_phone_a_refusal_shows_in_front_of_the_open_menu(visit):
     page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
     # A trial click fails where anything covers its target.
     page.get_by_test_id("stAlertContentError").click(trial=True, timeout=20_000)
+
+
+def test_undoing_a_stroke_does_not_take_a_typed_point_with_it(visit):
+    page = visit()
+    stage = blank(page)
+    for across in (0.3, 0.5, 0.7):
+        page.mouse.click(*stage.spot("fit", across, across))
+    rows(page, 3)
+    page.get_by_role("link", name="3 rows").click()
+    page.get_by_role("textbox", name="x, Line 4", exact=True).fill("1")
+    page.get_by_role("textbox", name="y, Line 4", exact=True).fill("2")
+    page.keyboard.press("Enter")
+    page.get_by_role("textbox", name="x, Line 5", exact=True).wait_for()
+    page.get_by_role("link", name="Explorer").first.click()
+    rows(page, 4)
+    stage = StageDriver(page).ready()
+    assert stage.root.get_by_role("button", name="Undo").is_disabled()

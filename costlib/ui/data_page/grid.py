@@ -33,7 +33,7 @@ def table_grid(workspace: Workspace, t: Translator) -> None:
     shown = table.frame.iloc[rows.start : rows.stop]
     cells = shown.iloc[:, places.start : places.stop].itertuples(index=False, name=None)
     gaps = shown[[*workspace.features, workspace.target]].isna().any(axis=1)
-    totals, lineage = set(table.total_rows), state.visit().lineage
+    totals, lineage = set(table.total_rows), state.visit().lineages["grid"]
     if st.session_state.get(_RECEIPT, {}).get("lineage") != lineage:
         st.session_state[_RECEIPT], view.problem = {"lineage": lineage, "serial": 0}, None
     data = {
@@ -80,7 +80,7 @@ def _written(cell: Any, t: Translator) -> str:
 def _receive() -> None:
     """The grid sends every edit that has no receipt yet, so some may have been applied."""
     sent, receipt = st.session_state[_KEY].get("edits"), st.session_state[_RECEIPT]
-    if not sent or sent["lineage"] != state.visit().lineage:
+    if not sent or sent["lineage"] != state.visit().lineages["grid"]:
         return
     if sent["client"] != receipt.get("client"):
         receipt.update(client=sent["client"], serial=0)

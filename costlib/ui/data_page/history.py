@@ -32,7 +32,7 @@ def change(
     if old.source.table.frame.size > _MOST_CELLS:
         # The results of two large tables at once would not fit a small host.
         old.source.memo.clear()
-    if not state.change(make, by_drawing=in_grid, anew=anew):
+    if not state.change(make, by="grid" if in_grid else None, anew=anew):
         return False
     new = visit.workspace
     displaced = {key: own for key, own in shelf.items() if key not in visit.shelf.kept}
