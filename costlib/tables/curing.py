@@ -8,7 +8,7 @@ import pandas as pd
 
 from costlib.tables.arrays import Strings, lengths, matches, strings, strings_of
 from costlib.tables.columns import profile_column
-from costlib.tables.decimals import late_reading
+from costlib.tables.decimals import Evidence, late_reading
 from costlib.tables.number_column import NumberColumn
 from costlib.tables.numerals import OTHER_MARK, find_numerals
 from costlib.tables.table import Table
@@ -21,23 +21,28 @@ def are_numbers(cells: Strings) -> bool:
     return bool((find_numerals(cells).valid | matches(cells, NUMBER_GAP)).all())
 
 
-def mark_shown(cells: Strings) -> str | None:
-    """The decimal mark that these cells settle among themselves."""
-    return _as_numbers("", cells).evidence().mark
+def evidence_of(name: str, cells: Strings) -> Evidence:
+    return _as_numbers(name, cells).evidence()
+
+
+def holds_codes(table: Table, name: str) -> bool:
+    return _is_noted(table, name, "codes")
 
 
 def in_columns_mark(
     table: Table, cells: "pd.Series[Any]", typed: list[str], decimal: str
 ) -> list[str]:
     """Numbers typed among text take their neighbours' mark wherever a `1.234` depends on it."""
-    new, old = find_numerals(strings(typed)), strings_of(cells)
+    name, new, old = str(cells.name), find_numerals(strings(typed)), strings_of(cells)
+    if table.opening.lines and not _awaits_cure(table, name):
+        return typed
     if not new.valid.any() or not (new.ambiguous().any() or find_numerals(old).ambiguous().any()):
         return typed
-    wanted = mark_shown(old) or _usual_mark(table, decimal)
-    meant = mark_shown(strings(typed)) or decimal
+    wanted = evidence_of(name, old).mark or _usual_mark(table, name, decimal)
+    meant = evidence_of(name, strings(typed)).mark or decimal
     foreign = new.only(OTHER_MARK[wanted]) | (new.ambiguous() & (meant != wanted))
     return [
-        text.translate(_SWAPPED_MARKS) if swap else text
+        text.translate(_SWAPPED_MARKS).rstrip(",") if swap else text
         for text, swap in zip(typed, foreign, strict=True)
     ]
 
@@ -55,7 +60,7 @@ def with_cured_column(table: Table, place: int, decimal: str) -> Table:
     if mostly_words or column.holds_codes():
         return table
     evidence = column.evidence()
-    mark = evidence.mark or _usual_mark(table, decimal)
+    mark = evidence.mark or _usual_mark(table, name, decimal)
     frame = table.frame.copy(deep=False)
     frame[name] = column.read(mark)[0]
     columns = (*table.columns[:place], profile_column(frame, place), *table.columns[place + 1 :])
@@ -67,6 +72,16 @@ def _as_numbers(name: str, cells: Strings) -> NumberColumn:
     return NumberColumn(name, cells, np.arange(len(cells)), None, None)
 
 
-def _usual_mark(table: Table, decimal: str) -> str:
-    """The file's, which a table from a link or a workspace file no longer knows."""
-    return table.dialect.decimal if table.opening.lines else decimal
+def _is_noted(table: Table, name: str, *reasons: str) -> bool:
+    keys = [f"table.note.{reason}" for reason in reasons]
+    return any(note.key in keys and note.values["column"] == name for note in table.notes)
+
+
+def _awaits_cure(table: Table, name: str) -> bool:
+    """Whether the reader took it for spoilt numbers, and not for labels."""
+    return _is_noted(table, name, "kept_as_text", "with_units")
+
+
+def _usual_mark(table: Table, name: str, decimal: str) -> str:
+    """The file's for its own numbers. A table from a link or a workspace file has forgotten it."""
+    return table.dialect.decimal if table.opening.lines and _awaits_cure(table, name) else decimal

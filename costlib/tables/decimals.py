@@ -54,6 +54,17 @@ def late_reading(column: Evidence, mark: str) -> list[Note]:
     return [warning("decimal_late", **_reading([column], mark))] if column.ambiguous else []
 
 
+def pasted_marks(columns: list[Evidence], usual: str) -> tuple[dict[str, str], list[Note]]:
+    """Each column's mark in a block of cells, with a warning where it changes a `1.234`."""
+    shared = file_decimal(columns, usual)[0]
+    marks = {column.column: column.mark or shared for column in columns}
+    return marks, [
+        warning("decimal_pasted", **_reading([column], marks[column.column]))
+        for column in columns
+        if column.ambiguous and marks[column.column] != usual
+    ]
+
+
 def _is_thin(column: Evidence, mark: str, marks: list[str], usual: str) -> bool:
     """One mistyped 3.5 among 1.234 and 2.345 would shrink the rest a thousandfold."""
     if not column.ambiguous:

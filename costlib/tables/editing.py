@@ -10,7 +10,8 @@ import pandas as pd
 from costlib.core.errors import InputError
 from costlib.tables.arrays import equal_to, matches, strings, strings_of
 from costlib.tables.columns import profile_column
-from costlib.tables.curing import are_numbers, in_columns_mark, mark_shown, with_cured_column
+from costlib.tables.curing import are_numbers, evidence_of, in_columns_mark, with_cured_column
+from costlib.tables.decimals import Evidence, pasted_marks
 from costlib.tables.labels import label_gaps, unify_labels
 from costlib.tables.limits import check_shape
 from costlib.tables.notes import Note
@@ -34,7 +35,7 @@ def with_cells(
 ) -> Table:
     """Writes `block` from `line` down and from column `place` on, adding the rows that it needs.
 
-    `decimal` settles a typed `1.234`, unless the cells pasted above or below it do. The columns
+    `decimal` settles a typed `1.234`, unless the cells pasted with it do. The columns
     named in `labels` hold text, whatever is typed.
     """
     places = range(place, place + len(block[0]))
@@ -45,23 +46,26 @@ def with_cells(
     check_shape(len(table.frame) + added, len(table.columns))
     frame = table.frame.reindex(pd.RangeIndex(len(table.frame) + added))
     lines = np.append(table.lines, max(line, table.next_line) + np.arange(added))
-    for at, typed in zip(places, zip(*block, strict=True), strict=True):
-        column, texts = table.columns[at], [text.strip() for text in typed]
-        cells = frame[column.name].copy()
-        undecided = column.kind == "empty" and not are_numbers(strings(texts))
-        if column.name in labels or undecided:
+    typed = {
+        table.columns[at].name: [text.strip() for text in texts]
+        for at, texts in zip(places, zip(*block, strict=True), strict=True)
+    }
+    marks, doubts = pasted_marks(_among_numbers(table, typed, labels), decimal)
+    for name, texts in typed.items():
+        cells = frame[name].copy()
+        if name in marks:
+            cells.iloc[rows] = [_number(text, marks[name], name) for text in texts]
+        elif name in labels or table.column(name).kind == "empty":
             cells = _with_labels(cells, rows, texts)
-        elif column.numeric:
-            mark = mark_shown(strings(texts)) or decimal
-            cells.iloc[rows] = [_number(text, mark, column.name) for text in texts]
         else:
             cells = _with_labels(cells, rows, in_columns_mark(table, cells, texts, decimal))
-        frame[column.name] = cells
+        frame[name] = cells
     columns = tuple(
         profile_column(frame, at) if added or at in places else column
         for at, column in enumerate(table.columns)
     )
-    edited = replace(table, frame=frame, columns=columns, lines=lines, edited=True)
+    notes = (*table.notes, *(doubt for doubt in doubts if doubt not in table.notes))
+    edited = replace(table, frame=frame, columns=columns, lines=lines, notes=notes, edited=True)
     return reconsidered(edited, places, decimal, labels)
 
 
@@ -73,7 +77,20 @@ def reconsidered(
     for place in places:
         if table.columns[place].name not in labels:
             table = with_cured_column(table, place, decimal)
-    return replace(table, notes=tuple(_settled(note, table) for note in table.notes))
+    notes = (_settled(note, table) for note in table.notes if _still_holds(note, table))
+    return replace(table, notes=tuple(notes))
+
+
+def _among_numbers(
+    table: Table, typed: dict[str, list[str]], labels: Collection[str]
+) -> list[Evidence]:
+    """Of the typed cells that go into columns of numbers, or make one of an empty column."""
+    return [
+        evidence_of(name, strings(texts))
+        for name, texts in typed.items()
+        if name not in labels and table.column(name).numeric
+        if table.column(name).kind != "empty" or are_numbers(strings(texts))
+    ]
 
 
 def _number(text: str, decimal: str, column: str) -> float:
@@ -92,6 +109,10 @@ def _with_labels(cells: "pd.Series[Any]", rows: slice, texts: list[str]) -> "pd.
     gaps = equal_to(labels, "")
     gaps[rows] = label_gaps(strings(texts), has_signs)
     return unify_labels(str(cells.name), labels, gaps)[0]
+
+
+def _still_holds(note: Note, table: Table) -> bool:
+    return not (note.key.endswith(".codes") and table.column(str(note.values["column"])).numeric)
 
 
 def _settled(note: Note, table: Table) -> Note:

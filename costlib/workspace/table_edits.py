@@ -7,6 +7,7 @@ from costlib.core.columns import check_size
 from costlib.core.errors import InputError
 from costlib.core.labels import fold_label
 from costlib.tables import Table
+from costlib.tables.curing import holds_codes
 from costlib.tables.editing import Block, reconsidered, with_cells
 from costlib.workspace.sketch import MOST_POINTS, padded
 from costlib.workspace.source import Canvas
@@ -22,7 +23,9 @@ def with_typed(
 
 def without_rows(workspace: Workspace, positions: Iterable[int], decimal: str) -> Workspace:
     table = workspace.source.table.without_rows(positions)
-    places, labels = range(len(table.columns)), _drawn_labels(workspace)
+    # Postcodes stay postcodes when the only one with a leading zero goes.
+    places = [at for at, column in enumerate(table.columns) if not holds_codes(table, column.name)]
+    labels = _drawn_labels(workspace)
     return _with_table(workspace, reconsidered(table, places, decimal, labels))
 
 

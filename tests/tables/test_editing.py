@@ -5,6 +5,8 @@ import pytest
 from costlib import InputError, read_table
 from costlib.tables import read_opening
 from costlib.tables.editing import with_cells
+from costlib.workspace import Source, Workspace
+from costlib.workspace.table_edits import without_rows
 
 FILE = (
     b"Notas\n\nhoras;nota;turma\n1,5;4;a\n2;erro;b\n3;6,5;a\n4;8;b\n5;9;a\n6;9,5;b\n\nFonte: eu\n"
@@ -109,3 +111,53 @@ def test_typed_cells_and_the_files_each_keep_their_own_mark(typed, numbers):
 def test_renaming_the_last_plus_keeps_the_minuses(typed):
     table = read_table(b"x,sign\n1,+\n2,-\n4,-\n7,-\n")
     assert with_cells(table, 2, 1, [[typed]], ".").frame["sign"].tolist() == [typed, "-", "-", "-"]
+
+
+def test_one_pasted_cell_does_not_shrink_its_neighbours_silently():
+    block = [["1.234"], ["2.345"], ["3.5"], ["4.100"]]
+    table = with_cells(read_table(FILE), 4, 0, block, ",")
+    warned = note(with_cells(table, 4, 0, block, ","), "decimal_pasted")
+    assert warned.important
+    assert "1.234 pasted into horas" in str(warned)
+
+
+@pytest.mark.parametrize(("first", "number"), [("1.5", 1.234), ("1,5", 1234), ("1", 1234)])
+def test_a_pasted_column_follows_those_pasted_beside_it(first, number):
+    table = with_cells(read_table(FILE), 4, 0, [[first, "1.234"]], ",")
+    assert table.frame["nota"][0] == number
+    assert any(note.key.endswith("decimal_pasted") for note in table.notes) == (number < 2)
+
+
+@pytest.mark.parametrize("typed", ["1.100", "2,500", "2."])
+def test_a_label_is_kept_as_it_is_typed(typed):
+    assert with_cells(read_table(FILE), 4, 2, [[typed]], ".").frame["turma"][0] == typed
+
+
+def test_labels_typed_over_with_numbers_follow_the_page():
+    table = read_table(b"x;kind\n1,5;a\n2;b\n")
+    for line, text in ((2, "1.234"), (3, "2.345")):
+        table = with_cells(table, line, 1, [[text]], ".")
+    assert table.frame["kind"].tolist() == [1.234, 2.345]
+
+
+def test_a_whole_number_typed_with_a_point_cures_a_column_of_decimal_commas():
+    table = read_table(b"x;m\n1,5;1.234\n2;2.345\n3;lost\n4;gone\n5;3 kg\n")
+    table = with_cells(table, 4, 1, [["2."], ["3"], ["4"]], ".")
+    assert table.frame["m"].tolist() == [1234, 2345, 2, 3, 4]
+
+
+CODES = b"cep,x,y\n01310100,1,2\n20040020,2,5\n30130010,4,6\n40020000,7,9\n"
+
+
+def test_codes_stay_text_when_the_one_with_a_leading_zero_is_removed():
+    workspace = Workspace.of_source(Source("upload", "a.csv", read_table(CODES)))
+    workspace = without_rows(workspace, [0], ".")
+    assert workspace.source.table.frame["cep"].tolist() == ["20040020", "30130010", "40020000"]
+
+
+def test_codes_corrected_into_numbers_are_no_longer_called_codes():
+    table = read_table(CODES)
+    assert note(table, "codes")
+    table = with_cells(table, 2, 0, [["1310100"]], ".")
+    assert table.frame["cep"][0] == 1310100
+    assert not any(note.key.endswith("codes") for note in table.notes)
