@@ -33,9 +33,10 @@ def in_columns_mark(
     table: Table, cells: "pd.Series[Any]", typed: list[str], decimal: str
 ) -> list[str]:
     """Numbers typed among text take their neighbours' mark wherever a `1.234` depends on it."""
-    name, new, old = str(cells.name), find_numerals(strings(typed)), strings_of(cells)
+    name = str(cells.name)
     if table.opening.lines and not _awaits_cure(table, name):
         return typed
+    new, old = find_numerals(strings(typed)), strings_of(cells)
     if not new.valid.any() or not (new.ambiguous().any() or find_numerals(old).ambiguous().any()):
         return typed
     wanted = evidence_of(name, old).mark or _usual_mark(table, name, decimal)

@@ -31,8 +31,8 @@ class Visit:
     shelf: Shelf = field(default_factory=Shelf)
     #: What was on screen before a lesson put its own set-up there.
     way_back: Workspace | None = None
-    #: An editor's changes when the data is changed from elsewhere. That makes its own history,
-    #: and its edits still on their way, obsolete.
+    #: An editor gets a new lineage when the data is changed from elsewhere. That makes its own
+    #: history, and its edits still on their way, obsolete.
     lineages: dict[Editor, str] = field(default_factory=_new_lineages)
     #: Why the last change was refused. It is shown once.
     refusal: Message | None = None

@@ -14,6 +14,13 @@ def blank(page, button="Draw points"):
     return stage
 
 
+def draw_three_points(page):
+    stage = blank(page)
+    for across in (0.3, 0.5, 0.7):
+        page.mouse.click(*stage.spot("fit", across, across))
+    rows(page, 3)
+
+
 def test_an_uploaded_file_starts_a_descent(visit):
     page = visit(locale="pt-BR")
     stage = StageDriver(page).ready()
@@ -100,10 +107,7 @@ def test_dragging_on_the_contours_previews_the_start_that_python_then_confirms(v
 
 def test_a_new_drawing_leaves_the_old_one_in_the_menu(visit):
     page = visit()
-    stage = blank(page)
-    for across in (0.3, 0.5, 0.7):
-        page.mouse.click(*stage.spot("fit", across, across))
-    rows(page, 3)
+    draw_three_points(page)
     blank(page)
     rows(page, 0)
     page.get_by_role("combobox", name="Data").first.click()
@@ -141,10 +145,7 @@ def test_on_a_phone_a_refusal_shows_in_front_of_the_open_menu(visit):
 
 def test_undoing_a_stroke_does_not_take_a_typed_point_with_it(visit):
     page = visit()
-    stage = blank(page)
-    for across in (0.3, 0.5, 0.7):
-        page.mouse.click(*stage.spot("fit", across, across))
-    rows(page, 3)
+    draw_three_points(page)
     page.get_by_role("link", name="3 rows").click()
     page.get_by_role("textbox", name="x, Line 4", exact=True).fill("1")
     page.get_by_role("textbox", name="y, Line 4", exact=True).fill("2")
