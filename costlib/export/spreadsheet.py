@@ -37,4 +37,5 @@ def _as_text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running what looks like a formula."""
     # The writer quotes a line feed, but would let a lone carriage return end the row.
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    # The reader takes one apostrophe off '-a, so that needs one more.
+    return f"'{text}" if text.lstrip("'").lstrip().startswith(_FORMULA_STARTS) else text

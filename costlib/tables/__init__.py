@@ -5,7 +5,9 @@ from costlib.tables.defaults import default_features, default_target, is_classif
 from costlib.tables.notes import Note, Skipped
 from costlib.tables.numerals import parse_number
 from costlib.tables.opening import Opening
+from costlib.tables.original import with_file_details, with_file_spellings
 from costlib.tables.reader import read_opening, read_table
+from costlib.tables.spellings import Spellings
 from costlib.tables.splitting import SEPARATORS
 from costlib.tables.table import Dialect, Table
 
@@ -16,6 +18,7 @@ __all__ = [
     "Note",
     "Opening",
     "Skipped",
+    "Spellings",
     "Table",
     "default_features",
     "default_target",
@@ -23,4 +26,6 @@ __all__ = [
     "parse_number",
     "read_opening",
     "read_table",
+    "with_file_details",
+    "with_file_spellings",
 ]

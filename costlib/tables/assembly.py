@@ -23,7 +23,7 @@ def build_frame(
     grid: Grid, layout: Layout, usual_decimal: str, decimal: str | None
 ) -> tuple[pd.DataFrame, str, list[Note]]:
     """The frame, its decimal mark, and notes on its columns."""
-    written = _written_names(grid, layout)
+    written = written_names(grid, layout)
     names, notes = unique_names(list(written.values()))
     margin = min(written)
     lines = grid.lines[layout.rows]
@@ -57,7 +57,7 @@ def build_frame(
     return pd.DataFrame(data, copy=False), decimal or guessed, notes
 
 
-def _written_names(grid: Grid, layout: Layout) -> dict[int, str]:
+def written_names(grid: Grid, layout: Layout) -> dict[int, str]:
     """By position, without the nameless empty columns on either side of the table."""
     names = dict(enumerate(layout.names))
     for end in (range(len(names)), range(len(names))[::-1]):

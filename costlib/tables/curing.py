@@ -29,6 +29,12 @@ def holds_codes(table: Table, name: str) -> bool:
     return _is_noted(table, name, "codes")
 
 
+def written_mark(table: Table, name: str) -> str:
+    """The decimal mark that the file has in this column of numbers."""
+    own = _is_noted(table, name, "decimal_own")
+    return OTHER_MARK[table.dialect.decimal] if own else table.dialect.decimal
+
+
 def in_columns_mark(
     table: Table, cells: "pd.Series[Any]", typed: list[str], decimal: str
 ) -> list[str]:

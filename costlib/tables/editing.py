@@ -6,16 +6,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import equal_to, matches, strings, strings_of
+from costlib.tables.arrays import Strings, equal_to, matches, strings, strings_of
 from costlib.tables.columns import profile_column
-from costlib.tables.curing import are_numbers, evidence_of, in_columns_mark, with_cured_column
+from costlib.tables.curing import (
+    are_numbers,
+    evidence_of,
+    in_columns_mark,
+    with_cured_column,
+    written_mark,
+)
 from costlib.tables.decimals import Evidence, pasted_marks
 from costlib.tables.labels import label_gaps, unify_labels
 from costlib.tables.limits import check_shape
 from costlib.tables.notes import Note
 from costlib.tables.numerals import parse_number
+from costlib.tables.spellings import Spellings, in_mark, plain_texts
 from costlib.tables.table import Table
 from costlib.tables.words import NUMBER_GAP
 
@@ -51,22 +59,26 @@ def with_cells(
         for at, texts in zip(places, zip(*block, strict=True), strict=True)
     }
     marks, doubts = pasted_marks(_among_numbers(table, typed, labels), decimal)
+    spellings = _with_new_rows(table, Spellings(lines[len(table.frame) :], strings([""] * added)))
     for name, texts in typed.items():
-        cells = frame[name].copy()
+        cells, written = frame[name].copy(), texts
         if name in marks:
             cells.iloc[rows] = [_number(text, marks[name], name) for text in texts]
         elif name in labels or table.column(name).kind == "empty":
             cells = _with_labels(cells, rows, texts)
         else:
-            cells = _with_labels(cells, rows, in_columns_mark(table, cells, texts, decimal))
+            written = in_columns_mark(table, cells, texts, decimal)
+            cells = _with_labels(cells, rows, written)
         frame[name] = cells
+        own = _spelt_numbers(table, cells, rows, texts) if name in marks else strings(written)
+        spellings[name] = spellings.get(name, Spellings()).updated(Spellings(lines[rows], own))
     columns = tuple(
         profile_column(frame, at) if added or at in places else column
         for at, column in enumerate(table.columns)
     )
     notes = (*table.notes, *(doubt for doubt in doubts if doubt not in table.notes))
     edited = replace(table, frame=frame, columns=columns, lines=lines, notes=notes, edited=True)
-    return reconsidered(edited, places, decimal, labels)
+    return reconsidered(replace(edited, spellings=spellings), places, decimal, labels)
 
 
 def reconsidered(
@@ -98,6 +110,25 @@ def _number(text: str, decimal: str, column: str) -> float:
     if number is None and not matches(strings([text]), NUMBER_GAP).all():
         raise InputError("table.error.cell_not_number", text=text, column=column)
     return np.nan if number is None else number
+
+
+def _with_new_rows(table: Table, blank: Spellings) -> dict[str, Spellings]:
+    """Every cell of a new row counts as edited, so that none is ever looked for in the file."""
+    if not blank:
+        return dict(table.spellings)
+    return {c.name: table.spellings.get(c.name, Spellings()).updated(blank) for c in table.columns}
+
+
+def _spelt_numbers(table: Table, cells: "pd.Series[Any]", rows: slice, texts: list[str]) -> Strings:
+    """As typed, but with the decimal mark of the cells around them."""
+    typed = cells.iloc[rows]
+    own = in_mark(strings(texts), typed.to_numpy(), written_mark(table, str(cells.name)))
+    plain = pc.equal(own, plain_texts(typed, table.dialect.decimal))
+    # One 007 among whole numbers of three digits or more would make codes of them all.
+    padded = matches(own, r"0\d\d+")
+    if padded.any() and np.count_nonzero((cells < 100) | (cells % 1 > 0)) <= padded.sum():
+        plain = pc.or_(plain, padded)
+    return pc.if_else(plain, "", own)
 
 
 def _with_labels(cells: "pd.Series[Any]", rows: slice, texts: list[str]) -> "pd.Series[Any]":

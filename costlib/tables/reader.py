@@ -52,8 +52,8 @@ def read_table(
         if value is not None and value not in allowed:
             raise InputError("table.error.bad_option", option=name, value=repr(value))
     data = load(source)
-    with _taking_turns(data):
-        grid, dialect, notes, sheets = _split(data, separator, sheet)
+    with taking_turns(data):
+        grid, dialect, notes, sheets = split_file(data, separator, sheet)
         del data
         usual = usual_decimal or ("," if dialect.separator == ";" else ".")
         table = _interpret(grid, dialect, notes, usual, decimal, header)
@@ -69,12 +69,12 @@ def read_table(
 def read_opening(source: Source, sheet: str | None = None) -> Opening:
     """How a file begins, even one from which `read_table` can make no table."""
     data = load(source)
-    with _taking_turns(data):
-        grid, dialect, _, sheets = _split(data, None, sheet)
+    with taking_turns(data):
+        grid, dialect, _, sheets = split_file(data, None, sheet)
         return opening_of(grid, dialect.separator, sheets)
 
 
-def _split(
+def split_file(
     data: bytes, separator: str | None, sheet: str | None
 ) -> tuple[Grid, Dialect, list[Note], tuple[str, ...]]:
     sheets: tuple[str, ...] = ()
@@ -118,7 +118,7 @@ def _interpret(
 
 
 @contextmanager
-def _taking_turns(data: bytes) -> Iterator[None]:
+def taking_turns(data: bytes) -> Iterator[None]:
     """Two large reads at once would not fit a small host."""
     if (check_workbook(data) if is_workbook(data) else len(data)) < LARGE_BYTES:
         yield

@@ -8,10 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.tables.arrays import Integers, Strings, lengths
+from costlib.tables.formulas import unguarded
 from costlib.tables.grid import Grid, row_extents
 from costlib.tables.quotes import quoted_spans
 
 SEPARATORS = (",", ";", "\t", "|", " ")
+USUAL_SEPARATOR = {".": ",", ",": ";"}  # Beside each decimal mark.
 BLOCK_BYTES = 1 << 19
 _LINE_FEED, _SPACE = ord("\n"), ord(" ")
 
@@ -79,6 +81,8 @@ def _split(text: bytes, delimiters: bytes, opens: Integers, closes: Integers, en
     cells = (pc.ascii_trim_whitespace if text.isascii() else pc.utf8_trim_whitespace)(cells)
     if len(opens) and b'""' in text:
         cells = pc.replace_substring(cells, '""', '"')
+    if b"'" in text:
+        cells = unguarded(cells)
     widths, extents = np.diff(starts).astype(np.int32), row_extents(lengths(cells), starts)
     if (extents < widths).any():
         cells = cells.filter(np.arange(len(cells)) < np.repeat(starts[:-1] + extents, widths))

@@ -17,6 +17,7 @@ from costlib.tables.limits import check_shape
 from costlib.tables.names import unique_names
 from costlib.tables.notes import Note, Skipped, warning
 from costlib.tables.opening import Opening
+from costlib.tables.spellings import Spellings
 from costlib.tables.totals import LABEL_COLUMNS, labelled_totals
 from costlib.text import Message
 
@@ -30,6 +31,11 @@ class Dialect:
     header: int = 0
     sheet: str | None = None
     encoding: str | None = None
+
+    @property
+    def is_text(self) -> bool:
+        """Whether the table came from a text file, whose marks are then the user's own."""
+        return self.sheet is None and bool(self.separator or self.encoding)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,10 @@ class Table:
     given: Mapping[str, Any] = field(default_factory=dict)
     #: Whether cells or rows have changed since it was read.
     edited: bool = False
+    #: By column. Those of edited cells; `with_file_spellings` adds the file's.
+    spellings: Mapping[str, Spellings] = field(default_factory=dict)
+    #: By column, the names that the reader tidied or made up. `with_file_spellings` finds them.
+    written_names: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_frame(
@@ -103,10 +113,18 @@ class Table:
         kept = np.ones(len(self.frame), np.bool_)
         kept[list(positions)] = False
         frame = self.frame.loc[kept].reset_index(drop=True)
-        reason = Message("table.skipped.dropped")
-        dropped = [Skipped(line, line, reason) for line in self.lines[~kept].tolist()]
-        skipped = tuple(sorted([*self.skipped, *dropped], key=lambda lines: lines.first))
+        dropped = self.lines[~kept]
+        skipped = with_dropped(self.skipped, dropped)
+        spellings = {
+            name: own.only(~np.isin(own.lines, dropped)) for name, own in self.spellings.items()
+        }
         table = replace(self, frame=frame, columns=profile(frame), lines=self.lines[kept])
-        table = replace(table, skipped=skipped, edited=True)
+        table = replace(table, skipped=skipped, spellings=spellings, edited=True)
         totals = np.isin(np.flatnonzero(kept), self.total_rows)
         return table.with_totals(np.flatnonzero(totals))
+
+
+def with_dropped(skipped: tuple[Skipped, ...], lines: Integers) -> tuple[Skipped, ...]:
+    reason = Message("table.skipped.dropped")
+    dropped = [Skipped(line, line, reason) for line in lines.tolist()]
+    return tuple(sorted([*skipped, *dropped], key=lambda each: each.first))

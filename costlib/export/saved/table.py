@@ -14,12 +14,14 @@ from costlib.export.saved.cells import (
     read_texts,
 )
 from costlib.export.saved.reading import list_of, record, require, typed
-from costlib.tables import Table
-from costlib.tables.arrays import equal_to
+from costlib.tables import SEPARATORS, Dialect, Spellings, Table
+from costlib.tables.arrays import Integers, equal_to
 from costlib.tables.columns import profile
 from costlib.tables.labels import unify_labels
 from costlib.tables.limits import check_shape
 from costlib.tables.names import unique_names
+from costlib.tables.numerals import DECIMALS
+from costlib.tables.splitting import USUAL_SEPARATOR
 from costlib.views.wire import Json
 
 _LONGEST_STEP = 2**31
@@ -31,9 +33,18 @@ def write_table(table: Table, packed: bool) -> Json:
     def cells(column: "pd.Series[Any]") -> object:
         return packed_cells(column, allowance) if packed else plain_cells(column)
 
+    def spellings(name: str) -> Json:
+        own = table.spellings.get(name, Spellings())
+        rows = np.flatnonzero(np.isin(table.lines, own.lines)) if own else own.lines
+        if not len(rows):
+            return {}
+        steps = cells(pd.Series(np.diff(rows, prepend=0)))
+        texts = cells(pd.Series(pd.array(own.at(table.lines[rows]), dtype="str")))
+        return {"spellings": {"count": len(rows), "row_steps": steps, "cells": texts}}
+
     columns = [
         {"name": name, "type": "number" if values.dtype.kind == "f" else "text"}
-        | {"cells": cells(values)}
+        | {"cells": cells(values), **spellings(str(name))}
         for name, values in table.frame.items()
     ]
     return {
@@ -42,15 +53,30 @@ def write_table(table: Table, packed: bool) -> Json:
         # Nearly all of these differences are 1, which packs to almost nothing.
         "line_steps": cells(pd.Series(np.diff(table.lines, prepend=0))),
         "total_rows": list(table.total_rows),
+        **_write_marks(table.dialect),
     }
+
+
+def _write_marks(dialect: Dialect) -> Json:
+    """Only a text file has marks of its own. One of a single column is given a separator."""
+    if not dialect.is_text:
+        return {}
+    separator = dialect.separator or USUAL_SEPARATOR[dialect.decimal]
+    return {"separator": separator} | ({"decimal": ","} if dialect.decimal == "," else {})
 
 
 def read_table(written: object) -> Table:
     """Unlike `Table.from_frame` this copies no column, as a large one leaves no room for that.
     It empties `written` as it goes."""
-    fields = record(written, "rows", "columns", "line_steps", total_rows=[])
+    fields = record(
+        written, "rows", "columns", "line_steps", total_rows=[], separator=None, decimal="."
+    )
+    require(fields["separator"] in (None, *SEPARATORS) and fields["decimal"] in DECIMALS)
     rows, allowance = typed(fields["rows"], int), Allowance()
-    columns = [record(each, "name", "type", "cells") for each in typed(fields["columns"], list)]
+    columns = [
+        record(each, "name", "type", "cells", spellings=None)
+        for each in typed(fields["columns"], list)
+    ]
     check_shape(rows, len(columns))
     names = [typed(column["name"], str) for column in columns]
     require(names and unique_names(names)[0] == names)
@@ -59,13 +85,32 @@ def read_table(written: object) -> Table:
     totals = list_of(fields["total_rows"], int)
     require(all(0 <= position < rows for position in totals))
     data = {column["name"]: _read_column(column, rows, allowance) for column in columns}
+    lines = np.cumsum(steps.astype(np.int64))
+    spellings = {
+        column["name"]: _read_spellings(column["spellings"], lines, allowance)
+        for column in columns
+        if column["spellings"] is not None
+    }
     # Profiling needs room, which the written cells no longer do.
     fields["columns"].clear()
     del columns
     pa.default_memory_pool().release_unused()
     frame = pd.DataFrame(data, index=pd.RangeIndex(rows), copy=False)
-    table = Table(frame, profile(frame), np.cumsum(steps.astype(np.int64)))
+    dialect = Dialect(fields["separator"], fields["decimal"])
+    table = Table(frame, profile(frame), lines, dialect=dialect, spellings=spellings)
     return table.with_totals(np.unique(np.array(totals, np.int64)))
+
+
+def _read_spellings(written: object, lines: Integers, allowance: Allowance) -> Spellings:
+    fields = record(written, "count", "row_steps", "cells")
+    count = typed(fields["count"], int)
+    require(0 < count <= len(lines))
+    steps = read_numbers(fields["row_steps"], count, allowance)
+    require(((steps >= 0) & (steps < len(lines)) & (steps == np.floor(steps))).all())
+    rows = np.cumsum(steps.astype(np.int64))
+    require(steps[1:].all() and rows[-1] < len(lines))
+    texts = read_texts(fields["cells"], count, allowance)
+    return Spellings().updated(Spellings(lines[rows], texts))
 
 
 def _read_column(column: Json, rows: int, allowance: Allowance) -> object:
