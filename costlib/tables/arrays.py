@@ -38,3 +38,9 @@ def lengths(cells: Strings) -> Integers:
 
 def equal_to(cells: Strings, text: str) -> Mask:
     return as_mask(pc.equal(cells, text))
+
+
+def release_memory(handled_bytes: int) -> None:
+    """Arrow keeps what it frees, where NumPy cannot use it. After small work that is little."""
+    if handled_bytes > 1 << 21:
+        pa.default_memory_pool().release_unused()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from costlib.core.progress import report
-from costlib.tables.arrays import Strings, lengths, matches
+from costlib.tables.arrays import Strings, lengths, matches, release_memory
 from costlib.tables.decimals import file_decimal
 from costlib.tables.grid import Grid
 from costlib.tables.labels import read_labels
@@ -38,6 +38,7 @@ def build_frame(
     for position, name in enumerate(names):
         report("reading", SPLITTING_SHARE + (1 - SPLITTING_SHARE) * position / len(names))
         column = column_at(position)
+        release_memory(column.cells.nbytes)
         if not column.holds_numbers():
             data[name], said = read_labels(name, column.cells)
             notes += column.why_not_numbers() + said

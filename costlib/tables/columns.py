@@ -51,7 +51,7 @@ def profile_column(frame: pd.DataFrame, place: int) -> Column:
 
 
 def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
-    present = cells.dropna()
+    present = cells.dropna() if cells.hasnans else cells
     numeric = cells.dtype == np.float64
     kind: Kind
     if numeric:

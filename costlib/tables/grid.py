@@ -39,7 +39,8 @@ class Grid:
     def column(self, position: int, rows: Integers) -> Strings:
         absent = self.extents[rows] <= position
         places = pa.array(self.starts[rows] + position, mask=absent if absent.any() else None)
-        return self.cells.take(places).fill_null("")
+        cells = self.cells.take(places)
+        return cells.fill_null("") if cells.null_count else cells
 
     def stored_column(self, position: int, rows: Integers) -> Floats | None:
         return None if self.stored is None else self.stored[self.starts[rows] + position]

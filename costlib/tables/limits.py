@@ -8,6 +8,8 @@ MAX_UNPACKED_BYTES = 80 * MEGABYTE
 # Rows × columns, empty cells included: a few far-flung cells can span a vast rectangle.
 MAX_TEXT_CELLS = MAX_FILE_BYTES // 2
 MAX_SHEET_CELLS = 3_000_000
+# A shared string counts once for each cell that uses it.
+MAX_SHEET_TEXT_BYTES = MAX_UNPACKED_BYTES
 # Titles and footnotes are looked for within this many rows of each end.
 MARGIN_ROWS = 200
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from costlib.core.errors import InputError
 from costlib.core.progress import report
+from costlib.tables.arrays import release_memory
 from costlib.tables.assembly import build_frame
 from costlib.tables.columns import profile
 from costlib.tables.delimited import read_delimited, unwrap_column
@@ -23,7 +24,8 @@ from costlib.tables.source import Source, decode, load
 from costlib.tables.splitting import SEPARATORS
 from costlib.tables.table import Dialect, Table
 from costlib.tables.totals import LABEL_COLUMNS, labelled_totals, summed_totals
-from costlib.tables.workbook import check_workbook, formats_percentages, is_workbook, read_sheet
+from costlib.tables.workbook import formats_percentages, is_workbook, read_sheet
+from costlib.tables.workbook_size import check_workbook
 
 LARGE_BYTES = 4 * MEGABYTE
 _large_read = threading.Lock()
@@ -55,11 +57,14 @@ def read_table(
     with taking_turns(data):
         grid, dialect, notes, sheets = split_file(data, separator, sheet)
         del data
+        release_memory(size := grid.cells.nbytes)
         usual = usual_decimal or ("," if dialect.separator == ";" else ".")
         table = _interpret(grid, dialect, notes, usual, decimal, header)
         opening = opening_of(grid, dialect.separator, sheets)
-        # Let go before the turn ends, which hands freed memory back to the system.
+        # Profiling needs room, which the grid no longer does.
         del grid
+        release_memory(size)
+        table = replace(table, columns=profile(table.frame))
     options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
     options["usual_decimal"] = usual_decimal
     given = {name: value for name, value in options.items() if value is not None}
@@ -101,14 +106,16 @@ def _interpret(
     decimal: str | None,
     header: int | None,
 ) -> Table:
+    """The table, but for the profile of its columns."""
     layout = find_layout(grid, header, dialect.separator)
     frame, decimal, column_notes = build_frame(grid, layout, usual_decimal, decimal)
     totals = summed_totals(frame)
     for position in range(min(LABEL_COLUMNS, frame.shape[1])):
+        release_memory(grid.cells.nbytes)
         totals |= labelled_totals(grid.column(position, layout.rows), position == 0)
     table = Table(
         frame=frame,
-        columns=profile(frame),
+        columns=(),
         lines=grid.lines[layout.rows],
         notes=(*notes, *layout.notes, *column_notes),
         skipped=layout.skipped,
@@ -120,7 +127,7 @@ def _interpret(
 @contextmanager
 def taking_turns(data: bytes) -> Iterator[None]:
     """Two large reads at once would not fit a small host."""
-    if (check_workbook(data) if is_workbook(data) else len(data)) < LARGE_BYTES:
+    if (check_workbook(data).expanded_bytes if is_workbook(data) else len(data)) < LARGE_BYTES:
         yield
         return
     # Reporting while in the queue lets the listener cancel.

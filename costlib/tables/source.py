@@ -1,5 +1,7 @@
 """A path, bytes or a file to bytes, and bytes to text."""
 
+import codecs
+import io
 import os
 import re
 from pathlib import Path
@@ -24,6 +26,7 @@ _MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf|\[?\s*\{\s*
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
 _SNIFFED_BYTES = 8192
+_PIECE_BYTES = 1 << 18
 
 
 def load(source: Source) -> bytes:
@@ -58,7 +61,7 @@ def decode(data: bytes) -> tuple[bytes, str]:
     )["encoding"]
     if encoding is None:
         raise InputError("table.error.not_text")
-    text = data.decode(encoding, errors="replace").encode()
+    text = _as_utf8(data, encoding)
     text = text.removeprefix("\ufeff".encode()).rstrip(b"\x1a\0")
     if _LONE_RETURN.search(text):
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -70,3 +73,16 @@ def decode(data: bytes) -> tuple[bytes, str]:
     if _MARKUP.match(start):
         raise InputError("table.error.markup")
     return text, encoding
+
+
+def _as_utf8(data: bytes, encoding: str) -> bytes:
+    """A piece at a time: as one Python string, text with an emoji takes four bytes a character."""
+    if encoding == "utf-8" and data.isascii():
+        return data
+    if encoding == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16-le"
+    pieces = (data[at : at + _PIECE_BYTES] for at in range(0, len(data), _PIECE_BYTES))
+    text = io.BytesIO()
+    for piece in codecs.iterdecode(pieces, encoding, errors="replace"):
+        text.write(piece.encode())
+    return text.getvalue()

@@ -17,7 +17,7 @@ def labelled_totals(cells: Strings, is_first_column: bool) -> Mask:
     found = np.zeros(len(cells), np.bool_)
     # Most cells are numbers, which a look at one character rules out.
     worded = ~as_mask(pc.less(cells, "A"))
-    words = cells.filter(worded)
+    words = cells if worded.all() else cells.filter(worded)
     found[worded] = matches(words, _SUMMARY) if is_first_column else False
     if found[:-_LAST_ROWS].any():
         found[:] = False

@@ -3,29 +3,21 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, time
+from itertools import chain, islice
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from costlib.core.errors import InputError
 from costlib.tables.arrays import lengths
+from costlib.tables.formulas import unguarded
 from costlib.tables.grid import Grid, row_extents
-from costlib.tables.limits import (
-    MARGIN_ROWS,
-    MAX_SHEET_CELLS,
-    MAX_UNPACKED_BYTES,
-    MEGABYTE,
-    check_shape,
-)
+from costlib.tables.workbook_parts import refusing_damage
 
-_FILLED_CELL = rb' r="%b"[^>/]*+>(?!</)'
-_COLUMN_LETTERS = re.compile(_FILLED_CELL % rb"([A-Z]++)\d++")
-_ROW_NUMBER = re.compile(rb"(?s:.*)" + _FILLED_CELL % rb"[A-Z]++(\d++)")
+_BLOCK_CELLS = 2_000
 _STYLES = "xl/styles.xml"
 _BUILT_IN_PERCENTAGES = (b"9", b"10")
 _OWN_PERCENTAGE = re.compile(rb'<numFmt numFmtId="(\d+)" formatCode="[#0,.]+ ?%')
@@ -35,38 +27,9 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def check_workbook(data: bytes) -> int:
-    """Refuses what would not fit in memory. Returns the unpacked size."""
-    with _refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("table.error.other_zip")
-        size = sum(part.file_size for part in archive.infolist())
-        if size > MAX_UNPACKED_BYTES:
-            raise InputError("table.error.too_large_unpacked", limit=MAX_UNPACKED_BYTES // MEGABYTE)
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                check_shape(*_reach(archive, name), MAX_SHEET_CELLS, spare=2 * MARGIN_ROWS)
-        return size
-
-
-def _reach(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
-    """The last row and column in use. The engine allocates the whole rectangle up to them."""
-    rows, columns = 0, {b""}
-    with archive.open(name) as part:
-        overlap = b""
-        while piece := part.read(MEGABYTE):
-            piece = overlap + piece
-            columns.update(_COLUMN_LETTERS.findall(piece))
-            if last := _ROW_NUMBER.match(piece):
-                rows = max(rows, int(last[1]))
-            overlap = piece[-100:]
-    letters = max(columns, key=lambda letters: (len(letters), letters))
-    return rows, sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-
-
 def formats_percentages(data: bytes) -> bool:
     """Whether any cell's style shows 0.125 as 12.5%. The engine does not say which cell's."""
-    with _refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
         styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b""
     cell_styles = styles.partition(b"<cellXfs")[2].partition(b"</cellXfs")[0]
     percentages = {*_BUILT_IN_PERCENTAGES, *_OWN_PERCENTAGE.findall(styles)}
@@ -75,18 +38,20 @@ def formats_percentages(data: bytes) -> bool:
 
 def read_sheet(data: bytes, sheet: str | None) -> tuple[Grid, str, tuple[str, ...]]:
     """The named sheet or else the first with a table, its name, and the names of all."""
-    with _refusing_damage(), pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
-        sheets = tuple(map(str, book.sheet_names))
+    with refusing_damage(), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        sheets = tuple(each.name for each in listed)
         if sheet is not None and sheet not in sheets:
             raise InputError("table.error.no_such_sheet", sheet=sheet, sheets=sheets)
-        hidden = {s.name for s in book.book.sheets_metadata if s.visible != type(s.visible).Visible}
-        found: list[tuple[Grid, str]] = []
+        hidden = {each.name for each in listed if each.visible != SheetVisibleEnum.Visible}
+        fullest: list[tuple[Grid, str]] = []
         for name in sorted(sheets, key=hidden.__contains__) if sheet is None else [sheet]:
-            grid = _grid(pd.read_excel(book, name, header=None, dtype=object, na_filter=False))
+            grid = _grid(book.get_sheet_by_name(name))
             if _holds_table(grid):
                 return grid, name, sheets
-            found.append((grid, name))
-        return *max(found, key=lambda pair: len(pair[0].filled_rows)), sheets
+            fullest = [max([*fullest, (grid, name)], key=lambda pair: len(pair[0].filled_rows))]
+            del grid
+        return *fullest[0], sheets
 
 
 def _holds_table(grid: Grid) -> bool:
@@ -94,30 +59,32 @@ def _holds_table(grid: Grid) -> bool:
     return grid.stored is not None and int(np.isfinite(grid.stored).sum()) > 3
 
 
-def _grid(frame: pd.DataFrame) -> Grid:
-    values = frame.to_numpy(object).ravel()
-    texts = pa.array(map(_text, values), pa.string(), size=len(values))
-    cells = pc.utf8_trim_whitespace(texts)
-    numbers = (value if type(value) in (int, float) else np.nan for value in values)
-    stored = np.fromiter(numbers, np.float64, len(values))
-    starts = np.arange(len(frame) + 1) * frame.shape[1]
-    lines = np.arange(1, len(frame) + 1)
+def _grid(sheet: CalamineSheet) -> Grid:
+    """A few rows at a time, since a Python object for every cell would double the memory."""
+    height, width = (last + 1 for last in sheet.end or (-1, -1))
+    texts, stored = [pa.array([], pa.string())], np.empty(height * width)
+    # The engine gives the empty rows above the first cell, but not the columns to its left.
+    rows = ([""] * (width - len(row)) + row for row in sheet.iter_rows()) if height else iter(())
+    done = 0
+    while values := list(chain.from_iterable(islice(rows, _BLOCK_CELLS // max(width, 1) + 1))):
+        block = pa.array([_text(value) for value in values], pa.string())
+        texts.append(unguarded(pc.utf8_trim_whitespace(block)))
+        numbers = [value if type(value) in (int, float) else np.nan for value in values]
+        stored[done : done + len(values)] = np.array(numbers, np.float64)
+        done += len(values)
+    del sheet, rows
+    cells = pa.concat_arrays(texts)
+    del texts
+    starts = np.arange(height + 1) * width
     extents = row_extents(lengths(cells), starts)
-    return Grid(cells, starts[:-1], np.diff(starts), extents, lines, len(frame), stored)
+    lines = np.arange(1, height + 1)
+    return Grid(cells, starts[:-1], np.diff(starts), extents, lines, height, stored)
 
 
 def _text(value: object) -> str:
+    # Written out, 1e300 would be sixty times as long as it is in the file.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
+        return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    # Damage surfaces as many kinds of error, and a panic in the engine is not even an Exception.
-    except BaseException as error:
-        raise InputError("table.error.broken_workbook") from error
