@@ -3,8 +3,9 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from datetime import datetime, time
-from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +18,7 @@ from costlib.tables.formulas import unguarded
 from costlib.tables.grid import Grid, row_extents
 from costlib.tables.workbook_parts import refusing_damage
 
-_BLOCK_CELLS = 2_000
+_BLOCK_CHARACTERS = 50_000
 _STYLES = "xl/styles.xml"
 _BUILT_IN_PERCENTAGES = (b"9", b"10")
 _OWN_PERCENTAGE = re.compile(rb'<numFmt numFmtId="(\d+)" formatCode="[#0,.]+ ?%')
@@ -63,22 +64,36 @@ def _grid(sheet: CalamineSheet) -> Grid:
     """A few rows at a time, since a Python object for every cell would double the memory."""
     height, width = (last + 1 for last in sheet.end or (-1, -1))
     texts, stored = [pa.array([], pa.string())], np.empty(height * width)
-    # The engine gives the empty rows above the first cell, but not the columns to its left.
-    rows = ([""] * (width - len(row)) + row for row in sheet.iter_rows()) if height else iter(())
     done = 0
-    while values := list(chain.from_iterable(islice(rows, _BLOCK_CELLS // max(width, 1) + 1))):
-        block = pa.array([_text(value) for value in values], pa.string())
-        texts.append(unguarded(pc.utf8_trim_whitespace(block)))
-        numbers = [value if type(value) in (int, float) else np.nan for value in values]
-        stored[done : done + len(values)] = np.array(numbers, np.float64)
-        done += len(values)
-    del sheet, rows
+    for written, numbers in _blocks(sheet, width) if height else ():
+        texts.append(unguarded(pc.utf8_trim_whitespace(pa.array(written, pa.string()))))
+        stored[done : done + len(numbers)] = numbers
+        done += len(numbers)
+    del sheet
     cells = pa.concat_arrays(texts)
     del texts
     starts = np.arange(height + 1) * width
     extents = row_extents(lengths(cells), starts)
     lines = np.arange(1, height + 1)
     return Grid(cells, starts[:-1], np.diff(starts), extents, lines, height, stored)
+
+
+def _blocks(sheet: CalamineSheet, width: int) -> Iterator[tuple[list[str], list[Any]]]:
+    """Each cell's text, and its number or NaN."""
+    texts: list[str] = []
+    numbers: list[Any] = []
+    characters = 0
+    for row in sheet.iter_rows():
+        # The engine gives the empty rows above the first cell, but not the columns to its left.
+        values = [""] * (width - len(row)) + row
+        written = [_text(value) for value in values]
+        texts += written
+        numbers += [value if type(value) in (int, float) else np.nan for value in values]
+        characters += width + sum(map(len, written))
+        if characters > _BLOCK_CHARACTERS:
+            yield texts, numbers
+            texts, numbers, characters = [], [], 0
+    yield texts, numbers
 
 
 def _text(value: object) -> str:

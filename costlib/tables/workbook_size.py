@@ -29,6 +29,7 @@ class WorkbookSize:
     other_bytes: int
     strings: int
     string_bytes: int
+    longest_string: int
     sheets: tuple[SheetSize, ...]
 
     @property
@@ -55,4 +56,6 @@ def check_workbook(data: bytes) -> WorkbookSize:
         kept = ("styles.xml", "workbook.xml", "workbook.xml.rels")
         other = sum(part.file_size for part, name in parts.items() if name.endswith(kept))
         lengths = shared.lengths
-        return WorkbookSize(size, other, len(lengths), int(lengths.sum()), tuple(sheets))
+        return WorkbookSize(
+            size, other, len(lengths), int(lengths.sum()), shared.longest, tuple(sheets)
+        )

@@ -58,10 +58,13 @@ def write_table(table: Table, packed: bool) -> Json:
 
 
 def _write_marks(dialect: Dialect) -> Json:
-    """Only a text file has marks of its own. One of a single column is given a separator."""
+    """Only a text file has marks of its own. One of a single column, or with an odd `sep=` line,
+    is given the usual separator."""
     if not dialect.is_text:
         return {}
-    separator = dialect.separator or USUAL_SEPARATOR[dialect.decimal]
+    separator = (
+        dialect.separator if dialect.separator in SEPARATORS else USUAL_SEPARATOR[dialect.decimal]
+    )
     return {"separator": separator} | ({"decimal": ","} if dialect.decimal == "," else {})
 
 
