@@ -5,6 +5,8 @@ import io
 import subprocess
 import sys
 import tempfile
+import zipfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +16,7 @@ import pandas as pd
 from benchmarks.common import Row, seconds
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-from costlib.tables import read_table
+from costlib.tables import read_table, reading_memory
 from costlib.tables.limits import MEGABYTE
 
 # A fresh process, since a peak that was once reached is never reported lower.
@@ -34,7 +36,7 @@ print((kilobytes("VmHWM") - before) * 1024)
 
 
 def measure() -> list[Row]:
-    return [*_speed(), *_growth(), *_memory(), *_refusals()]
+    return [*_speed(), *_growth(), *_memory(), *_estimates(), *_refusals()]
 
 
 def _decimal_commas(rows: int, quoted: bool = False) -> bytes:
@@ -107,6 +109,72 @@ def _memory() -> list[Row]:
     return [*rows, ("memory for 3× the rows", f"{ratio:.1f}× the memory", "4×", ratio <= 4)]
 
 
+def _as_csv(frame: pd.DataFrame, encoding: str = "utf-8", separator: str = ",") -> bytes:
+    """Its rows over again, as often as the limits allow."""
+    names, _, body = frame.to_csv(index=False, sep=separator).partition("\n")
+    room = MAX_FILE_BYTES - len(names.encode(encoding)) - 4
+    times = min(room // len(body.encode(encoding)), MAX_ROWS // len(frame))
+    return f"{names}\n{body * times}".encode(encoding)
+
+
+def _workbook(row: str, rows: int, text: str = "") -> bytes:
+    """`row` is the XML of a row's cells, with # for its number. `text` is the one shared string."""
+    empty, file = io.BytesIO(), io.BytesIO()
+    pd.DataFrame().to_excel(empty, engine="openpyxl")
+    body = "".join(f"<row>{row.replace('#', str(number + 1))}</row>" for number in range(rows))
+    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
+        parts = {name: old.read(name).decode() for name in old.namelist()}
+        parts["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+        parts["xl/sharedStrings.xml"] = f"<sst><si><t>{text}</t></si></sst>"
+        for name, content in parts.items():
+            new.writestr(name, content)
+    return file.getvalue()
+
+
+def _sharing(text: str, rows: int) -> bytes:
+    return _workbook('<c r="A#" t="s"><v>0</v></c><c r="B#"><v>#</v></c>', rows, text)
+
+
+def _kinds_of_file() -> Iterator[tuple[str, bytes]]:
+    rng = np.random.default_rng(1)
+
+    def named(values: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(values).add_prefix("x")
+
+    yield "whole numbers", _as_csv(named(rng.integers(0, 10**4, (10_000, 9))))
+    yield "single digits", _as_csv(named(rng.integers(0, 10, (1000, 60))))
+    yield "decimals", _as_csv(named(rng.normal(0, 50, (10_000, 12)).round(4)))
+    yield "Windows-1252", _decimal_commas(900_000)
+    yield "quotes", _decimal_commas(700_000, quoted=True)
+    yield "UTF-16", _as_csv(named(rng.normal(0, 50, (10_000, 6)).round(2)), "utf-16", "\t")
+    words = rng.choice(["não", "chegou", "muito", "bom", "produto", "e"], (150_000, 50))
+    prose = pd.DataFrame({"text": map(" ".join, words), "stars": rng.integers(1, 6, len(words))})
+    yield "prose", _as_csv(prose)
+    yield "one column", _as_csv(named(rng.normal(0, 1, (MAX_ROWS, 1))))
+    yield "2,000 columns", _as_csv(named(rng.normal(0, 9, (50, MAX_COLUMNS)).round(1)))
+    numbers = "".join(f'<c r="{letter}#"><v>#.25</v></c>' for letter in "ABCDEFGH")
+    yield "a workbook of numbers", _workbook(numbers, 250_000)
+    yield "a workbook of shared text", _sharing("texto " * 100, 100_000)
+
+
+def _estimates() -> Iterator[Row]:
+    if sys.platform != "linux":
+        return
+    ratios, times = {}, []
+    for kind, data in _kinds_of_file():
+        ratios[kind] = reading_memory(data) / _extra_memory(data)
+        if "workbook" not in kind:
+            times.append(seconds(partial(reading_memory, data)))
+    least, most = min(ratios, key=ratios.__getitem__), max(ratios, key=ratios.__getitem__)
+    yield (
+        f"estimate the memory for {len(ratios)} kinds of large file",
+        f"{ratios[least]:.2f}× the peak ({least}) to {ratios[most]:.2f}× ({most})",
+        "1× to 1.5×",
+        ratios[least] >= 1 and ratios[most] <= 1.5,
+    )
+    yield "time to estimate, for text", f"{max(times):.2f} s at most", "0.3 s", max(times) <= 0.3
+
+
 def _refuse(data: bytes) -> None:
     with contextlib.suppress(InputError):
         read_table(data)
@@ -118,6 +186,7 @@ def _refusals() -> list[Row]:
         "bytes": b"1" * (MAX_FILE_BYTES + 1),
         "rows": "medição;b\n".encode("cp1252") + (b"12,25;" * 7 + b"1\r\n") * (MAX_ROWS + 1),
         "columns": _filled(b"1," * MAX_COLUMNS + b"1\n"),
+        "copies of a workbook's text": _sharing("a" * 30_000, 100_000),
     }
     baseline = seconds(partial(_pandas, _decimal_commas(900_000)), repeats=1)
     times = {limit: seconds(partial(_refuse, data), repeats=1) for limit, data in files.items()}

@@ -2,6 +2,7 @@
 
 from costlib.tables.columns import Column
 from costlib.tables.defaults import default_features, default_target, is_classification
+from costlib.tables.memory import reading_memory
 from costlib.tables.notes import Note, Skipped
 from costlib.tables.numerals import parse_number
 from costlib.tables.opening import Opening
@@ -26,6 +27,7 @@ __all__ = [
     "parse_number",
     "read_opening",
     "read_table",
+    "reading_memory",
     "with_file_details",
     "with_file_spellings",
 ]
