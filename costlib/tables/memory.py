@@ -67,7 +67,8 @@ def _for_sheet(sheet: SheetSize, longest_string: int) -> float:
     wrapped = text if sheet.columns == 1 else 0
     return (
         44 * sheet.rows * sheet.columns
-        + 31 * sheet.cells
+        + 40 * sheet.cells
+        + 85 * sheet.rows
         + 5.8 * sheet.shared_bytes
         + 5.1 * sheet.own_bytes
         + 3.8 * min(text, 10 * _MILLION)

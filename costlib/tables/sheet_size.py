@@ -22,13 +22,14 @@ from costlib.tables.workbook_parts import PIECE_BYTES, parse, pieces, refuse
 
 _REFERENCE = re.compile(r"([A-Za-z]{0,7})(\d{1,10})")
 _OWN_TYPES = {None, "n", "b", "d", "e", "str", "inlineStr"}
+_NUMBER_BYTES = 20
 _DIGITS, _LETTERS = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 @dataclass
 class SheetSize:
     """`shared_bytes` counts a shared string once for each use. `own_bytes` is the rest of the
-    cells' text, at most."""
+    cells' text, without the digits of numbers where those can be told apart."""
 
     rows: int = 0
     columns: int = 0
@@ -96,7 +97,8 @@ def _add_cells(size: SheetSize, xml: bytes, shared: SharedStrings) -> bool:
     if patterns.unusual.search(xml):
         return False
     found = patterns.filled.findall(xml)
-    size.own_bytes += _text_bytes(xml)
+    only_numbers = b'"str"' not in xml and b"is>" not in xml
+    size.own_bytes += max(_text_bytes(xml) - _NUMBER_BYTES * len(found) * only_numbers, 0)
     if found:
         references = pa.array(found, pa.string())
         rows = pc.ascii_ltrim(references, _LETTERS).cast(pa.int64())

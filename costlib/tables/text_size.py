@@ -141,11 +141,20 @@ class _Tally:
             return spaces
         cuts: Mask = codes == (self.separator or "\0").encode()[0]
         if b'"' in block and not self._size.wrapped and len(ends):
-            quoted = np.logical_xor.accumulate(codes == ord('"'))
+            quoted = _odd_so_far(codes == ord('"'))
             # Trusted only where every line closes its quotes. The block may begin within some.
             if (quoted[ends] == quoted[ends[0]]).all():
                 cuts &= quoted == quoted[ends[0]]
         return cuts
+
+
+def _odd_so_far(flags: Mask) -> Mask:
+    """As `np.logical_xor.accumulate`, but eight flags at a time, which is what makes it quick."""
+    packed = np.packbits(flags)
+    for shift in 1, 2, 4:
+        packed ^= packed >> shift
+    packed[1:] ^= np.bitwise_xor.accumulate(packed[:-1] & 1) * np.uint8(255)
+    return np.unpackbits(packed, count=len(flags)).view(np.bool_)
 
 
 def _scale_up(size: TextSize, sample: bytes, separator: str | None) -> None:

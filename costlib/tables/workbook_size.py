@@ -50,7 +50,7 @@ def check_workbook(data: bytes) -> WorkbookSize:
         shared = SharedStrings()
         for part, name in parts.items():
             if name.endswith("sharedstrings.xml") and part.file_size:
-                shared.add(pieces(archive, part))
+                shared.add(archive, part)
         # A sheet may have any name, in any folder.
         sheets = [sheet_size(archive, p, shared) for p in parts if is_sheet(pieces(archive, p))]
         kept = ("styles.xml", "workbook.xml", "workbook.xml.rels")

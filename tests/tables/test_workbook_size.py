@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from costlib import InputError
-from costlib.tables import sheet_size
+from costlib.tables import shared_strings, sheet_size
 from costlib.tables.workbook_size import check_workbook
 from tests.tables.reading import cells, read, refusal, workbook
 from tests.tables.test_workbooks import zipped
@@ -88,6 +88,12 @@ def test_far_cells_are_found_however_they_are_written(rows):
 def test_strings_that_the_engine_would_number_otherwise_are_refused():
     nested = f"<si><t>x</t><si><t>y</t></si></si><si><t>{LONG}</t></si>"
     assert refusal(book(column(USE, 3), nested)) == "broken_workbook"
+
+
+@pytest.mark.parametrize("prefix", ["", "x:"])
+def test_too_many_different_texts(prefix, monkeypatch):
+    monkeypatch.setattr(shared_strings, "MAX_SHEET_CELLS", 1)
+    assert refusal(book(column(USE, 3), prefix=prefix)) == "too_many_texts"
 
 
 def test_a_part_longer_than_it_declares_is_refused():
