@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 JS := .venv/js/node_modules/.bin
-# The arrays are thin, so more threads only get in each other's way.
+# As the app does for itself, so that tests and benchmarks of the library run alike.
 export OPENBLAS_NUM_THREADS ?= 1
 
 .PHONY: run test check format bench

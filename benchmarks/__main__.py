@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-SUITES = ("landscapes", "descent", "growth", "reading", "browser", "classroom", "large_upload")
+SUITES = ("landscapes", "descent", "growth", "reading", "browser", "classroom", "memory")
 
 print("| work | result | target | met |\n| --- | --- | --- | --- |")
 for suite in sys.argv[1:] or SUITES:

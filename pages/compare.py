@@ -11,6 +11,35 @@ from costlib.workspace.results import Incomplete, Results
 
 t = shell.enter()
 
+
+def show_comparison() -> None:
+    with showing_progress(t):
+        comparing.set_up_if_empty()
+        workspace = state.visit().workspace
+        results = Results(workspace, t, together=len(workspace.comparison))
+        tracks = compared_tracks(results)
+        scene = compared_scene(results, tracks)
+
+    with st.sidebar:
+        comparing.run_editor(results)
+
+    with st.container(horizontal=True, vertical_alignment="center", key="headline"):
+        st.title(t("compare.title"), anchor=False)
+        share_control(results, "compare")
+    comparing.preset_picker(results)
+    with st.container(key="notices"):
+        shell.show_refusal(t)
+
+    stage("compare", scene)
+    show_table(results, tracks)
+    if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
+        st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
+
+    with showing_progress(t, "sweep"):
+        swept = sweep_scene(results, tracks, comparing.edited_run(workspace.comparison))
+    stage("sweep", swept)
+
+
 with st.sidebar:
     data_controls.source_menu(t)
 
@@ -21,30 +50,5 @@ except Incomplete:
     shell.show_refusal(t)
     st.info(t("compare.no_data"))
     st.page_link(routes.page("explorer", t), icon=":material/arrow_back:")
-    st.stop()
-
-with showing_progress(t):
-    comparing.set_up_what_was_asked()
-    workspace = state.visit().workspace
-    results = Results(workspace, t, together=len(workspace.comparison))
-    tracks = compared_tracks(results)
-    scene = compared_scene(results, tracks)
-
-with st.sidebar:
-    comparing.run_editor(results)
-
-with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-    st.title(t("compare.title"), anchor=False)
-    share_control(results, "compare")
-comparing.classic_picker(results)
-with st.container(key="notices"):
-    shell.show_refusal(t)
-
-stage("compare", scene)
-show_table(results, tracks)
-if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
-    st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
-
-with showing_progress(t, "sweep"):
-    swept = sweep_scene(results, tracks, comparing.edited_run(results))
-stage("sweep", swept)
+else:
+    show_comparison()

@@ -1,12 +1,14 @@
 """The data in use: how it was read, what is left out, and a grid in which to edit it."""
 
+from functools import partial
 from html import escape
 from pathlib import PurePath
 
 import streamlit as st
 
-from costlib.export.spreadsheet import csv_bytes, to_csv
-from costlib.ui import data_controls, routes, shell, state
+from costlib.export.saved.file import writing_turn
+from costlib.export.table_csv import table_csv
+from costlib.ui import data_controls, shell, state
 from costlib.ui.data_page import history, refused_file, report
 from costlib.ui.data_page.grid import page_style, table_grid
 from costlib.ui.data_page.overrides import reading_controls, refused_file_panel
@@ -19,11 +21,13 @@ t = shell.enter()
 workspace = state.visit().workspace
 source, title = workspace.source, data_controls.source_title(workspace, t)
 refused = refused_file.current()
+shelf_key = state.visit().shelf.key_of(source) or ""
+remove_key = f"remove-{shelf_key}"
 
 
 def spreadsheet() -> bytes:
-    frame = source.table.frame.rename(columns=lambda name: source.shown_name(name, t))
-    return csv_bytes(to_csv(frame, t))
+    with writing_turn(source, spelled=True):
+        return table_csv(source, t)
 
 
 def hint() -> str:
@@ -52,15 +56,19 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
             file_name=f"{PurePath(source.name).stem if source.kind == 'upload' else title}.csv",
             mime="text/csv",
             icon=":material/download:",
+            key="download-table",
             on_click="ignore",
             disabled=source.table.frame.empty,
         )
         undoable = history.can_undo()
         action(t("data.undo"), "undo", history.undo, icon=":material/undo:", disabled=not undoable)
-        if st.button(
-            t("data.explore"), key="explore", type="primary", icon=":material/play_arrow:"
-        ):
-            st.switch_page(routes.page("explorer", t))
+        if not source.is_shared:
+            with st.popover(t("data.remove.button"), icon=":material/delete:", key=remove_key):
+                st.markdown(t("data.remove.ask"))
+                remove = partial(history.remove_from_menu, shelf_key)
+                action(t("data.remove.confirm"), f"do-{remove_key}", remove)
+        explore = partial(state.go_to, "explorer")
+        action(t("data.explore"), "explore", explore, type="primary", icon=":material/play_arrow:")
 
 # One slot for all that comes and goes, so that the grid below it is never mounted anew.
 with st.container(key="data-notices"):

@@ -20,7 +20,7 @@ from costlib.workspace.results import Incomplete
 t = shell.enter()
 results = state.results()
 workspace, settings = results.workspace, results.workspace.settings
-controls = RunControls(t, settings, state.change_settings)
+controls = RunControls(t, settings, state.change_settings, state.settings)
 
 with st.sidebar:
     data_controls.source_menu(t)

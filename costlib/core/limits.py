@@ -1,4 +1,4 @@
-"""What Costscape accepts. Together these keep one visitor within a 690 MB host."""
+"""What Costscape accepts. The largest table and its runs fit a 690 MB host."""
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_ROWS = 1_000_000

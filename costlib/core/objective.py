@@ -1,7 +1,7 @@
 """What descent minimises: a cost on a data set, plus any penalty."""
 
 import math
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,17 +18,18 @@ from costlib.core.rows import Rows
 
 MAX_L2 = 1e12
 
-# As large as the data itself, so all objectives on one data set share it.
-_standardised: WeakKeyDictionary[Dataset, tuple[Scaling, Array]] = WeakKeyDictionary()
+# As large as the data itself, so all objectives on one data set share it, and the last frees it.
+_standardised: WeakKeyDictionary[Dataset, tuple[Scaling, ref[Array]]] = WeakKeyDictionary()
 
 
 def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
     if not standardize:
         return Scaling.none(data.x), data._design
-    if data not in _standardised:
-        scaling = Scaling.standard(data.x)
-        _standardised[data] = scaling, read_only(scaling.design(data.x))
-    return _standardised[data]
+    scaling, shared = _standardised.get(data) or (Scaling.standard(data.x), lambda: None)
+    if (design := shared()) is None:
+        design = read_only(scaling.design(data.x))
+        _standardised[data] = scaling, ref(design)
+    return scaling, design
 
 
 class Objective:

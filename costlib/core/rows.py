@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -18,10 +18,13 @@ from costlib.core.fused import losses_and_slopes, losses_of
 # Scores handled at once: a megabyte, which stays in the processor's cache.
 BLOCK = 131_072
 
+_weights_in_use: WeakValueDictionary[int, Array] = WeakValueDictionary()
 
-@lru_cache(maxsize=4)
+
 def _equal_weights(count: int) -> Array:
-    return read_only(np.full(count, 1 / count))
+    if (weights := _weights_in_use.get(count)) is None:
+        weights = _weights_in_use[count] = read_only(np.full(count, 1 / count))
+    return weights
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
-"""The Compare page's controls: the classics, and the editor of one run."""
+"""The Compare page's controls: the ready comparisons, and the editor of one run."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,102 +9,120 @@ import streamlit as st
 from costlib.text import Translator
 from costlib.ui import state
 from costlib.ui.run_controls import RunControls
-from costlib.ui.widgets import action, bind
+from costlib.ui.widgets import action, segments
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.classics import CLASSICS, classic, point_of, why_not
+from costlib.workspace.presets import PRESETS, Runs, point_of, preset, why_not
 from costlib.workspace.results import Results
 from costlib.workspace.settings import MAX_COMPARED
 
-OPENING_CLASSIC = "rates"
+OPENING_PRESET = "rates"
 
 
-def set_up_what_was_asked() -> None:
-    """Setting up a classic takes a descent, so the page does it, with progress, and no callback."""
-    name = st.session_state.get("classic_asked")
-    if name or not state.visit().workspace.comparison:
-        name = name or OPENING_CLASSIC
-        if state.change(partial(_with_classic, name)):
-            st.session_state["classic"] = name, state.visit().workspace.comparison
-        st.session_state["classic_asked"] = None
+def set_up_if_empty() -> None:
+    if not state.visit().workspace.comparison:
+        state.change(_with_runs)
 
 
-def _with_classic(name: str, workspace: Workspace) -> Workspace:
-    results = Results(workspace, state.translator(), together=MAX_COMPARED)
-    return replace(workspace, comparison=classic(name, results))
-
-
-def classic_picker(results: Results) -> None:
-    t = results.t
-    name, runs = st.session_state.get("classic", (None, None))
-    current = name if runs == results.workspace.comparison else None
+def preset_picker(results: Results) -> None:
+    t, current = results.t, results.workspace.preset
     with st.container(horizontal=True, gap="xsmall", key="classics"):
-        for name in CLASSICS:
+        for name in PRESETS:
             reason = why_not(name, results)
             label = t(f"classic.{name}.name")
             action(
                 # A finger cannot hover, so the reason is in the label too.
                 t(f"{reason}_short", name=label) if reason else label,
                 f"classic-{name}",
-                partial(st.session_state.update, classic_asked=name),
+                partial(state.change, partial(_with_preset, name)),
                 type="primary" if name == current else "secondary",
                 disabled=bool(reason),
                 help=t(reason) if reason else None,
             )
+        if results.workspace.earlier_comparison:
+            undo = partial(state.change, Workspace.with_earlier_comparison)
+            action(t("compare.bring_back"), "bring-back", undo, icon=":material/undo:")
     st.markdown(t(point_of(current, results) if current else "compare.own"))
 
 
-def edited_run(results: Results) -> int:
-    return min(int(st.session_state.get("edited_run", 0)), len(results.workspace.comparison) - 1)
+def edited_run(runs: Runs) -> int:
+    return min(state.visit().edited_run, len(runs) - 1)
 
 
 def run_editor(results: Results) -> None:
-    t, runs, index = results.t, results.workspace.comparison, edited_run(results)
-    st.segmented_control(
+    t, runs = results.t, results.workspace.comparison
+    index = edited_run(runs)
+    segments(
         t("compare.edit"),
-        list(range(len(runs))),
-        format_func=lambda number: str(number + 1),
+        "edited-run",
+        range(len(runs)),
+        index,
+        lambda number: str(number + 1),
+        _select,
         help=t("compare.edit_help"),
-        required=True,
         wrap=False,
         width="stretch",
-        **bind("edited-run", index, lambda new: st.session_state.update(edited_run=new)),
     )
-    _add_and_remove(t, runs, index)
-
-    def apply(**changes: Any) -> None:
-        edited = partial(runs[index].changed, **changes)
-        state.change(
-            lambda old: replace(old, comparison=(*runs[:index], edited(), *runs[index + 1 :]))
-        )
-
-    controls, run = RunControls(t, runs[index], apply, "compared"), results.run(runs[index])
+    _add_and_remove(t, len(runs))
+    controls = RunControls(t, runs[index], _change_run, _edited_settings, "compared")
+    run = results.run(runs[index])
     controls.cost()
     controls.descent(run)
     with st.expander(t("control.more")):
         controls.more(run)
 
 
-def _add_and_remove(t: Translator, runs: tuple[Settings, ...], index: int) -> None:
-    def keep(kept: tuple[Settings, ...], edited: int) -> None:
-        if state.change(lambda old: replace(old, comparison=kept)):
-            st.session_state["edited_run"] = edited
-
+def _add_and_remove(t: Translator, count: int) -> None:
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         action(
             t("compare.add"),
             "add-run",
-            partial(keep, (*runs, runs[index]), len(runs)),
+            partial(_edit, lambda runs, at: ((*runs, runs[at]), len(runs))),
             icon=":material/add:",
             help=t("compare.add_help", limit=MAX_COMPARED),
-            disabled=len(runs) >= MAX_COMPARED,
+            disabled=count >= MAX_COMPARED,
             width="stretch",
         )
         action(
             t("compare.remove"),
             "remove-run",
-            partial(keep, runs[:index] + runs[index + 1 :], max(index - 1, 0)),
+            partial(_edit, lambda runs, at: (runs[:at] + runs[at + 1 :] or runs, max(at - 1, 0))),
             icon=":material/remove:",
             help=t("compare.remove_help"),
-            disabled=len(runs) == 1,
+            disabled=count == 1,
             width="stretch",
         )
+
+
+def _select(index: int) -> None:
+    state.visit().edited_run = index
+
+
+def _edited_settings() -> Settings:
+    workspace = state.visit().workspace
+    runs = workspace.comparison or (workspace.settings,)
+    return runs[edited_run(runs)]
+
+
+def _change_run(**changes: Any) -> None:
+    _edit(lambda runs, at: ((*runs[:at], runs[at].changed(**changes), *runs[at + 1 :]), at))
+
+
+def _edit(edit: Callable[[Runs, int], tuple[Runs, int]]) -> None:
+    """`edit` takes the runs and the index of the one being edited, and gives both anew."""
+    set_up_if_empty()
+    if runs := state.visit().workspace.comparison:
+        edited, index = edit(runs, edited_run(runs))
+        if edited == runs or state.change(lambda old: old.with_comparison(edited)):
+            _select(index)
+
+
+def _with_runs(workspace: Workspace) -> Workspace:
+    """The ready comparison that was last on show, if it suits these columns."""
+    name, results = workspace.preset, Results(workspace, state.translator())
+    return _with_preset(name if name and not why_not(name, results) else OPENING_PRESET, workspace)
+
+
+def _with_preset(name: str, workspace: Workspace) -> Workspace:
+    results = Results(workspace, state.translator(), together=MAX_COMPARED)
+    with results.turn([workspace.settings]):
+        return workspace.with_comparison(preset(name, results), name)

@@ -10,7 +10,7 @@ from costlib.samples import SAMPLES
 from costlib.text import Message, Translator
 from costlib.text.translator import shorten
 from costlib.ui import state
-from costlib.ui.widgets import action, bind, choice
+from costlib.ui.widgets import action, choice, several, steady_place
 from costlib.workspace import Workspace
 from costlib.workspace.drawing import blank
 
@@ -47,7 +47,8 @@ def source_title(workspace: Workspace, t: Translator) -> str:
     if kind == "upload":
         return shorten(name, 60)
     if kind == "sample":
-        return t(f"sample.{name}.title")
+        title = Message(f"sample.{name}.title")
+        return t(title) if workspace.source.is_shared else t("source.set_aside", origin=title)
     if t.has(f"source.own.{name}"):
         return t(f"source.own.{name}")
     origin = Message(f"sample.{name}.title") if name in SAMPLES else name
@@ -56,8 +57,12 @@ def source_title(workspace: Workspace, t: Translator) -> str:
 
 def column_controls(t: Translator) -> None:
     workspace = state.visit().workspace
-    if workspace.is_on_canvas:
-        return
+    with steady_place():
+        if not workspace.is_on_canvas:
+            _columns(t, workspace)
+
+
+def _columns(t: Translator, workspace: Workspace) -> None:
     source = workspace.source
     chosen = {*workspace.features, workspace.target}
     names = [c.name for c in source.table.columns if c.kind != "empty" or c.name in chosen]
@@ -65,24 +70,32 @@ def column_controls(t: Translator) -> None:
     def shown(name: str) -> str:
         return source.shown_name(name, t)
 
-    def pick_target(name: str) -> None:
-        state.change(lambda old: old.with_target(name))
-
-    def pick_features(picked: list[str]) -> None:
-        state.change(lambda old: old.with_features(tuple(picked)))
-
-    choice("target", t, names, workspace.target, shown, pick_target)
-    st.multiselect(
+    choice("target", t, names, workspace.target, shown, _pick_target)
+    several(
         t("control.features.label"),
+        "features",
         [name for name in names if name != workspace.target],
-        format_func=shown,
+        workspace.features,
+        shown,
+        _pick_features,
         help=t("control.features.help"),
         placeholder=t("control.features.placeholder"),
         select_all=False,
-        **bind("features", list(workspace.features), pick_features),
     )
     if workspace.settings.task == "binary" and workspace.features:
         _positive_class(t, workspace)
+
+
+def _pick_target(name: str) -> None:
+    state.change(lambda old: old if name == old.target else old.with_target(name))
+
+
+def _pick_features(added: list[str], removed: list[str]) -> None:
+    def edited(old: Workspace) -> Workspace:
+        names = dict.fromkeys([*old.features, *added])
+        return old.with_features(tuple(n for n in names if n not in (*removed, old.target)))
+
+    state.change(edited)
 
 
 def _positive_class(t: Translator, workspace: Workspace) -> None:
@@ -97,5 +110,8 @@ def _positive_class(t: Translator, workspace: Workspace) -> None:
 
 
 def _open(key: str) -> None:
-    own = state.visit().shelf.kept.get(key)
-    state.open_anew(lambda: own or Workspace.of_sample(key.partition(":")[2]))
+    kind, _, name = key.partition(":")
+    if kind == "sample":
+        state.open_anew(lambda: Workspace.of_sample(name))
+    elif own := state.visit().shelf.kept.get(key):
+        state.open_anew(lambda: own)

@@ -6,6 +6,7 @@ from costlib.text import Translator
 from costlib.ui import routes, state
 from costlib.ui.data_page.refused_file import refused_file_link
 from costlib.ui.data_page.totals import drop_totals_button
+from costlib.ui.widgets import action
 from costlib.workspace.left_out import count_with_gaps, notes_that_apply
 from costlib.workspace.results import Results
 
@@ -34,10 +35,5 @@ def important_notes(t: Translator) -> None:
             lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
         st.warning("  \n".join(lines), icon=":material/info:")
     drop_totals_button(t)
-    if back := visit.way_back:
-        st.button(
-            t("summary.way_back"),
-            icon=":material/arrow_back:",
-            key="way-back",
-            on_click=lambda: state.go_back(back),
-        )
+    if visit.way_back:
+        action(t("summary.way_back"), "way-back", state.go_back, icon=":material/arrow_back:")

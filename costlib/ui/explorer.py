@@ -41,20 +41,17 @@ def explorer_scene(results: Results) -> str:
 
 
 def explorer_stage(scene: str) -> None:
-    lineage = state.visit().lineages["stage"]
+    stage("explorer", scene, _edit, lambda: state.visit().lineages["stage"])
 
-    def edit(values: dict[str, Any]) -> None:
-        visit = state.visit()
-        visit.inspecting = bool(values.get("inspect", visit.inspecting))
-        visit.equal_scale = bool(values.get("equal", visit.equal_scale))
-        if visit.lineages["stage"] != lineage:
-            return
-        if "start" in values:
-            state.change_settings(start=values["start"]["params"])
-        if "points" in values:
-            state.change(lambda old: _drawn_on(old, values["points"]), by="stage")
 
-    stage("explorer", scene, edit, lineage)
+def _edit(values: dict[str, Any]) -> None:
+    visit = state.visit()
+    visit.inspecting = bool(values.get("inspect", visit.inspecting))
+    visit.equal_scale = bool(values.get("equal", visit.equal_scale))
+    if "start" in values:
+        state.change_settings(start=values["start"]["params"])
+    if "points" in values:
+        state.change(lambda old: _drawn_on(old, values["points"]), by="stage")
 
 
 def _drawn_on(workspace: Workspace, points: dict[str, Any]) -> Workspace:

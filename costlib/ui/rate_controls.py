@@ -8,7 +8,7 @@ import streamlit as st
 from costlib.core.auto_rate import rescaling
 from costlib.core.run import Run
 from costlib.text import Translator
-from costlib.ui.widgets import bind, number
+from costlib.ui.widgets import number, slider, switch
 from costlib.workspace import Settings
 
 _TIDY = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
@@ -34,19 +34,19 @@ def rate_controls(
             key=f"{prefix}-rate",
             placeholder=t.number(rate),
         )
-        st.toggle(
-            t("control.learning_rate.auto"),
-            **bind(f"{prefix}-auto", automatic, lambda on: on_change(None if on else rate)),
-        )
+        auto = t("control.learning_rate.auto")
+        switch(auto, f"{prefix}-auto", automatic, lambda on: on_change(None if on else rate))
     limit = run._stable_rate
     danger = limit if limit and run._limit_is_sharp and run.decay == 1 else math.inf
     options = _slider_rates(limit or _yardstick(run) or rate, rate, t)
-    st.select_slider(
+    slider(
         t("control.learning_rate.slider"),
+        f"{prefix}-slider",
         options,
-        format_func=lambda option: t.number(option) + (" ⚠" if option > danger else ""),
+        rate,
+        lambda option: t.number(option) + (" ⚠" if option > danger else ""),
+        on_change,
         label_visibility="collapsed",
-        **bind(f"{prefix}-slider", rate, on_change),
     )
     if limit:
         position = sum(option <= limit for option in options) - 0.5

@@ -15,7 +15,7 @@ from costlib.core.run import Run
 from costlib.text import Translator
 from costlib.ui import state
 from costlib.ui.rate_controls import rate_controls
-from costlib.ui.widgets import action, bind, choice, number
+from costlib.ui.widgets import action, choice, number, segments, steady_place, switch
 from costlib.views.formulas import update_rule
 from costlib.views.names import parameter_names
 from costlib.workspace import Settings
@@ -31,29 +31,36 @@ class RunControls:
     settings: Settings
     #: Called with the settings that the user changed, by name.
     apply: Callable[..., object]
+    #: The settings as they are when an edit is applied, which may no longer be `settings`.
+    current: Callable[[], Settings]
     #: Tells these widgets from those of another run.
     prefix: str = "run"
 
     def cost(self) -> None:
         t, settings = self.t, self.settings
-        self._choice("cost", _costs_on_offer(settings), lambda name: t(f"cost.{name}.name"))
-        self._log_base()
-        if settings.cost == "huber":
-            self._number("delta", placeholder=t("control.automatic"))
+        with steady_place():
+            self._choice("cost", _costs_on_offer(settings), lambda name: t(f"cost.{name}.name"))
+            self._log_base()
+            if settings.cost == "huber":
+                self._number("delta", placeholder=t("control.automatic"))
 
     def descent(self, run: Run | None) -> None:
         t = self.t
-        rate_controls(t, self.settings, run, self._setter("learning_rate"), self.prefix)
+        with steady_place():
+            rate_controls(t, self.settings, run, self._setter("learning_rate"), self.prefix)
         with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
             self._number("steps", width=84)
-            st.toggle(
+            switch(
                 t("control.standardize.label"),
+                f"{self.prefix}-standardize",
+                self.settings.standardize,
+                self._setter("standardize"),
                 help=t("control.standardize.help"),
-                **self._bind("standardize"),
             )
-        if self.settings.start is not None:
-            reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
-            action(t("control.reset_start"), key, reset, icon=":material/restart_alt:")
+        with steady_place():
+            if self.settings.start is not None:
+                reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
+                action(t("control.reset_start"), key, reset, icon=":material/restart_alt:")
 
     def more(self, run: Run | None) -> None:
         t, settings = self.t, self.settings
@@ -61,15 +68,17 @@ class RunControls:
         names = [name for name in OPTIMIZERS if smooth or name != "newton"]
         self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))
-        if (settings.optimizer, settings.cost) == ("newton", "huber"):
-            st.caption(t("control.optimizer.reweighted"))
-        for name in settings.optimizer_settings:
-            self._number(name)
+        with steady_place():
+            if (settings.optimizer, settings.cost) == ("newton", "huber"):
+                st.caption(t("control.optimizer.reweighted"))
+            for name in settings.optimizer_settings:
+                self._number(name)
         decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
         self._choice("decay", decays, self._decay_name)
         self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
-        if settings.batch_size:
-            self._number("seed")
+        with steady_place():
+            if settings.batch_size:
+                self._number("seed")
         self._number("l2")
         self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
         if run and run.params.shape[1] > 2:
@@ -79,30 +88,28 @@ class RunControls:
         t, base = self.t, self.settings.log_base
         applies = COSTS[self.settings.cost].logarithmic
         picked = next((name for name, value in _BASES.items() if value == base), _OTHER_BASE)
-        st.segmented_control(
+        segments(
             t("control.log_base.label" if applies else "control.log_base.unused"),
+            f"{self.prefix}-base",
             [*_BASES, _OTHER_BASE],
-            format_func=lambda name: t("control.log_base.other") if name == _OTHER_BASE else name,
+            picked,
+            lambda name: t("control.log_base.other") if name == _OTHER_BASE else name,
+            lambda name: self.apply(log_base=_BASES.get(name, 3.0)),
             help=t("control.log_base.help" if applies else "control.log_base.why_not"),
             disabled=not applies,
-            required=True,
             width="stretch",
-            **bind(
-                f"{self.prefix}-base",
-                picked,
-                lambda name: self.apply(log_base=_BASES.get(name, 3.0)),
-            ),
         )
         if applies and picked == _OTHER_BASE:
             self._number("log_base", label_visibility="collapsed")
 
     def _plane(self, names: list[str]) -> None:
-        t, axes = self.t, self.settings.axes
-        if axes and max(axes) >= len(names):
-            axes = None
+        t = self.t
+
+        def axes_of(settings: Settings) -> tuple[int, int] | None:
+            return settings.axes if settings.axes and max(settings.axes) < len(names) else None
 
         def pick(side: int, index: int) -> None:
-            pair = list(axes or (0, len(names) - 1))
+            pair = list(axes_of(self.current()) or (0, len(names) - 1))
             pair[1 - side] = pair[side] if pair[1 - side] == index else pair[1 - side]
             pair[side] = index
             self.apply(axes=None if index < 0 else tuple(pair))
@@ -110,6 +117,7 @@ class RunControls:
         def name(index: int) -> str:
             return names[index] if index >= 0 else t("control.plane.main")
 
+        axes = axes_of(self.settings)
         indices, key = list(range(len(names))), f"{self.prefix}-plane"
         choice("plane", t, [-1, *indices], axes[0] if axes else -1, name, partial(pick, 0), key=key)
         if axes:
@@ -125,9 +133,6 @@ class RunControls:
         return lambda value: self.apply(
             **{name: getattr(Settings, name) if value is None else value}
         )
-
-    def _bind(self, name: str) -> dict[str, Any]:
-        return bind(f"{self.prefix}-{name}", getattr(self.settings, name), self._setter(name))
 
     def _number(self, name: str, **more: Any) -> None:
         value = getattr(self.settings, name)

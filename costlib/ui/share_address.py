@@ -1,6 +1,6 @@
 """Opens the link in the address, and then keeps the address true to what is on screen."""
 
-from dataclasses import dataclass, field
+import zlib
 
 import streamlit as st
 
@@ -8,35 +8,37 @@ from costlib.export.saved import read_link, write_link
 from costlib.export.saved.document import goes_by_name
 from costlib.export.saved.link import PARAMETERS
 from costlib.ui import state
-from costlib.workspace import Source, Workspace
+from costlib.ui.session.streamlit_private import uninterrupted
+from costlib.ui.session.visit import LinkTrail, Visit
+from costlib.workspace import Workspace
 
-
-@dataclass
-class _Trail:
-    #: Hashes of the links that were opened or written. A browser may send an old one again.
-    seen: set[int] = field(default_factory=set)
-    #: The data that came in a link, and so may stay in the address.
-    source: Source | None = None
-    #: What the address stands for. None where it is not being kept up.
-    workspace: Workspace | None = None
-    query: dict[str, str] = field(default_factory=dict)
+_MOST_SEEN = 200
 
 
 def open_link() -> None:
     """Opens a link once. After that a reload brings back the visitor's changes to it too."""
-    trail, query = _trail(), _in_the_address()
-    if "w" in query and hash(query["w"]) not in trail.seen:
-        trail.seen.add(hash(query["w"]))
-        if state.open_anew(lambda: read_link(query)):
-            trail.workspace, trail.query = state.visit().workspace, query
-            trail.source = trail.workspace.source
-    update_address()
+    _open(_in_the_address())
+
+
+def reopen_link(query: dict[str, str], navigated: bool) -> None:
+    """For a visit that was taken up again. A link that the visitor has followed wins over it,
+    unless it stands for the work on screen. After a reload, any that the visit knows is its own."""
+    trail = state.visit().trail
+    if navigated:
+        trail.seen = [_checksum(trail.query)] if trail.workspace else []
+    _open(query)
+
+
+def follow_from_now(visit: Visit) -> None:
+    visit.trail.source = visit.workspace.source
+    _follow(visit.trail, visit.workspace)
 
 
 def update_address() -> None:
-    trail, query = _trail(), _in_the_address()
-    if trail.workspace and trail.workspace != state.visit().workspace:
-        _follow(trail, state.visit().workspace)
+    visit, query = state.visit(), _in_the_address()
+    trail = visit.trail
+    if trail.workspace and trail.workspace != visit.workspace:
+        _follow(trail, visit.workspace)
     if trail.workspace and query != trail.query:
         st.query_params.update(trail.query)
     elif not trail.workspace and "w" in query:
@@ -44,22 +46,32 @@ def update_address() -> None:
             del st.query_params[name]
 
 
-def _trail() -> _Trail:
-    trail: _Trail = st.session_state.setdefault("link-trail", _Trail())
-    return trail
+def _open(query: dict[str, str]) -> None:
+    visit = state.visit()
+    trail = visit.trail
+    if "w" not in query or _checksum(query) in trail.seen:
+        return
+    with uninterrupted():
+        trail.seen.append(_checksum(query))
+        trail.first_query = query
+        if state.open_saved(lambda: read_link(query)):
+            trail.workspace, trail.query = visit.workspace, query
+            trail.source = trail.workspace.source
+
+
+def _checksum(query: dict[str, str]) -> int:
+    return zlib.crc32(query["w"].encode(errors="replace"))
 
 
 def _in_the_address() -> dict[str, str]:
     return {name: st.query_params[name] for name in PARAMETERS if name in st.query_params}
 
 
-def _follow(trail: _Trail, workspace: Workspace) -> None:
+def _follow(trail: LinkTrail, workspace: Workspace) -> None:
     """The visitor's own data never enters an address unasked."""
     public = workspace.source is trail.source or goes_by_name(workspace.source)
     if query := write_link(workspace) if public else None:
         trail.workspace, trail.query = workspace, query
-        trail.seen.add(hash(query["w"]))
+        trail.seen = [*trail.seen[-_MOST_SEEN:], _checksum(query)]
     else:
         trail.workspace = trail.source = None
-        warning = state.translator()("share.link.left_behind")
-        st.toast(warning, icon=":material/link_off:", duration="long")

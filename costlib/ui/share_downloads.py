@@ -1,6 +1,6 @@
 """Download buttons. Each file is made only when its button is pressed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -12,11 +12,14 @@ from costlib.export.saved import write_file
 from costlib.export.sheets import examples_frame, trajectory_frame
 from costlib.export.spreadsheet import csv_bytes, to_csv
 from costlib.text import Translator
+from costlib.ui import state
 from costlib.ui.comparison_results import compared_tracks
+from costlib.ui.widgets import segments
 from costlib.views.tracks import make_tracks
 from costlib.workspace import Settings
 from costlib.workspace.results import Incomplete, Results
 
+_RUN = "run to export"
 _TYPES = {
     "html": "text/html",
     "py": "text/x-python",
@@ -47,18 +50,23 @@ def run_downloads(results: Results, page: str) -> None:
     if not runs:
         st.caption(t("share.export.no_runs"))
         return
-    _offer("page", "html", partial(_animation, results, page), t)
+    _offer("page", "html", partial(_animation, results, page), results, runs)
     number = 1
     if len(runs) > 1:
         numbers = range(1, len(runs) + 1)
-        label = t("share.export.run")
-        number = st.segmented_control(label, numbers, default=1, required=True, key="share-run")
+        number = min(state.visit().own(_RUN, lambda: 1), len(runs))
+        segments(t("share.export.run"), "share-run", numbers, number, str, _pick_run)
     _one_runs_files(results, runs[number - 1], f"_{number}" * (len(runs) > 1))
+
+
+def _pick_run(number: int) -> None:
+    state.visit().set_own(_RUN, number)
 
 
 def _one_runs_files(results: Results, settings: Settings, suffix: str) -> None:
     t, lines = results.t, results.workspace.source.table.lines
-    run, offer = partial(results.run, settings), partial(_offer, t=t, suffix=suffix)
+    run = partial(results.run, settings)
+    offer = partial(_offer, results=results, runs=[settings], suffix=suffix)
     if is_large(results.objective(settings)):
         stem = t("share.stem.script") + suffix
         offer("script", "zip", lambda: script_with_data(run(), t, stem), about="about_zip")
@@ -83,13 +91,19 @@ def _offer(
     kind: str,
     extension: str,
     make: Callable[[], str | bytes],
-    t: Translator,
+    results: Results,
+    runs: Sequence[Settings],
     suffix: str = "",
     about: str = "about",
 ) -> None:
+    def in_turn() -> str | bytes:
+        with results.turn(runs):
+            return make()
+
+    t = results.t
     name = file_name(kind, extension, t).replace(".", f"{suffix}.")
     with st.container(key=f"share-row-{kind}"):
-        _download(t(f"share.export.{kind}.label"), make, name, f"share-{kind}")
+        _download(t(f"share.export.{kind}.label"), in_turn, name, f"share-{kind}")
         st.caption(t(f"share.export.{kind}.{about}"))
 
 

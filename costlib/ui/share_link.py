@@ -1,8 +1,9 @@
 """The link and its QR code."""
 
-from functools import cache
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
+from weakref import ref
 
 import segno
 import streamlit as st
@@ -11,12 +12,16 @@ from costlib.export.saved import address, write_link
 from costlib.export.saved.document import goes_by_name
 from costlib.export.saved.link import without_unused_columns
 from costlib.text import Translator
+from costlib.ui import state
+from costlib.ui.scripts import source_text
 from costlib.ui.share_downloads import file_name, workspace_download
+from costlib.ui.widgets import action, tick_box
 from costlib.workspace import Workspace
 from costlib.workspace.results import Results
 
 # 125 modules a side. A denser code is valid, but too fine to scan from a screen.
 MAX_CODE_LENGTH = 1_450
+_ONLY_USED, _CONSENT = "only the columns in use", "consent to a link"
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
@@ -42,16 +47,22 @@ def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:
     """None until the button is pressed, and again after any change."""
     source = workspace.source
     spare = source.table.frame.shape[1] > len(workspace.features) + 1 and not source.canvas
-    if spare and st.checkbox(t("share.link.only_used"), key="share-only-used"):
+    visit, whole = state.visit(), workspace
+    only_used = visit.own(_ONLY_USED, bool)
+    if spare:
+        choose = partial(visit.set_own, _ONLY_USED)
+        tick_box(t("share.link.only_used"), "share-only-used", only_used, choose)
+    if spare and only_used:
         workspace = without_unused_columns(workspace)
     rows, count = workspace.source.table.frame.shape
     kind = "drawing" if source.canvas else "table"
     st.markdown(t(f"share.link.carries_{kind}", rows=rows, count=count))
-    slot = st.empty()
-    if not slot.button(t("share.link.create"), key="share-create", type="primary", width="stretch"):
-        return None
-    slot.empty()
-    return workspace
+    shown = ref(whole), only_used
+    if visit.own(_CONSENT, tuple[object, ...]) == shown:
+        return workspace
+    consent = partial(visit.set_own, _CONSENT, shown)
+    action(t("share.link.create"), "share-create", consent, type="primary", width="stretch")
+    return None
 
 
 def _link_box(link: str, with_code: bool, t: Translator) -> None:
@@ -59,11 +70,6 @@ def _link_box(link: str, with_code: bool, t: Translator) -> None:
     data = {"link": link, "words": t.section("share.link"), "name": file_name("code", "png", t)}
     if with_code:
         data["code"] = segno.make(link, error="L", micro=False).png_data_uri(scale=12)
-    script, style = asset("share_link.js"), asset("share_link.css")
+    script, style = (source_text(Path(__file__).with_suffix(kind)) for kind in (".js", ".css"))
     box = st.components.v2.component("costscape_link", js=script, css=style)
     box(key="share-link", data=data)
-
-
-@cache
-def asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -1,20 +1,21 @@
-"""The "Share and export" control, and the opening of links."""
+"""The "Share and export" control."""
 
 import json
+from pathlib import Path
 
 import streamlit as st
 
 from costlib.export.saved import read_file
 from costlib.text import Translator
 from costlib.ui import state
-from costlib.ui.share_address import open_link, update_address
+from costlib.ui.scripts import source_text
+from costlib.ui.share_address import update_address
 from costlib.ui.share_downloads import run_downloads, workspace_download
-from costlib.ui.share_link import asset, link_section
+from costlib.ui.share_link import link_section
 from costlib.ui.uploads import drop_zone
 from costlib.workspace.results import Results
 
-__all__ = ["open_link", "share_control"]
-
+_STYLE = Path(__file__).with_name("share_control.css")
 _WORDS = ("drop", "browse")
 
 
@@ -25,7 +26,7 @@ def share_control(results: Results, page: str) -> None:
     t = results.t
     control = st.popover(t("share.label"), icon=":material/share:", key="share", on_change="rerun")
     with control:
-        st.html(f"<style>{asset('share_control.css')}{_words_for_style(t)}</style>")
+        st.html(f"<style>{source_text(_STYLE)}{_words_for_style(t)}</style>")
         if not control.open:
             return
         with st.container(key="share-panel"):
@@ -43,7 +44,7 @@ def share_control(results: Results, page: str) -> None:
 def _open_file(_name: str, content: bytes) -> None:
     # Closed, so that it hides neither the new workspace nor the reason why there is none.
     st.session_state["share"] = False
-    if state.open_anew(lambda: read_file(content)):
+    if state.open_saved(lambda: read_file(content)):
         st.toast(state.translator()("share.file.opened"), icon=":material/check:")
 
 

@@ -1,38 +1,54 @@
-"""What surrounds every page: the language, the menu and the style."""
+"""What surrounds every page: the visitor's edits and copy, the language, the menu and the style."""
 
 import json
+from contextlib import ExitStack
 from contextvars import ContextVar
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.navigation.page import StreamlitPage
 
 from costlib.text import LANGUAGES, Translator, match_language
-from costlib.ui import routes, sharing, state, uploads
+from costlib.ui import data_controls, routes, share_address, state
+from costlib.ui.scripts import source_text
+from costlib.ui.session import edits, host, keeping, tab
+from costlib.ui.waiting import showing_progress
+from costlib.ui.widgets import segments
+from costlib.workspace.memory import NoRoom
 
 _FOLDER = Path(__file__).parent
 _running: ContextVar[bool] = ContextVar("shell_is_running", default=False)
 
 
 def run() -> None:
+    host.prepare()
     _settle_language()
-    sharing.open_link()
     t = state.translator()
-    current = st.navigation(routes.menu(t), position="top")
+    page = st.navigation(routes.menu(t), position="top")
     st.set_page_config(
-        page_title=f"{current.title} · Costscape",
-        page_icon=str(_FOLDER / "icon.svg"),
-        layout="wide",
+        page_title=f"{page.title} · Costscape", page_icon=str(_FOLDER / "icon.svg"), layout="wide"
     )
     st.logo(str(_FOLDER / "logo.svg"), icon_image=str(_FOLDER / "icon.svg"))
-    st.html(f"<style>{_style()}{_words_for_style(t)}</style>")
-    _language_switch(t)
-    uploads.read_queued(t)
-    token = _running.set(True)
-    try:
-        current.run()
-    finally:
-        _running.reset(token)
+    st.html(f"<style>{source_text(_FOLDER / 'shell.css')}{_words_for_style(t)}</style>")
+    exchange, name = tab.meet(t), page.url_path or "explorer"
+    with ExitStack() as turn:
+        with showing_progress(t, "edits"):
+            _turn_to(name)
+            share_address.open_link()
+            tab.resume(exchange)
+            edits.apply_waiting()
+            _follow_edits(t)
+            refusal = _take_turn(name, turn)
+        _language_switch(t)
+        floating = st.container(key="keep-corner")
+        try:
+            _show_no_room(refusal, t) if refusal else _draw(page)
+        except Exception:
+            # Even a page that fails must let the visitor go on, or start over.
+            _finish(name, exchange, floating, t)
+            raise
+    _finish(name, exchange, floating, t)
 
 
 def enter() -> Translator:
@@ -46,47 +62,95 @@ def enter() -> Translator:
 
 def show_refusal(t: Translator) -> None:
     """Always takes one slot, so that the stage below it is never mounted anew."""
-    slot, current = st.empty(), state.visit()
-    if current.refusal:
-        slot.error(t.markdown(current.refusal), icon=":material/error:")
-        current.refusal = None
+    slot, visit = st.empty(), state.visit()
+    if visit.refusal and visit.refused_in == edits.current_section():
+        slot.error(t.markdown(visit.refusal), icon=":material/error:")
+
+
+def _turn_to(name: str) -> None:
+    visit = state.visit()
+    if visit.page not in (None, name):
+        visit.refusal = visit.refused_in = None
+    visit.page = name
+
+
+def _follow_edits(t: Translator) -> None:
+    """An edit may have asked for another page or another language."""
+    visit = state.visit()
+    share_address.update_address()
+    _settle_language()
+    if destination := visit.destination:
+        visit.destination = None
+        st.switch_page(routes.page(destination, t))
+    if visit.language != t.language:
+        st.rerun()
+
+
+def _take_turn(name: str, turn: ExitStack) -> NoRoom | None:
+    """Reserves the memory that the page's runs need, until it is drawn."""
+    results = state.results()
+    workspace = results.workspace
+    runs = (name == "compare" and workspace.comparison) or (workspace.settings,)
+    try:
+        turn.enter_context(results.turn(runs if name in routes.TOOLS else ()))
+    except NoRoom as refusal:
+        return refusal
+    return None
+
+
+def _draw(page: StreamlitPage) -> None:
+    token = _running.set(True)
+    try:
+        page.run()
+    finally:
+        _running.reset(token)
+
+
+def _show_no_room(refusal: NoRoom, t: Translator) -> None:
+    with st.sidebar:
+        data_controls.source_menu(t)
+    st.error(t.markdown(refusal.message), icon=":material/error:")
+
+
+def _finish(name: str, exchange: DeltaGenerator, floating: DeltaGenerator, t: Translator) -> None:
+    if name in routes.TOOLS:
+        with st.sidebar:
+            keeping.start_over_control(t)
+    tab.reply(exchange)
+    with floating:
+        keeping.show_notice(t)
 
 
 def _settle_language() -> None:
-    """The address decides, then an earlier choice, then the browser."""
-    asked = match_language(st.query_params.get("lang"))
-    chosen = asked or st.session_state.get("chosen_language")
-    state.visit().language = chosen or match_language(st.context.locale) or "en"
-    if chosen:
-        st.session_state["chosen_language"] = chosen
-    if chosen and not asked:
-        # A change of page empties the address, and a reload would then lose the choice.
-        st.query_params["lang"] = chosen
+    """The address decides when it changes, then an earlier choice, then the browser."""
+    visit, asked = state.visit(), match_language(st.query_params.get("lang"))
+    # After a switch, the browser may still send the address from before it.
+    if asked and asked not in (seen := st.session_state.setdefault("addressed-languages", set())):
+        seen.add(asked)
+        visit.chosen_language = asked
+    visit.language = visit.chosen_language or match_language(st.context.locale) or "en"
+    if visit.chosen_language and asked != visit.chosen_language:
+        st.session_state.setdefault("addressed-languages", set()).add(visit.chosen_language)
+        st.query_params["lang"] = visit.chosen_language
 
 
 def _language_switch(t: Translator) -> None:
-    def switch() -> None:
-        st.query_params["lang"] = st.session_state["language"]
+    def choose(language: str) -> None:
+        state.visit().chosen_language = language
 
-    st.session_state["language"] = t.language
     with st.container(key="language-corner"):
-        st.segmented_control(
+        segments(
             t("shell.language"),
+            "language",
             list(LANGUAGES),
-            format_func=lambda code: code[:2].upper(),
-            key="language",
-            required=True,
-            on_change=switch,
+            t.language,
+            lambda code: code[:2].upper(),
+            choose,
             label_visibility="collapsed",
         )
         # Screen readers take their voice from this, and browsers their offer to translate.
         tag = f"<script>document.documentElement.lang = {json.dumps(t.language)}</script>"
         st.html(tag, unsafe_allow_javascript=True)
-
-
-@cache
-def _style() -> str:
-    return (_FOLDER / "shell.css").read_text(encoding="utf-8")
 
 
 def _words_for_style(t: Translator) -> str:

@@ -1,43 +1,16 @@
-"""One visitor's state. Pages read the workspace; controls replace it, through `change`."""
+"""Pages read the visit's workspace; controls replace it, through `change`."""
 
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any
 
 import streamlit as st
 
 from costlib.core.errors import InputError
-from costlib.text import Message, Translator
-from costlib.workspace import Workspace
+from costlib.text import ENGLISH, Translator
+from costlib.ui.session.visit import Editor, Visit
+from costlib.workspace import Settings, Workspace
 from costlib.workspace.results import Incomplete, Results
-from costlib.workspace.shelf import Shelf
-
-OPENING_SAMPLE = "line"
-
-#: Where a visitor changes the data by hand.
-Editor = Literal["stage", "grid"]
-
-
-def _new_lineages(but: Editor | None = None) -> dict[Editor, str]:
-    return {editor: secrets.token_hex(4) for editor in get_args(Editor) if editor != but}
-
-
-@dataclass
-class Visit:
-    workspace: Workspace = field(default_factory=lambda: Workspace.of_sample(OPENING_SAMPLE))
-    language: str = "en"
-    shelf: Shelf = field(default_factory=Shelf)
-    #: What was on screen before a lesson put its own set-up there.
-    way_back: Workspace | None = None
-    #: An editor gets a new lineage when the data is changed from elsewhere. That makes its own
-    #: history, and its edits still on their way, obsolete.
-    lineages: dict[Editor, str] = field(default_factory=_new_lineages)
-    #: Why the last change was refused. It is shown once.
-    refusal: Message | None = None
-    inspecting: bool = False
-    equal_scale: bool = False
 
 
 def visit() -> Visit:
@@ -47,8 +20,16 @@ def visit() -> Visit:
     return current
 
 
+def replace_visit(new: Visit) -> None:
+    st.session_state["visit"] = new
+
+
 def translator() -> Translator:
     return Translator(visit().language)
+
+
+def settings() -> Settings:
+    return visit().workspace.settings
 
 
 def results() -> Results:
@@ -60,21 +41,20 @@ def change(
 ) -> bool:
     """Replaces the workspace with what `make` turns it into. If that cannot run, the old one
     stays and the visitor is told why. What is made `anew` leaves the old data on the shelf."""
-    current = visit()
+    current, t = visit(), translator()
     old = current.workspace
     try:
-        new = make(old)
-        _check(new)
+        new = _runnable(make(old), None if anew else old, t)
     except InputError as error:
         current.refusal = error.message
         return False
     if _plotted(new) != _plotted(old):
-        current.lineages |= _new_lineages(but=by)
+        current.renew_lineages(but=by)
     if new.source.name != old.source.name:
         current.way_back = None
-    if old.source is not new.source and old.source.kind != "sample":
-        old.source.memo.clear()
-    current.workspace, current.refusal = new, None
+    if anew and (old.has_own_comparison or old.earlier_comparison):
+        current.shelf.set_aside(old)
+    current.workspace = new
     current.shelf.put(new, None if anew else old.source)
     return True
 
@@ -83,25 +63,64 @@ def open_anew(make: Callable[[], Workspace]) -> bool:
     return change(lambda _: make(), anew=True)
 
 
+def open_saved(make: Callable[[], Workspace]) -> bool:
+    """A link or a file brings its own settings, so the visitor's go to the shelf."""
+    old = visit().workspace
+    if opened := open_anew(make):
+        visit().shelf.set_aside(old)
+    return opened
+
+
 def change_settings(**changes: Any) -> bool:
     return change(lambda workspace: workspace.with_settings(**changes))
 
 
 def borrow(workspace: Workspace) -> None:
-    """Puts a lesson's set-up in the explorer, and keeps a way back to what was there."""
-    before = visit().way_back or visit().workspace
+    """Puts a lesson's set-up in the explorer, and keeps a way back to what was there. If that
+    was work done on another set-up, what came before it goes to the shelf."""
+    current = visit()
+    old, earlier = current.workspace, current.way_back
+    worked_on = not earlier or _was_worked_on(current)
     if open_anew(lambda: workspace):
-        visit().way_back = before
+        if earlier and worked_on:
+            current.shelf.set_aside(earlier)
+        current.way_back, current.borrowed = old if worked_on else earlier, workspace
 
 
-def go_back(workspace: Workspace) -> None:
-    if open_anew(lambda: workspace):
-        visit().way_back = None
+def go_back() -> None:
+    current = visit()
+    if back := current.way_back:
+        opens = open_saved if _was_worked_on(current) else open_anew
+        if opens(lambda: back):
+            current.way_back = None
 
 
-def _check(workspace: Workspace) -> None:
+def go_to(page: str) -> None:
+    visit().destination = page
+
+
+def check(workspace: Workspace, t: Translator = ENGLISH) -> None:
     with suppress(Incomplete):
-        Results(workspace, translator()).check()
+        Results(workspace, t).check()
+
+
+def _was_worked_on(current: Visit) -> bool:
+    now, given = current.workspace, current.borrowed
+    if not given or now.has_own_comparison or now.source is not given.source:
+        return True
+    return now.with_comparison(()).choices != given.choices
+
+
+def _runnable(new: Workspace, old: Workspace | None, t: Translator) -> Workspace:
+    """A comparison must not stand in the way of other columns. It can be brought back."""
+    try:
+        check(new, t)
+    except InputError:
+        if not old or not new.comparison or _plotted(new) == _plotted(old):
+            raise
+        new = new.carrying((), old)
+        check(new, t)
+    return new
 
 
 def _plotted(workspace: Workspace) -> tuple[object, ...]:

@@ -24,8 +24,8 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             sentence = t.markdown(in_table_lines(finding, results.run(settings), lines))
             st.markdown(f"{_ICONS.get(finding.kind, _OTHER_ICON)} {sentence}", width="content")
-            for number, fix in enumerate(_fixes(finding, results, settings)):
-                key = f"fix-{finding.kind}-{number}"
+            for fix in _fixes(finding, results, settings):
+                key = "-".join(["fix", finding.kind, *(f"{name}-{to}" for name, to in fix.items())])
                 action(_fix_label(fix, t), key, partial(apply, **fix))
 
 

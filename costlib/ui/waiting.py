@@ -8,22 +8,23 @@ import streamlit as st
 
 from costlib.core.progress import listening
 from costlib.text import Translator
+from costlib.ui.session.streamlit_private import give_way
 
 _PATIENCE = 0.4
 _INTERVAL = 0.15
 
 
 @contextmanager
-def showing_progress(
-    t: Translator, name: str = "progress", at_once: bool = False
-) -> Iterator[None]:
+def showing_progress(t: Translator, name: str = "progress") -> Iterator[None]:
     """`name` tells apart two uses on one page."""
     slot = st.container(key=f"floating-{name}").empty()
-    due = time.monotonic() + (0 if at_once else _PATIENCE)
+    due = time.monotonic() + _PATIENCE
 
     def update(task: str, fraction: float) -> None:
         nonlocal due
-        if time.monotonic() >= due:
+        give_way()
+        # A workbook's engine reports nothing until it is done, so that bar cannot wait.
+        if time.monotonic() >= due or task == "opening":
             slot.progress(min(max(fraction, 0.0), 1.0), t(f"progress.{task}"))
             due = time.monotonic() + _INTERVAL
 

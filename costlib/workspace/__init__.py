@@ -2,6 +2,6 @@
 
 from costlib.workspace.settings import Settings
 from costlib.workspace.source import Canvas, Source
-from costlib.workspace.workspace import Workspace
+from costlib.workspace.workspace import Choices, Workspace
 
-__all__ = ["Canvas", "Settings", "Source", "Workspace"]
+__all__ = ["Canvas", "Choices", "Settings", "Source", "Workspace"]

@@ -77,8 +77,7 @@ def with_points(workspace: Workspace, sketch: Sketch, points: Mapping[str, Any])
         return replace(drawn, positive=sketch.classes[sketch.positive])
     if sketch.slots is None or set(slots) == set(sketch.slots.tolist()):
         return drawn
-    cost = "cross_entropy" if len(set(labels)) > 2 else workspace.settings.cost
-    return replace(drawn, positive=None, comparison=()).with_settings(cost=cost, start=None)
+    return drawn.with_new_labels(len(set(sketch.slots.tolist())))
 
 
 def _from_canvas(results: Results) -> Sketch:

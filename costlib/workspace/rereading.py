@@ -19,7 +19,7 @@ def with_reread(old: Workspace, source: Source) -> Workspace:
     fresh = Workspace.of_source(source)
     cost = (old if old.settings.task == fresh.settings.task else fresh).settings.cost
     settings = old.settings.changed(cost=cost, start=None, axes=None, delta=None)
-    return replace(fresh, settings=settings)
+    return replace(fresh, settings=settings).carrying((), old)
 
 
 def _with_same_columns(old: Workspace, source: Source) -> Workspace:

@@ -1,6 +1,7 @@
 """From a workspace to its data set, runs and landscapes, each computed once."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from costlib.core.arrays import round_down
@@ -14,12 +15,12 @@ from costlib.core.landscapes import Landscape, shared_landscape
 from costlib.core.objective import Objective
 from costlib.core.run import Run
 from costlib.text import Translator
+from costlib.workspace.memory import BUDGET
 from costlib.workspace.settings import MAX_COMPARED, Settings
+from costlib.workspace.working_memory import working_memory
 from costlib.workspace.workspace import Workspace
 
 RESOLUTION = 80
-# Above this many cells a source keeps only the data sets in use, and two of them at most.
-_HEAVY = 20_000
 
 
 class Incomplete(InputError):
@@ -39,7 +40,6 @@ class Results:
         if known is not None:
             return known
         self._check_complete()
-        self._make_room(key)
         return source.memo.keep(key, self._encode(settings))
 
     def objective(self, settings: Settings) -> Objective:
@@ -97,14 +97,30 @@ class Results:
         key = ("findings", self.run_key(settings))
         return self.workspace.source.memo.get(key, lambda: diagnose(self.run(settings)))
 
+    def turn(self, runs: Sequence[Settings], more: int = 0) -> AbstractContextManager[None]:
+        """Room in the server's memory for these runs and `more` bytes. It may have to wait."""
+        keys = [*map(self._data_key, runs), *map(self.objective_key, runs)]
+        return self.workspace.source.memo.turn(working_memory(self.workspace, runs) + more, keys)
+
     def check(self) -> None:
         """Raises whatever a run would, without making one."""
-        if len(self.workspace.comparison) > MAX_COMPARED:
+        workspace = self.workspace
+        if len(workspace.comparison) > MAX_COMPARED:
             raise InputError("error.too_many_runs", limit=MAX_COMPARED)
-        for settings in (self.workspace.settings, *self.workspace.comparison):
-            objective = self.objective(settings)
-            fits = settings.start and len(settings.start) == objective._problem.size
-            descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
+        pages = (workspace.settings,), workspace.comparison
+        work = max(working_memory(workspace, runs) for runs in pages)
+        if not workspace.source.is_shared:
+            BUDGET.admit(0, work)
+        for runs in pages:
+            with self.turn(runs):
+                for settings in runs:
+                    self._check_run(settings)
+        workspace.source.memo.claim(work)
+
+    def _check_run(self, settings: Settings) -> None:
+        objective = self.objective(settings)
+        fits = settings.start and len(settings.start) == objective._problem.size
+        descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
 
     def objective_key(self, settings: Settings) -> Hashable:
         base = settings.log_base if COSTS[settings.cost].logarithmic else None
@@ -144,17 +160,6 @@ class Results:
             shown.get(workspace.target, workspace.target),
             positive=self._positive(settings),
         ).polynomial(settings.degree)
-
-    def _make_room(self, key: Hashable) -> None:
-        workspace, memo = self.workspace, self.workspace.source.memo
-        if len(workspace.source.table.frame) * len(workspace.features) < _HEAVY:
-            return
-        in_use = {key, *map(self._data_key, (workspace.settings, *workspace.comparison))}
-        if len(in_use) > 2:
-            raise InputError("error.too_many_datasets")
-        if not memo.data_keys <= in_use:
-            memo.clear()
-        memo.data_keys.add(key)
 
     def _check_complete(self) -> None:
         workspace, table = self.workspace, self.workspace.source.table

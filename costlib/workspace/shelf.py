@@ -1,12 +1,12 @@
-"""A visitor's own data sets, each as they last left it."""
+"""A visitor's own data sets, each as they last left it. Nothing leaves unless they remove it."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from costlib.workspace.source import Source
 from costlib.workspace.workspace import Workspace
-
-MOST_KEPT = 12
-_LARGE_CELLS, _LARGE_BYTES = 100_000, 1_000_000
 
 
 class Shelf:
@@ -18,34 +18,56 @@ class Shelf:
     def key_of(self, source: Source) -> str | None:
         return next((key for key, own in self.kept.items() if own.source is source), None)
 
-    def large(self) -> Workspace | None:
-        """There is room for one large table, and the next upload takes its place."""
-        return next((own for own in self.kept.values() if _is_large(own.source)), None)
+    def find_upload(
+        self, name: str, content: bytes, options: Mapping[str, Any]
+    ) -> Workspace | None:
+        """The same file, read in the same way and not edited since."""
+        given = {option: value for option, value in options.items() if value is not None}
+        for own in self.kept.values():
+            source, table = own.source, own.source.table
+            if (source.name, table.edited, table.given, source.content) == (
+                name,
+                False,
+                given,
+                content,
+            ):
+                return own
+        return None
 
     def put(self, new: Workspace, edit_of: Source | None = None) -> None:
         """An edit replaces what was edited. Anything else gets a place of its own."""
-        source = new.source
-        if source.kind == "sample":
+        if new.source.is_shared:
             return
-        if not (key := self.key_of(source)):
-            earlier = (key for key, own in self.kept.items() if _replaces(source, own, edit_of))
-            key = next(earlier, None)
-            needs_room = _is_large(source) or (source.kind == "upload" and not key)
-            if needs_room and (large := self.large()):
-                self.remove(large.source)
+        earlier = (key for key, own in self.kept.items() if _replaces(new, own, edit_of))
+        key = self.key_of(new.source) or next(earlier, None)
         self.kept[key or f"own:{next(self._serials)}"] = new
-        for oldest in list(self.kept)[:-MOST_KEPT]:
-            del self.kept[oldest]
+
+    def set_aside(self, workspace: Workspace) -> None:
+        """Gives a sample a place too, if its settings are the visitor's own."""
+        if workspace.source.is_shared and not is_untouched_sample(workspace):
+            self.put(replace(workspace, source=replace(workspace.source)))
 
     def remove(self, source: Source) -> None:
         self.kept.pop(self.key_of(source) or "", None)
 
 
-def _replaces(new: Source, kept: Workspace, edit_of: Source | None) -> bool:
-    old = kept.source
-    same_name = (old.kind, old.name) == (new.kind, new.name)
-    return same_name and (old is edit_of or old.table.frame.equals(new.table.frame))
+def is_untouched_sample(workspace: Workspace) -> bool:
+    if not workspace.source.is_shared:
+        return False
+    opening = Workspace.of_sample(workspace.source.name)
+    compared = workspace.has_own_comparison or workspace.earlier_comparison
+    return not compared and replace(workspace, comparison=()) == opening
 
 
-def _is_large(source: Source) -> bool:
-    return source.table.frame.size > _LARGE_CELLS or len(source.content or b"") > _LARGE_BYTES
+def _replaces(new: Workspace, kept: Workspace, edit_of: Source | None) -> bool:
+    old, frame = kept.source, kept.source.table.frame
+    if old.name != new.source.name:
+        return False
+    nothing_to_lose = old.kind == new.source.kind and (frame.empty or _chosen(kept) == _chosen(new))
+    return old is edit_of or (nothing_to_lose and frame.equals(new.source.table.frame))
+
+
+def _chosen(workspace: Workspace) -> object:
+    """A ready comparison is nobody's work."""
+    own = workspace if workspace.has_own_comparison else replace(workspace, comparison=())
+    return own.choices, workspace.earlier_comparison

@@ -7,12 +7,9 @@ from typing import Literal
 from costlib.samples import sample_table
 from costlib.tables import Table
 from costlib.text import Translator
-from costlib.workspace.memo import Memo
+from costlib.workspace.memory import Memo
 
 Window = tuple[float, float, float, float]
-
-# Enough for a comparison of six runs. A sample's store serves a whole class at once.
-_OWN_RESULTS, _SHARED_RESULTS = 36, 150
 
 
 @dataclass(frozen=True)
@@ -41,8 +38,12 @@ class Source:
     memo: Memo = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        capacity = _SHARED_RESULTS if self.kind == "sample" else _OWN_RESULTS
-        object.__setattr__(self, "memo", Memo(capacity))
+        object.__setattr__(self, "memo", Memo((self.table, self.content)))
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether this is a sample as all visitors have it."""
+        return self.kind == "sample" and self is sample_source(self.name)
 
     def shown_name(self, column: str, t: Translator) -> str:
         key = f"column.{column}"

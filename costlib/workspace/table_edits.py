@@ -45,14 +45,9 @@ def _with_table(workspace: Workspace, table: Table) -> Workspace:
     before, after = old.table.column(new.target), table.column(new.target)
     if before.numeric != after.numeric and not canvas:
         return new.with_target(new.target)
-    if new.settings.task != "binary":
-        return new
-    if after.classlike and before.distinct <= 2 < after.distinct:
-        new = replace(new, positive=None, comparison=())
-        return new.with_settings(cost="cross_entropy", start=None)
-    if new.positive is None or canvas or new.positive in new.class_labels():
-        return new
-    return new.with_positive(None)
+    on_levels = canvas is not None and len(table.columns) == 2
+    # A drawing on two levels knows both its classes, also while one has no point.
+    return new if on_levels else new.with_new_labels(before.distinct)
 
 
 def _as_points(table: Table, canvas: Canvas) -> Table:

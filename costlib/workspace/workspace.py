@@ -12,6 +12,17 @@ from costlib.workspace.source import Source, sample_source
 
 
 @dataclass(frozen=True)
+class Choices:
+    """A workspace without its data."""
+
+    features: tuple[str, ...]
+    target: str
+    positive: str | None
+    settings: Settings
+    comparison: tuple[Settings, ...]
+
+
+@dataclass(frozen=True)
 class Workspace:
     source: Source
     features: tuple[str, ...]
@@ -21,6 +32,12 @@ class Workspace:
     settings: Settings = field(default_factory=Settings)
     #: The runs on the Compare page.
     comparison: tuple[Settings, ...] = ()
+    #: The ready comparison that those runs are. None where they were built by hand.
+    preset: str | None = field(default=None, compare=False)
+    #: A hand-built comparison that a later change replaced or altered, for undoing that.
+    earlier_comparison: Choices | None = field(default=None, compare=False)
+    #: The choices that a new label made impossible. They come back if it was only mistyped.
+    before_new_label: Choices | None = field(default=None, compare=False)
 
     @classmethod
     def of_sample(cls, name: str) -> "Workspace":
@@ -36,28 +53,85 @@ class Workspace:
         return cls(source, features, target, settings=Settings(_fitting_cost(source, target)))
 
     @property
+    def choices(self) -> Choices:
+        return Choices(self.features, self.target, self.positive, self.settings, self.comparison)
+
+    @property
+    def has_own_comparison(self) -> bool:
+        return bool(self.comparison) and self.preset is None
+
+    @property
     def is_on_canvas(self) -> bool:
         """Whether this is a drawing, seen the way it was drawn."""
         drawn = tuple(self.source.table.frame.columns)
         return self.source.canvas is not None and (*self.features, self.target) == drawn
 
     def with_settings(self, **changes: Any) -> "Workspace":
-        return replace(self, settings=self.settings.changed(**changes))
+        suspended = None if "cost" in changes else self.before_new_label
+        return replace(self, settings=self.settings.changed(**changes), before_new_label=suspended)
 
     def with_features(self, features: tuple[str, ...]) -> "Workspace":
-        return replace(self, features=features)._for_new_columns()
+        moved = replace(self, features=features).with_settings(start=None, axes=None, delta=None)
+        runs = tuple(run.changed(start=None, axes=None) for run in self.comparison)
+        return moved.carrying(runs, self)
 
     def with_positive(self, positive: str | None) -> "Workspace":
-        return replace(self, positive=positive, comparison=())
+        chosen = replace(self, positive=positive, before_new_label=None)
+        return chosen.carrying(self.comparison, self)
 
     def with_target(self, target: str) -> "Workspace":
         """If the target was the only feature, the two change places."""
         features = tuple(name for name in self.features if name != target) or (self.target,)
-        cost = _fitting_cost(self.source, target)
-        if Settings(cost).task == self.settings.task:
-            cost = self.settings.cost
+        fitting = Settings(_fitting_cost(self.source, target))
+
+        def adapted(settings: Settings) -> Settings:
+            """A start, a plane and a δ belong to the columns that they were chosen for."""
+            cost = (settings if settings.task == fitting.task else fitting).cost
+            return settings.changed(cost=cost, start=None, axes=None, delta=None)
+
         moved = replace(self, features=features, target=target, positive=None)
-        return moved._for_new_columns().with_settings(cost=cost)
+        moved = replace(moved, settings=adapted(self.settings), before_new_label=None)
+        return moved.carrying(tuple(map(adapted, self.comparison)), self)
+
+    def with_comparison(self, runs: tuple[Settings, ...], preset: str | None = None) -> "Workspace":
+        replaces_own = preset is not None and self.has_own_comparison
+        earlier = self.choices if replaces_own else self.earlier_comparison
+        return replace(self, comparison=runs, preset=preset, earlier_comparison=earlier)
+
+    def with_earlier_comparison(self) -> "Workspace":
+        """The comparison that it replaces can be brought back in turn, if it was built by hand."""
+        if not (earlier := self.earlier_comparison):
+            return self
+        columns = earlier.features, earlier.target, earlier.positive
+        unmoved = columns == (self.features, self.target, self.positive)
+        settings = self.settings if unmoved else earlier.settings
+        later = self.choices if self.has_own_comparison else None
+        return Workspace(self.source, *columns, settings, earlier.comparison, None, later)
+
+    def carrying(self, runs: tuple[Settings, ...], old: "Workspace") -> "Workspace":
+        """With the comparison of `old`, which on these columns has become `runs`. A ready
+        comparison is set up afresh instead, since its rates were chosen for the old ones."""
+        if not old.has_own_comparison:
+            return replace(self, comparison=())
+        earlier = old.earlier_comparison if runs == old.comparison else old.choices
+        return replace(self, comparison=runs, earlier_comparison=earlier)
+
+    def with_new_labels(self, classes_before: int) -> "Workspace":
+        """After the target's labels were edited. A third class calls for softmax."""
+        column, earlier = self.source.table.column(self.target), self.before_new_label
+        if not column.classlike:
+            return self
+        binary, labels = self.settings.task == "binary", [None, *self.class_labels()]
+        if earlier and earlier.positive in labels and (binary or column.distinct <= 2):
+            restored = self.with_settings(cost=earlier.settings.cost, start=earlier.settings.start)
+            return restored.with_positive(earlier.positive)
+        if binary and classes_before <= 2 < column.distinct:
+            adapted = self.with_positive(None).with_settings(cost="cross_entropy", start=None)
+        elif self.positive not in labels:
+            adapted = self.with_positive(None)
+        else:
+            return self
+        return replace(adapted, before_new_label=earlier or self.choices)
 
     def class_labels(self) -> list[str]:
         """The target's values as class labels, in sorted order."""
@@ -65,10 +139,6 @@ class Workspace:
         if self.source.table.column(self.target).numeric:
             return [number_label(value) for value in sorted(values)]
         return sorted(values, key=label_order)
-
-    def _for_new_columns(self) -> "Workspace":
-        """A start, a plane and a δ belong to the columns that they were chosen for."""
-        return replace(self, comparison=()).with_settings(start=None, axes=None, delta=None)
 
 
 def _fitting_cost(source: Source, target: str) -> str:

@@ -1,6 +1,7 @@
 """Starts the real app and a real browser. The benchmarks use this too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,6 +10,8 @@ import time
 import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from costlib.export.saved import read_file
 
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -41,7 +44,8 @@ def running_app(command=None, base_path="", folder=ROOT):
     flags.append("--logger.level=warning")
     flags.append(f"--server.baseUrlPath={base_path}")
     address = f"http://127.0.0.1:{port}/{base_path}".rstrip("/")
-    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    # A host sets no thread count, so the app must.
+    environment = {name: value for name, value in os.environ.items() if "_NUM_THREADS" not in name}
     server = subprocess.Popen(
         [*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL
     )
@@ -114,3 +118,54 @@ def choose(page, control, option):
     """Picks from a drop-down, both given by a part of their words."""
     page.get_by_role("combobox", name=control).first.click()
     page.get_by_role("option", name=option).first.click()
+
+
+def field(page, name):
+    return page.get_by_role("textbox", name=name, exact=True)
+
+
+def type_in(page, name, text):
+    """Leaves the cursor in the field, as a person does until their next click."""
+    field(page, name).click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(str(text))
+
+
+def upload(page, name, content):
+    file = {"name": name, "mimeType": "text/csv", "buffer": content}
+    page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
+
+
+def rows(page, count):
+    page.get_by_role("link", name=re.compile(rf"\b{count} (rows?|linhas?)")).wait_for()
+
+
+def settle(page, quiet=900):
+    """Waits until the page has not run for `quiet` milliseconds."""
+    script = """(quiet) => {
+        const state = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState;
+        if (state !== "notRunning") window.idleSince = undefined;
+        return performance.now() - (window.idleSince ??= performance.now()) > quiet;
+    }"""
+    page.evaluate("window.idleSince = undefined")
+    page.wait_for_function(script, arg=quiet, polling=20)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).last.click()
+    return Path(download.value.path()).read_bytes()
+
+
+def saved_workspace(page):
+    """What the visitor would get from Save, as a workspace."""
+    settle(page)
+    page.get_by_role("button", name="Share and export").click()
+    page.get_by_role("tab", name="Save and open").click()
+    content = downloaded(page, "Save workspace")
+    page.keyboard.press("Escape")
+    return read_file(content)
+
+
+def pick_run(page, index):
+    page.locator("[class*=st-key-edited-run]").get_by_text(str(index + 1), exact=True).click()

@@ -1,4 +1,4 @@
-"""Links and workspace files. The fixtures are real ones of version 1: never write them anew."""
+"""Links and workspace files. The fixtures are real ones of each version: never write them anew."""
 
 import hashlib
 import math
@@ -110,7 +110,7 @@ def test_a_sample_never_changes_since_links_name_it(name):
 def test_the_format_covers_the_whole_workspace():
     assert [field.name for field in fields(Settings)] == list(OMITTED)
     written = {"source", "features", "target", "positive", "settings", "comparison"}
-    assert {field.name for field in fields(Workspace)} == written
+    assert {field.name for field in fields(Workspace) if field.compare} == written
 
 
 @pytest.mark.parametrize("route", ROUTES)

@@ -68,8 +68,8 @@ def test_a_link_cut_anywhere_or_with_any_letter_changed():
 
 
 def test_a_newer_version_is_named_as_such_whatever_it_holds():
-    assert refusal(read_link, {"w": "?", "v": "2"}) == "newer"
-    assert refusal(read_file, b'{"format": "costscape-workspace", "version": 2}') == "newer"
+    assert refusal(read_link, {"w": "?", "v": "99"}) == "newer"
+    assert refusal(read_file, b'{"format": "costscape-workspace", "version": 99}') == "newer"
 
 
 def test_other_files_and_cut_ones():

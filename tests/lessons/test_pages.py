@@ -195,7 +195,7 @@ def test_the_explorer_opens_the_same_set_up_and_has_a_way_back(lesson, stage, co
     before = workspace(app)
     tracks = scenes(app)[stage]["tracks"]
     last = next(track["costs"][-1] for track in tracks if track["model"]["cost"] == cost)
-    press(app, "explore")
+    press(app, f"explore-{lesson}")
     assert workspace(app).settings.cost == cost
     assert scenes(app)["explorer"]["finalCost"] == pytest.approx(last, rel=1e-5)
     rerun(app.switch_page("pages/explorer.py"))

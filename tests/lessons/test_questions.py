@@ -50,7 +50,7 @@ def test_rounded_and_cut_answers_are_right_and_no_slip_is(lesson):
 
 
 def on_the_page(app, lesson):
-    seed = app.session_state[f"lesson-quiz-{lesson}"].value
+    seed = app.session_state["visit"].own(f"lesson-quiz-{lesson}", None).value
     asked = questions(lesson, seed, Translator(app.session_state["visit"].language))
     assert all(bare(question.given) in formulas(app) for question in asked)
     return {f"{lesson}-{seed}-{index}": question for index, question in enumerate(asked)}

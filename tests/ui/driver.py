@@ -22,7 +22,7 @@ def rerun(app_or_widget):
 
 
 def key(app, name):
-    """The key that `widgets.bind` gives a control."""
+    """The key that `widgets` gives a control."""
     return f"{name}:{app.session_state['visit'].language}"
 
 
@@ -30,11 +30,14 @@ def workspace(app):
     return app.session_state["visit"].workspace
 
 
+def payloads(app, component):
+    mounts = [part.proto for part in app.get("bidi_component")]
+    return [json.loads(mount.json) for mount in mounts if mount.component_name == component]
+
+
 def scenes(app):
     """Each stage's scene, by the stage's name."""
-    stages = [p for p in app.get("bidi_component") if p.proto.component_name == "costscape_stage"]
-    payloads = [json.loads(stage.proto.json) for stage in stages]
-    return {payload["name"]: json.loads(payload["scene"]) for payload in payloads}
+    return {each["name"]: json.loads(each["scene"]) for each in payloads(app, "costscape_stage")}
 
 
 def upload(app, name, content):

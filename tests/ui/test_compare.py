@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from costlib.workspace.classics import CLASSICS
+from costlib.workspace.presets import PRESETS
 from tests.ui.driver import key, open_app, rerun, said, scenes, workspace
 
 
@@ -24,7 +24,7 @@ def test_it_opens_on_a_slow_a_right_and_a_diverging_rate():
     assert "stability limit" in str(scenes(app)["sweep"]["panels"][0]["legend"])
 
 
-@pytest.mark.parametrize("name", CLASSICS)
+@pytest.mark.parametrize("name", PRESETS)
 def test_each_classic_sets_up_runs_that_differ(name):
     app = classic(name, "overlapping" if name == "bases" else None)
     labels = [readout["label"] for readout in scenes(app)["compare"]["readouts"]]

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 from costlib import InputError, read_table
@@ -10,13 +8,13 @@ from costlib.workspace.left_out import MOST_RANGES, lines_with_gaps
 from costlib.workspace.results import Results
 from costlib.workspace.table_edits import with_typed, without_rows
 from tests.tables.reading import workbook
-from tests.ui.driver import key, open_app, rerun, said, upload, workspace
+from tests.ui.driver import key, open_app, payloads, rerun, said, upload, workspace
 
 SALES = b"Vendas\nloja;area;vendas\nA;1,5;10\nB;2,25;\nC;3;31\nD;4;38\nE;5;52\nTotal;15,75;131\n"
 
 
 def grid(app):
-    return json.loads(app.get("bidi_component")[0].proto.json)
+    return payloads(app, "costscape_grid")[0]
 
 
 def override(app, option):
@@ -109,11 +107,13 @@ def test_a_hopeless_file_is_offered_no_choices(content):
 def test_a_typed_table_is_used_until_it_is_undone():
     app = upload(open_app("data", lang="pt"), "vendas.csv", SALES)
     rerun(app.button(key="paste").click())
-    app.text_area(key="pasted-text").set_value("só um título")
+    app.text_area(key=key(app, "pasted-text")).set_value("só um título")
     rerun(app.button(key="use-pasted").click())
     assert app.error
-    assert app.text_area(key="pasted-text").value == "só um título"
-    app.text_area(key="pasted-text").set_value("horas  preço\n1,5 1.200\n3 2.500\n4,5 3.100")
+    assert app.text_area(key=key(app, "pasted-text")).value == "só um título"
+    app.text_area(key=key(app, "pasted-text")).set_value(
+        "horas  preço\n1,5 1.200\n3 2.500\n4,5 3.100"
+    )
     rerun(app.button(key="use-pasted").click())
     assert (column(app, "horas"), column(app, "preço")) == ([1.5, 3, 4.5], [1200, 2500, 3100])
     rerun(app.button(key="undo").click())

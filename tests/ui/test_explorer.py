@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from costlib.core import plane
+from costlib.ui import explorer
 from tests.ui.driver import key, open_app, rerun, said, scenes, upload, workspace
 
 HOUSES = b"area,price\n50,150\n80,240\n,99\n120,370\n"
@@ -62,7 +63,7 @@ def test_a_diverged_run_is_explained_and_its_button_cures_it():
     rerun(app.toggle(key=key(app, "run-standardize")).set_value(False))
     assert "Diverges above 0.0001287" in said(app)
     assert "0.01 is above this data's limit of 0.0001287" in said(type_in(app, "run-rate", "0,01"))
-    rerun(app.button(key="fix-ill_conditioned-0").click())
+    rerun(next(button for button in app.button if button.label == "Standardise").click())
     assert final_cost(app) == pytest.approx(4.054054)
 
 
@@ -78,7 +79,7 @@ def test_the_base_changes_the_unit_and_says_that_the_rate_was_rescaled():
 
 def test_a_change_of_language_keeps_the_work():
     app = select(open_app(), "run-cost", "mae")
-    rerun(app.button_group(key="language").set_value("pt-BR"))
+    rerun(app.button_group(key=key(app, "language")).set_value("pt-BR"))
     assert app.title[0].value == "Erro absoluto médio (MAE)"
     assert "idade (anos)" in said(app)
 
@@ -91,9 +92,10 @@ def test_one_visitor_never_sees_anothers_data():
 
 def test_the_descent_does_not_wait_for_a_slow_minimum(monkeypatch):
     monkeypatch.setattr(plane, "_SLOW_ROWS", 2)
-    app = select(upload(open_app(), "houses.csv", HOUSES), "run-cost", "mae")
-    built = [k for k in workspace(app).source.memo._results if k[0] == "scene"][-2:]
-    assert [view[-1] for _, _, view in built] == [False, True]
+    app, shown = upload(open_app(), "houses.csv", HOUSES), []
+    monkeypatch.setattr(explorer, "stage", lambda _, scene, *more: shown.append(scene))
+    select(app, "run-cost", "mae")
+    assert ["minimum: " in scene for scene in shown] == [False, True]
     assert "Exact optimum · J = 1.429" in said(app)
 
 

@@ -4,7 +4,6 @@ import costlib
 from costlib.text import ENGLISH
 from costlib.workspace import Workspace
 from costlib.workspace.drawing import blank, editable_sketch, with_points
-from costlib.workspace.memo import Memo
 from costlib.workspace.results import Incomplete, Results
 
 
@@ -65,10 +64,3 @@ def test_a_change_recomputes_only_what_depends_on_it():
     assert results.run(settings) is not results.run(slower)
     assert results.run(settings).objective is results.run(slower).objective
     assert results.landscape([settings]) is results.landscape([slower])
-
-
-def test_the_memo_is_bounded():
-    memo = Memo(2)
-    for key in "abac":
-        memo.get(key, key.upper)
-    assert [memo.peek(key) for key in "abc"] == ["A", None, "C"]

@@ -2,7 +2,7 @@ import pandas as pd
 
 from costlib.tables import Table
 from costlib.workspace import Source, Workspace
-from costlib.workspace.shelf import MOST_KEPT, Shelf
+from costlib.workspace.shelf import Shelf
 
 
 def table(name, rows):
@@ -23,18 +23,23 @@ def test_an_edit_replaces_its_original_and_a_namesake_does_not():
     assert contents(shelf) == [("a", 4), ("a", 5)]
 
 
-def test_a_large_table_stays_until_the_next_upload():
-    shelf, small = Shelf(), table("small", 3)
-    shelf.put(small)
-    shelf.put(table("large", 60_000))
-    shelf.put(table("small", 4), edit_of=small.source)
-    assert contents(shelf) == [("small", 4), ("large", 60_000)]
-    shelf.put(table("next", 3))
-    assert contents(shelf) == [("small", 4), ("next", 3)]
-
-
-def test_the_oldest_makes_way():
-    shelf = Shelf()
-    for rows in range(2, MOST_KEPT + 3):
+def test_no_table_makes_way_for_another():
+    shelf, sizes = Shelf(), [60_000, *range(2, 30), 70_000]
+    for rows in sizes:
         shelf.put(table("a", rows))
-    assert [rows for _, rows in contents(shelf)] == list(range(3, MOST_KEPT + 3))
+    assert [rows for _, rows in contents(shelf)] == sizes
+
+
+def test_the_same_cells_with_other_settings_get_a_place_of_their_own():
+    shelf = Shelf()
+    shelf.put(table("a", 3).with_settings(steps=7))
+    shelf.put(table("a", 3))
+    assert [own.settings.steps for own in shelf.kept.values()] == [7, 200]
+
+
+def test_only_a_sample_that_was_worked_on_is_set_aside():
+    shelf, iris = Shelf(), Workspace.of_sample("iris")
+    shelf.set_aside(iris.with_comparison((iris.settings,), "rates"))
+    assert not shelf.kept
+    shelf.set_aside(iris.with_settings(steps=7))
+    assert [own.settings.steps for own in shelf.kept.values()] == [7]

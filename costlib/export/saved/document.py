@@ -1,7 +1,9 @@
 """A workspace as JSON values: what links and files have in common."""
 
 import math
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 
 import numpy as np
 
@@ -13,13 +15,13 @@ from costlib.export.saved.table import read_table, write_table
 from costlib.samples import SAMPLES, sample_table
 from costlib.tables import Table
 from costlib.views.wire import Json
-from costlib.workspace import Canvas, Settings, Source, Workspace
+from costlib.workspace import Canvas, Choices, Settings, Source, Workspace
 from costlib.workspace.drawing import LETTERS
 from costlib.workspace.settings import MAX_COMPARED
 from costlib.workspace.sketch import MOST_POINTS
 from costlib.workspace.source import sample_source
 
-VERSION = 1
+VERSION = 2
 #: What a setting is where a document leaves it out. Links depend on these: never change one.
 OMITTED: Json = {
     "cost": "mse",
@@ -46,7 +48,7 @@ OMITTED: Json = {
 def check_version(version: object) -> None:
     if typed(version, int) > VERSION:
         raise InputError("share.error.newer")
-    require(version == VERSION)
+    require(typed(version, int) >= 1)
 
 
 def goes_by_name(source: Source) -> bool:
@@ -56,33 +58,46 @@ def goes_by_name(source: Source) -> bool:
 
 def write_document(workspace: Workspace, *, brief: bool = False, packed: bool = False) -> Json:
     """`brief` leaves out the settings that need no saying."""
+    source = write_source(workspace.source, partial(write_table, packed=packed))
+    return {**write_choices(workspace.choices, brief), "source": source}
 
+
+def read_document(document: object) -> Workspace:
+    fields = dict(typed(document, dict))
+    written_source = typed(fields.pop("source", None), dict)
+    choices = read_choices(fields)
+    return with_choices(read_source(written_source, read_table), choices)
+
+
+def write_choices(choices: Choices, brief: bool = False) -> Json:
     def written(settings: Settings) -> Json:
         values = asdict(settings).items()
         return {name: value for name, value in values if not brief or value != OMITTED[name]}
 
     return {
-        "features": workspace.features,
-        "target": workspace.target,
-        "positive": workspace.positive,
-        "settings": written(workspace.settings),
-        "comparison": [written(settings) for settings in workspace.comparison],
-        "source": _write_source(workspace.source, packed),
+        "features": choices.features,
+        "target": choices.target,
+        "positive": choices.positive,
+        "settings": written(choices.settings),
+        "comparison": [written(settings) for settings in choices.comparison],
     }
 
 
-def read_document(document: object) -> Workspace:
-    fields = record(document, "source", "features", "target", "settings", "comparison", "positive")
+def read_choices(written: object) -> Choices:
+    fields = record(written, "features", "target", "settings", "comparison", "positive")
     if len(typed(fields["comparison"], list)) > MAX_COMPARED:
         raise InputError("error.too_many_runs", limit=MAX_COMPARED)
     settings, *comparison = map(_read_settings, (fields["settings"], *fields["comparison"]))
     features, target = list_of(fields["features"], str), typed(fields["target"], str)
     positive = None if fields["positive"] is None else typed(fields["positive"], str)
     require(len({*features, target}) == len(features) + 1)
-    source = _read_source(typed(fields["source"], dict))
-    for name in (*features, target):
+    return Choices(features, target, positive, settings, tuple(comparison))
+
+
+def with_choices(source: Source, choices: Choices) -> Workspace:
+    for name in (*choices.features, choices.target):
         source.table.column(name)
-    return Workspace(source, features, target, positive, settings, tuple(comparison))
+    return Workspace(source, **vars(choices))
 
 
 def _read_settings(written: object) -> Settings:
@@ -92,7 +107,7 @@ def _read_settings(written: object) -> Settings:
     return Settings(**values)
 
 
-def _write_source(source: Source, packed: bool) -> Json:
+def write_source(source: Source, table_writer: Callable[[Table], object]) -> Json:
     if goes_by_name(source):
         return {"kind": "sample", "name": source.name}
     # A sample whose cells were edited is a drawing without a canvas.
@@ -102,11 +117,11 @@ def _write_source(source: Source, packed: bool) -> Json:
         "name": source.name,
         "translated": source.translated,
         **({"canvas": source.canvas and asdict(source.canvas)} if drawn else {}),
-        "table": write_table(source.table, packed),
+        "table": table_writer(source.table),
     }
 
 
-def _read_source(written: Json) -> Source:
+def read_source(written: Json, table_reader: Callable[[object], Table]) -> Source:
     kind, name = written.get("kind"), typed(written.get("name"), str)
     if kind == "sample":
         record(written, "kind", "name")
@@ -115,7 +130,7 @@ def _read_source(written: Json) -> Source:
         return sample_source(name)
     require(kind in ("drawing", "upload"))
     record(written, "kind", "name", "translated", "table", *["canvas"] * (kind == "drawing"))
-    table, translated = read_table(written["table"]), typed(written["translated"], bool)
+    table, translated = table_reader(written["table"]), typed(written["translated"], bool)
     if kind == "upload":
         return Source("upload", name, table, translated)
     canvas = None if written["canvas"] is None else _read_canvas(written["canvas"], table)

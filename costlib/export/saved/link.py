@@ -31,6 +31,10 @@ def write_link(workspace: Workspace) -> dict[str, str] | None:
     hopeless = frame.size > _MOST_CELLS or frame.memory_usage().sum() > MAX_UNPACKED_BYTES
     if hopeless and not goes_by_name(workspace.source):
         return None
+    if (table := workspace.source.table).spellings:
+        # They would leave less room for rows, and change no result.
+        plain = replace(workspace.source, table=replace(table, spellings={}), content=None)
+        workspace = replace(workspace, source=plain)
     content = compact(write_document(workspace, brief=True))
     packed = pack(content, level=9)
     if len(content) > MAX_UNPACKED_BYTES or len(packed) > MAX_LINK_LENGTH:

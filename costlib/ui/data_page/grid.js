@@ -11,7 +11,7 @@
  * @property {boolean} wholeRows Whether a new row is sent only once it is full.
  * @property {[number, number]} cursor
  * @property {string} problem
- * @property {{lineage: string, client?: string, serial: number}} receipt
+ * @property {{lineage: string, client?: string, serial?: number}} receipt
  * @property {Record<string, string>} words
  */
 
@@ -51,12 +51,12 @@ function blockOf(text) {
 class Grid {
   client = Math.random().toString(36);
   serial = 0;
-  /** @type {(Edit & {serial: number})[]} Sent again and again, until Python has applied them. */
-  pending = [];
+  /** Whether Python has yet to apply an edit. Its rows are then older than those on screen. */
+  isAhead = false;
   /** @type {Map<number, HTMLTableRowElement>} Rows outlive a rerun, and so does the cursor. */
   rows = new Map();
   shape = "";
-  /** @type {(edits: object) => void} */
+  /** @type {(edit: object) => void} */
   send = () => {};
   problem = make("p", { className: "cs-cells-problem", role: "alert" });
   head = make("tr");
@@ -78,9 +78,8 @@ class Grid {
     const { receipt, cursor } = page;
     const before = this.page;
     this.page = page;
-    const applied = receipt.client === this.client ? receipt.serial : 0;
-    const sameData = receipt.lineage === before.receipt.lineage;
-    this.pending = this.pending.filter((edit) => sameData && edit.serial > applied);
+    const hasAll = receipt.client === this.client && receipt.serial === this.serial;
+    if (hasAll || receipt.lineage !== before.receipt.lineage) this.isAhead = false;
     const shape = JSON.stringify([receipt.lineage, page.columns.map((c) => [c.place, c.name])]);
     if (shape !== this.shape) {
       this.rows.clear();
@@ -90,7 +89,7 @@ class Grid {
     this.problem.textContent = page.problem;
     this.table.ariaLabel = page.words.title;
     this.showHead();
-    if (!this.pending.length) this.showRows();
+    if (!this.isAhead) this.showRows();
     if (cursor[1] > before.cursor[1]) this.focus(this.rows.get(cursor[0]), 0);
     else if (!page.rows.some(({ line }) => before.rows.some((row) => row.line === line)))
       this.scroller.scrollTop = 0;
@@ -232,14 +231,15 @@ class Grid {
 
   /** @param {Edit} edit */
   edit(edit) {
-    this.pending.push({ ...edit, serial: ++this.serial });
-    this.send({ client: this.client, lineage: this.page.receipt.lineage, list: [...this.pending] });
+    const { client, page } = this;
+    this.isAhead = true;
+    this.send({ client, serial: ++this.serial, lineage: page.receipt.lineage, values: edit });
   }
 }
 
 /** @param {{data: Page, parentElement: any, setStateValue: (name: string, value: any) => void}} call */
 export default function mount({ data, parentElement: parent, setStateValue }) {
   parent.grid ??= new Grid(parent, data);
-  parent.grid.send = (/** @type {object} */ edits) => setStateValue("edits", edits);
+  parent.grid.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
   parent.grid.show(data);
 }

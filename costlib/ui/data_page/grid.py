@@ -3,7 +3,6 @@
 Streamlit's own editor speaks only English, and is hard to use with a finger.
 """
 
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +15,17 @@ from costlib.tables.editing import row_at
 from costlib.text import Translator
 from costlib.ui import state
 from costlib.ui.data_page import history
-from costlib.ui.data_page.paging import View, current_view, last_page
+from costlib.ui.data_page.paging import current_view, last_page
+from costlib.ui.scripts import source_text
+from costlib.ui.widgets import editor
 from costlib.workspace import Workspace
 from costlib.workspace.table_edits import with_typed, without_rows
 
-_KEY, _RECEIPT = "table-grid", "table-grid-receipt"
+_FOLDER = Path(__file__).parent
 
 
 def page_style() -> None:
-    st.html(f"<style>{_asset('page.css')}</style>")
+    st.html(f"<style>{source_text(_FOLDER / 'page.css')}</style>")
 
 
 def table_grid(workspace: Workspace, t: Translator) -> None:
@@ -33,9 +34,7 @@ def table_grid(workspace: Workspace, t: Translator) -> None:
     shown = table.frame.iloc[rows.start : rows.stop]
     cells = shown.iloc[:, places.start : places.stop].itertuples(index=False, name=None)
     gaps = shown[[*workspace.features, workspace.target]].isna().any(axis=1)
-    totals, lineage = set(table.total_rows), state.visit().lineages["grid"]
-    if st.session_state.get(_RECEIPT, {}).get("lineage") != lineage:
-        st.session_state[_RECEIPT], view.problem = {"lineage": lineage, "serial": 0}, None
+    totals = set(table.total_rows)
     data = {
         "columns": [_heading(workspace, table.columns[at], t) | {"place": at} for at in places],
         "rows": [
@@ -50,11 +49,11 @@ def table_grid(workspace: Workspace, t: Translator) -> None:
         "wholeRows": workspace.source.canvas is not None,
         "cursor": view.cursor,
         "problem": t(view.problem) if view.problem else "",
-        "receipt": st.session_state[_RECEIPT],
         "words": t.section("data.grid"),
     }
-    mount = st.components.v2.component("costscape_grid", js=_asset("grid.js"), isolate_styles=False)
-    mount(key=_KEY, data=data, on_edits_change=_receive)
+    script = source_text(_FOLDER / "grid.js")
+    component = st.components.v2.component("costscape_grid", js=script, isolate_styles=False)
+    editor(component, "table-grid", data, lambda: state.visit().lineages["grid"], _apply)
 
 
 def _heading(workspace: Workspace, column: Column, t: Translator) -> dict[str, Any]:
@@ -77,23 +76,9 @@ def _written(cell: Any, t: Translator) -> str:
     return cell if isinstance(cell, str) else number_label(cell).replace(".", t.decimal_mark)
 
 
-def _receive() -> None:
-    """The grid sends every edit that has no receipt yet, so some may have been applied."""
-    sent, receipt = st.session_state[_KEY].get("edits"), st.session_state[_RECEIPT]
-    if not sent or sent["lineage"] != state.visit().lineages["grid"]:
-        return
-    if sent["client"] != receipt.get("client"):
-        receipt.update(client=sent["client"], serial=0)
-    view = current_view()
+def _apply(edit: dict[str, Any]) -> None:
+    visit, mark, view = state.visit(), state.translator().decimal_mark, current_view()
     view.problem = None
-    for edit in sent["list"]:
-        if edit["serial"] > receipt["serial"]:
-            _apply(edit, view)
-            receipt["serial"] = edit["serial"]
-
-
-def _apply(edit: dict[str, Any], view: View) -> None:
-    visit, mark = state.visit(), state.translator().decimal_mark
     is_new = edit["line"] >= visit.workspace.source.table.next_line
 
     def edited(old: Workspace) -> Workspace:
@@ -106,8 +91,3 @@ def _apply(edit: dict[str, Any], view: View) -> None:
         view.problem, visit.refusal = visit.refusal, None
     elif is_new:
         view.page = last_page(visit.workspace.source.table)
-
-
-@cache
-def _asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text(encoding="utf-8")

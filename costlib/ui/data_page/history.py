@@ -4,21 +4,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-import streamlit as st
-
 from costlib.ui import state
+from costlib.ui.session.visit import OPENING_SAMPLE
 from costlib.workspace import Source, Workspace
+from costlib.workspace.memory import BUDGET
 
 _MOST_STEPS = 50
 # All that is kept for undoing, in cells. A table edited or read again is kept whatever its size.
 _MOST_CELLS = 1_000_000
+_COPIES_WHILE_EDITING = 2
 
 
 @dataclass(frozen=True)
 class _Step:
     workspace: Workspace
-    #: What the change pushed off the shelf.
-    displaced: dict[str, Workspace]
     #: Whether only cells or rows changed, so that choices made since can outlive the undoing.
     only_cells: bool
 
@@ -28,19 +27,34 @@ def change(
 ) -> bool:
     """`state.change`, with a way back. Edits in the grid leave those that follow them valid."""
     visit = state.visit()
-    old, shelf = visit.workspace, dict(visit.shelf.kept)
-    if old.source.table.frame.size > _MOST_CELLS:
-        # The results of two large tables at once would not fit a small host.
-        old.source.memo.clear()
-    if not state.change(make, by="grid" if in_grid else None, anew=anew):
+    old = visit.workspace
+
+    def made(workspace: Workspace) -> Workspace:
+        if anew:
+            return make(workspace)
+        with BUDGET.turn(_COPIES_WHILE_EDITING * _bytes(workspace)):
+            return make(workspace)
+
+    if not state.change(made, by="grid" if in_grid else None, anew=anew):
         return False
     new = visit.workspace
-    displaced = {key: own for key, own in shelf.items() if key not in visit.shelf.kept}
-    step = _Step(old, displaced, new.source.table.edited and replace(new, source=old.source) == old)
+    step = _Step(old, new.source.table.edited and new.choices == old.choices)
     if new.source.content is old.source.content or _cells(step) <= _MOST_CELLS:
         _steps()[new.source] = step
         _trim(old.source, _cells(step))
     return True
+
+
+def remove_from_menu(key: str) -> None:
+    """Frees the table's memory, so there is no way back."""
+    visit = state.visit()
+    others = [own for each, own in visit.shelf.kept.items() if each != key]
+    if visit.shelf.key_of(visit.workspace.source) != key:
+        return
+    if state.open_anew(lambda: others[-1] if others else Workspace.of_sample(OPENING_SAMPLE)):
+        del visit.shelf.kept[key]
+        visit.way_back = visit.borrowed = None
+        _steps().clear()
 
 
 def can_undo() -> bool:
@@ -56,20 +70,19 @@ def undo() -> None:
     choices_kept = step.only_cells and state.change(lambda now: replace(now, source=earlier.source))
     if choices_kept or state.change(lambda _: earlier):
         visit.shelf.remove(undone.source)
-        for own in step.displaced.values():
-            visit.shelf.put(own)
 
 
 def _steps() -> WeakKeyDictionary[Source, _Step]:
     """By the source that each step led to, so that they go when it goes."""
-    steps: WeakKeyDictionary[Source, _Step] = st.session_state.setdefault(
-        "undo-steps", WeakKeyDictionary()
-    )
-    return steps
+    return state.visit().own("undo steps", WeakKeyDictionary[Source, _Step])
 
 
 def _cells(step: _Step) -> int:
-    return max(kept.source.table.frame.size for kept in (step.workspace, *step.displaced.values()))
+    return step.workspace.source.table.frame.size
+
+
+def _bytes(workspace: Workspace) -> int:
+    return int(workspace.source.table.frame.memory_usage(deep=True).sum())
 
 
 def _trim(source: Source, cells: int) -> None:

@@ -11,9 +11,10 @@ import streamlit as st
 from costlib.tables import SEPARATORS, Dialect, Opening
 from costlib.tables.numerals import DECIMALS
 from costlib.text import Translator
+from costlib.ui import state
 from costlib.ui.data_page import refused_file
 from costlib.ui.data_page.refused_file import RefusedFile
-from costlib.ui.uploads import queue_table
+from costlib.ui.uploads import open_table
 from costlib.ui.widgets import action, choice
 from costlib.workspace import Source
 
@@ -26,7 +27,7 @@ _LINES_SHOWN = 6
 def reading_controls(source: Source, t: Translator) -> None:
     table = source.table
     if source.content is not None:
-        _Overrides(t, source.name, source.content, table.given, table.opening, table.dialect).show()
+        _Overrides(t, table.given, table.opening, table.dialect).show()
 
 
 def refused_file_panel(file: RefusedFile, t: Translator) -> None:
@@ -35,7 +36,7 @@ def refused_file_panel(file: RefusedFile, t: Translator) -> None:
         lines = "\n".join(f"{line:>3}  {text}" for line, text in file.opening.lines[:_LINES_SHOWN])
         if lines:
             st.html(f'<div class="cs-opening">{escape(lines)}</div>')
-        _Overrides(t, file.name, file.content, file.options, file.opening).show()
+        _Overrides(t, file.options, file.opening).show()
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(t("data.refused.kept"))
             action(t("data.refused.dismiss"), "dismiss-refused", refused_file.forget)
@@ -44,8 +45,6 @@ def refused_file_panel(file: RefusedFile, t: Translator) -> None:
 @dataclass(frozen=True)
 class _Overrides:
     t: Translator
-    name: str
-    content: bytes
     given: Mapping[str, Any]
     opening: Opening
     #: None for a file that could not be read.
@@ -71,14 +70,8 @@ class _Overrides:
         labels = {_GUESS: guess} | {v: word(v) for v in (*values, chosen) if v != _GUESS}
         if option == "header":
             labels |= {line: f"{labels[line]}: {text}" for line, text in self.opening.lines}
-        pick = partial(self._read_with, option)
+        pick = partial(_read_with, option)
         choice(f"read_{option}", self.t, list(labels), chosen, labels.__getitem__, pick)
-
-    def _read_with(self, option: str, value: Any) -> None:
-        # What was said of one sheet does not hold for another.
-        options = {} if option == "sheet" else dict(self.given)
-        options[option] = None if value == _GUESS else value
-        queue_table(self.name, self.content, **options)
 
     def _mark(self, sign: str | None) -> str:
         if sign is None:
@@ -88,3 +81,13 @@ class _Overrides:
 
     def _header(self, line: int) -> str:
         return self.t("data.read.line", line=line) if line else self.t("data.read.no_header")
+
+
+def _read_with(option: str, value: Any) -> None:
+    file, source = refused_file.current(), state.visit().workspace.source
+    name, content = (file or source).name, (file or source).content
+    # What was said of one sheet does not hold for another.
+    options = {} if option == "sheet" else dict(file.options if file else source.table.given)
+    options[option] = None if value == _GUESS else value
+    if content is not None:
+        open_table(name, content, content is source.content, **options)

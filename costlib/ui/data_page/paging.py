@@ -10,7 +10,7 @@ from costlib.tables import Table, parse_number
 from costlib.text import Message, Translator
 from costlib.text.translator import shorten
 from costlib.ui import state
-from costlib.ui.widgets import action, bind, choice
+from costlib.ui.widgets import action, choice, pages, text
 from costlib.workspace import Source
 
 ROWS, COLUMNS = 100, 25
@@ -26,6 +26,7 @@ class View:
     cursor: tuple[int, int] = (0, 0)
     #: Why the last thing typed was refused.
     problem: Message | None = None
+    lineage: str = ""
 
     def rows(self, table: Table) -> range:
         return range(len(table.frame))[self.page * ROWS :][:ROWS]
@@ -47,9 +48,12 @@ def last_page(table: Table) -> int:
 def current_view() -> View:
     source = state.visit().workspace.source
     subject = source.name, tuple(source.table.frame.columns)
-    view: View | None = st.session_state.get("table-view")
-    if view is None or view.subject != subject:
-        view = st.session_state["table-view"] = View(subject)
+    visit = state.visit()
+    view = visit.own("table view", lambda: View(subject))
+    if view.subject != subject:
+        visit.set_own("table view", view := View(subject))
+    if view.lineage != visit.lineages["grid"]:
+        view.lineage, view.problem = visit.lineages["grid"], None
     view.page = min(view.page, last_page(source.table))
     return view
 
@@ -70,26 +74,18 @@ def _to_the_end() -> None:
 
 
 def _row_pages(table: Table, view: View, t: Translator) -> None:
-    key = f"page-{view.page}-of-{last_page(table)}"
+    def turn(page: int) -> None:
+        current_view().page, current_view().problem = page, None
 
-    def turn() -> None:
-        view.page, view.problem = st.session_state[key] - 1, None
+    def go(typed: str) -> None:
+        now, shown = state.visit().workspace.source.table, current_view()
+        if (line := parse_number(typed, t.decimal_mark)) is not None:
+            shown.go_to(now, int(min(max(line, 0), now.next_line)))
+        shown.problem = Message("data.error.not_a_line") if typed and line is None else None
 
-    def go(text: str) -> None:
-        if (line := parse_number(text, t.decimal_mark)) is not None:
-            view.go_to(table, int(min(max(line, 0), table.next_line)))
-        view.problem = Message("data.error.not_a_line") if text and line is None else None
-
-    st.pagination(last_page(table) + 1, default=view.page + 1, key=key, on_change=turn)
+    pages("row-page", last_page(table) + 1, view.page, turn)
     label = t("data.grid.go_to")
-    st.text_input(
-        label,
-        placeholder=label,
-        label_visibility="collapsed",
-        autocomplete="off",
-        width=130,
-        **bind("go-to", "", go),
-    )
+    text(label, "go-to", "", go, placeholder=label, label_visibility="collapsed", width=130)
 
 
 def _column_pages(source: Source, view: View, t: Translator) -> None:
@@ -101,13 +97,12 @@ def _column_pages(source: Source, view: View, t: Translator) -> None:
         return t("data.grid.columns", first=first + 1, last=last, name=name)
 
     def turn(page: int) -> None:
-        view.column_page = page
+        current_view().column_page = page
 
-    pages = range(math.ceil(len(columns) / COLUMNS))
     choice(
         "column_page",
         t,
-        pages,
+        range(math.ceil(len(columns) / COLUMNS)),
         view.column_page,
         title,
         turn,

@@ -1,55 +1,64 @@
 """A dialog in which a table is pasted or typed."""
 
+from dataclasses import dataclass
+from functools import partial
+
 import streamlit as st
 
+from costlib.core.errors import InputError
 from costlib.text import Translator
 from costlib.ui import shell, state
+from costlib.ui.session import edits
 from costlib.ui.uploads import open_table
-from costlib.ui.widgets import action
+from costlib.ui.widgets import action, long_text
 
-_OPEN, _TEXT = "pasting", "pasted-text"
+
+@dataclass
+class _Draft:
+    is_open: bool = False
+    text: str = ""
 
 
 def paste_button(t: Translator) -> None:
-    action(t("data.paste.button"), "paste", _open, icon=":material/content_paste:")
+    action(t("data.paste.button"), "paste", partial(_show, True), icon=":material/content_paste:")
 
 
 def paste_dialog(t: Translator) -> None:
-    if st.session_state.get(_OPEN):
-        st.dialog(t("data.paste.title"), width="medium", on_dismiss=_close)(_form)(t)
+    if _draft().is_open:
+        dialog = st.dialog(t("data.paste.title"), width="medium", on_dismiss=partial(_show, False))
+        dialog(edits.as_section(_form))(t)
 
 
 def _form(t: Translator) -> None:
-    text = st.text_area(
-        t("data.paste.label"),
-        key=_TEXT,
-        height=220,
-        placeholder=t("data.paste.example"),
-        persist_state="session",
+    if not _draft().is_open:
+        st.rerun()
+    example = t("data.paste.example")
+    long_text(
+        t("data.paste.label"), "pasted-text", _draft().text, _type, height=220, placeholder=example
     )
-    if upload := state.visit().shelf.large():
-        st.caption(t.markdown("data.paste.replaces", name=upload.source.name))
-    if st.button(t("data.paste.use"), key="use-pasted", type="primary"):
-        if _use(text, t):
-            _close()
-            st.rerun()
-        shell.show_refusal(t)
+    action(t("data.paste.use"), "use-pasted", partial(_use, t), type="primary")
+    shell.show_refusal(t)
 
 
-def _use(text: str, t: Translator) -> bool:
+def _use(t: Translator) -> None:
+    text = _draft().text
     if not text.strip():
-        st.error(t("data.paste.empty"), icon=":material/error:")
-        return False
+        raise InputError("data.paste.empty")
     # Cells are copied as they are shown, and so in the visitor's own convention.
     usual = "," if t.decimal_mark == "," else None
     # The mark spares the reader from guessing the encoding of a few characters.
     content = text.encode("utf-8-sig", errors="replace")
-    return open_table(t("data.paste.name"), content, usual_decimal=usual)
+    if open_table(t("data.paste.name"), content, usual_decimal=usual):
+        _show(False)
 
 
-def _open() -> None:
-    st.session_state[_OPEN] = True
+def _draft() -> _Draft:
+    return state.visit().own("pasted table", _Draft)
 
 
-def _close() -> None:
-    st.session_state[_OPEN] = False
+def _type(text: str) -> None:
+    _draft().text = text
+
+
+def _show(is_open: bool) -> None:
+    _draft().is_open = is_open

@@ -9,14 +9,17 @@ from weakref import ref
 import streamlit as st
 
 from costlib.core.errors import InputError
-from costlib.tables import Opening, read_opening
+from costlib.tables import Opening
 from costlib.text import Message, Translator
 from costlib.ui import routes, state
 from costlib.workspace import Source
+from costlib.workspace.memory import BUDGET
+from costlib.workspace.memory.footprint import footprint
+from costlib.workspace.uploading import opening_of_upload
 
 _KEY = "refused-file"
 # No choice makes a file shorter, and a second look at it would be slow.
-_HOPELESS = ("table.error.too_many_rows", "table.error.too_many_cells")
+_HOPELESS = ("table.error.too_many_rows", "table.error.too_many_cells", "memory.")
 
 
 @dataclass(frozen=True)
@@ -32,19 +35,20 @@ class RefusedFile:
 
 def keep(name: str, content: bytes, options: Mapping[str, Any]) -> None:
     visit = state.visit()
-    if not visit.refusal or visit.refusal.key in _HOPELESS:
+    if not visit.refusal or visit.refusal.key.startswith(_HOPELESS):
         return
     with suppress(InputError):
-        opening = read_opening(content, options.get("sheet"))
+        opening = opening_of_upload(content, options.get("sheet"))
         if len(opening.lines) > 1 or len(opening.sheets) > 1:
             instead = ref(visit.workspace.source)
-            st.session_state[_KEY] = RefusedFile(
-                name, content, options, opening, visit.refusal, instead
-            )
+            file = RefusedFile(name, content, options, opening, visit.refusal, instead)
+            BUDGET.admit(0 if content is visit.workspace.source.content else len(content))
+            BUDGET.hold(file, footprint(content))
+            visit.set_own(_KEY, file)
 
 
 def current() -> RefusedFile | None:
-    file: RefusedFile | None = st.session_state.get(_KEY)
+    file: RefusedFile | None = state.visit().own(_KEY, lambda: None)
     if file and file.instead() is not state.visit().workspace.source:
         forget()
         return None
@@ -52,7 +56,7 @@ def current() -> RefusedFile | None:
 
 
 def forget() -> None:
-    st.session_state.pop(_KEY, None)
+    state.visit().set_own(_KEY, None)
 
 
 def refused_file_link(t: Translator) -> None:

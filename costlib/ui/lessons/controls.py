@@ -10,11 +10,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from costlib.core.distributions import Distribution, normalised, with_share
+from costlib.core.errors import InputError
 from costlib.core.framed import Range
 from costlib.tables import parse_number
-from costlib.text import Message, Translator
+from costlib.text import Translator
 from costlib.ui import state
-from costlib.ui.widgets import bind, write_number
+from costlib.ui.widgets import segments, text, write_number
 
 T = TypeVar("T")
 
@@ -31,8 +32,7 @@ class Kept(Generic[T]):
 
 def kept(name: str, first: T) -> Kept[T]:
     """Lasts the visit, through changes of page and of language."""
-    held: Kept[T] = st.session_state.setdefault(f"lesson-{name}", Kept(first))
-    return held
+    return state.visit().own(f"lesson-{name}", lambda: Kept(first))
 
 
 def control_row() -> DeltaGenerator:
@@ -43,9 +43,9 @@ def within(value: float, bounds: Range) -> float:
     return min(max(float(value), bounds[0]), bounds[1])
 
 
-def read_decimal(text: str, t: Translator) -> float | None:
+def read_decimal(written: str, t: Translator) -> float | None:
     """No lesson reaches the thousands, so 1.204 and 1,204 are one number in any language."""
-    return parse_number(re.sub("[.,]", t.decimal_mark, text), t.decimal_mark)
+    return parse_number(re.sub("[.,]", t.decimal_mark, written), t.decimal_mark)
 
 
 def typed(
@@ -59,17 +59,14 @@ def typed(
 ) -> None:
     """Anything but a number within `bounds` is refused, and the old value comes back."""
 
-    def read(text: str) -> None:
-        number = read_decimal(text, t)
-        if number is not None and bounds[0] <= number <= bounds[1]:
-            # No more digits than a formula shows, or it could read −ln(1 − 1) = 11.5.
-            on_change(round(float(f"{number:.4g}"), 6) + 0.0)
-        else:
-            limits = {"low": bounds[0], "high": bounds[1]}
-            state.visit().refusal = Message("lesson.out_of_range", limits)
+    def read(written: str) -> None:
+        number = read_decimal(written, t)
+        if number is None or not bounds[0] <= number <= bounds[1]:
+            raise InputError("lesson.out_of_range", low=bounds[0], high=bounds[1])
+        # No more digits than a formula shows, or it could read −ln(1 − 1) = 11.5.
+        on_change(round(float(f"{number:.4g}"), 6) + 0.0)
 
-    shown = bind(f"lesson-{name}", write_number(value, t), read)
-    st.text_input(label, autocomplete="off", **{"width": 108, **shown, **more})
+    text(label, f"lesson-{name}", write_number(value, t), read, **{"width": 108, **more})
 
 
 def typed_value(name: str, label: str, held: Kept[float], bounds: Range, t: Translator) -> None:
@@ -99,10 +96,7 @@ def typed_shares(
 
 
 def pick(name: str, label: str, options: dict[T, str], held: Kept[T]) -> None:
-    shown = bind(f"lesson-{name}", held.value, held.set)
-    st.segmented_control(
-        label, list(options), format_func=options.__getitem__, required=True, **shown
-    )
+    segments(label, f"lesson-{name}", list(options), held.value, options.__getitem__, held.set)
 
 
 def on_number(value: str, held: Kept[float], bounds: Range) -> Callable[[dict[str, Any]], None]:

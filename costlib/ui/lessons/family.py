@@ -7,6 +7,7 @@ from costlib.text import Translator
 from costlib.ui import routes
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import CHANCE, kept
+from costlib.ui.session.edits import section
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
 from costlib.views.lessons import probes, shares, working
@@ -24,7 +25,7 @@ def family(t: Translator) -> None:
             st.page_link(routes.page(lesson, t), label=label, icon=icon, icon_position="right")
 
 
-@st.fragment
+@section
 def _number(t: Translator) -> None:
     guess = kept("family-number", 5.0)
     scene = probes.squared_scene(_TRUE_NUMBER, guess.value, t)
@@ -34,7 +35,7 @@ def _number(t: Translator) -> None:
     show_refusal(t)
 
 
-@st.fragment
+@section
 def _two_classes(t: Translator) -> None:
     p = kept("family-cat", 0.5)
     scene = probes.branches_scene(1, p.value, t, alone=True)
@@ -44,7 +45,7 @@ def _two_classes(t: Translator) -> None:
     show_refusal(t)
 
 
-@st.fragment
+@section
 def _many_classes(t: Translator) -> None:
     p: controls.Kept[Distribution] = kept("family-flower", (0.75, 0.2, 0.05))
     scene = shares.one_panel_scene(one_hot(0, 3), p.value, t)

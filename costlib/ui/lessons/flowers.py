@@ -12,9 +12,10 @@ from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, typed_shares
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
+from costlib.ui.session.edits import section
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
-from costlib.ui.widgets import action, bind
+from costlib.ui.widgets import action, drop_down
 from costlib.views.formulas import cost_formula, logarithm
 from costlib.views.lessons import probes, shares, working
 from costlib.views.lessons.shares import SPECIES
@@ -26,7 +27,7 @@ _THREE = dict(enumerate(SPECIES[:3]))
 _NEWCOMERS_SHARE = 0.1
 
 
-@st.fragment
+@section
 def flower(t: Translator) -> None:
     true, p = kept("species", 0), kept("flower", _OPENING)
     controls.pick("species", t("lesson.flower.species"), _THREE, true)
@@ -53,7 +54,7 @@ def explain_zeros(y: Distribution, p: Distribution, t: Translator) -> None:
         slot.info(t("lesson.zero_times_log"), icon=":material/info:")
 
 
-@st.fragment
+@section
 def bases(t: Translator) -> None:
     chosen, p = kept("base", "2"), kept("base-p", _OPENING[0])
     units = {name: f"{name}: {unit('cross_entropy', b, t)}" for name, b in probes.BASES.items()}
@@ -71,7 +72,7 @@ def bases(t: Translator) -> None:
     explain_zeros((1, 0), (p.value, 1 - p.value), t)
 
 
-@st.fragment
+@section
 def soft(t: Translator) -> None:
     y: Kept[Distribution] = kept("soft-y", (0.6, 0.3, 0.1))
     p = kept("soft-p", _OPENING)
@@ -115,7 +116,7 @@ def _class_buttons(y: Kept[Distribution], p: Kept[Distribution], t: Translator) 
         action(t("lesson.soft.match"), "match", lambda: p.set(y.value))
 
 
-@st.fragment
+@section
 def table(t: Translator) -> None:
     first = [example(0, *_OPENING), example(1, 0.1, 0.8, 0.1), example(2, 0.1, 0.6, 0.3)]
     examples = kept("flowers", first).value
@@ -134,7 +135,7 @@ def table(t: Translator) -> None:
         st.info(t("lesson.infinite"), icon=":material/all_inclusive:")
 
 
-@st.fragment
+@section
 def training(t: Translator) -> None:
     chosen, data = kept("followed", 74), iris_track(t).objective.data
 
@@ -150,12 +151,14 @@ def training(t: Translator) -> None:
     }
     show_working("training", steps)
     labels = [data.classes.labels[code] for code in data.classes.codes]
-    st.selectbox(
+    drop_down(
         t("lesson.training.choose"),
+        "lesson-followed",
         range(len(data)),
-        format_func=lambda index: f"{index + 1}: {labels[index]}",
+        chosen.value,
+        lambda index: f"{index + 1}: {labels[index]}",
+        chosen.set,
         width=220,
-        **bind("lesson-followed", chosen.value, chosen.set),
     )
     st.caption(t("sample.iris.credit"))
 

@@ -1,7 +1,6 @@
 """What every lesson is made of: an opening, sections of text and working, and an ending."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -9,11 +8,13 @@ import streamlit as st
 from costlib.text import Translator
 from costlib.ui import routes, state
 from costlib.ui.lessons.quiz import quiz
+from costlib.ui.scripts import source_text
+from costlib.ui.widgets import action
 from costlib.workspace import Workspace
 
 
 def opening(lesson: str, t: Translator) -> None:
-    st.html(f"<style>{_style()}</style>")
+    st.html(f"<style>{source_text(Path(__file__).with_name('lesson.css'))}</style>")
     with st.container(key="lesson-opening"):
         number = routes.LESSONS.index(lesson) + 1
         st.caption(t("lesson.number", number=number, total=len(routes.LESSONS)))
@@ -42,14 +43,17 @@ def show_working(name: str, steps: Mapping[str, str | tuple[str, str]]) -> None:
 
 def ending(lesson: str, t: Translator, set_up: Callable[[], Workspace]) -> None:
     """`set_up` gives what the explorer opens with."""
+
+    def explore() -> None:
+        state.borrow(set_up())
+        state.go_to("explorer")
+
     section("quiz", t)
     quiz(lesson, t)
     st.header(t("lesson.onward.title"), anchor="onward")
     prose("onward", t(f"lesson.{lesson}.onward"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button(t("lesson.onward.explore"), key="explore", icon=":material/explore:"):
-            state.borrow(set_up())
-            st.switch_page(routes.page("explorer", t))
+        action(t("lesson.onward.explore"), f"explore-{lesson}", explore, icon=":material/explore:")
         later = routes.LESSONS[routes.LESSONS.index(lesson) + 1 :]
         label = t("lesson.onward.next", title=t(f"page.{later[0]}")) if later else ""
         st.page_link(
@@ -58,8 +62,3 @@ def ending(lesson: str, t: Translator, set_up: Callable[[], Workspace]) -> None:
             icon=":material/arrow_forward:",
             icon_position="right",
         )
-
-
-@cache
-def _style() -> str:
-    return (Path(__file__).parent / "lesson.css").read_text(encoding="utf-8")

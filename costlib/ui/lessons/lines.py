@@ -1,17 +1,17 @@
 """Sections in which a line is moved: by hand, and then by gradient descent."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
-
-import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import control_row, kept, typed, within
 from costlib.ui.lessons.frame import prose, show_working
+from costlib.ui.session.edits import section
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
-from costlib.ui.widgets import action, bind
+from costlib.ui.widgets import action, switch
 from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, lines, working
 from costlib.views.lessons.data import SCATTER, SEEDLING
@@ -23,7 +23,7 @@ from costlib.workspace import Workspace
 _NEAR_ENOUGH = 0.05
 
 
-@st.fragment
+@section
 def losses(t: Translator) -> None:
     line = kept("losses", Line(SEEDLING, 1.0)).value
     _stage("losses", line, lines.losses_scene(line, t))
@@ -47,7 +47,7 @@ def losses(t: Translator) -> None:
     show_refusal(t)
 
 
-@st.fragment
+@section
 def bowl(name: str, t: Translator, lifts: bool) -> None:
     line = kept(name, Line(SEEDLING, 1.0, lifts=lifts, tries=[(1.0, 0.0)])).value
     _stage(name, line, lines.bowl_scene(line, t))
@@ -64,8 +64,8 @@ def bowl(name: str, t: Translator, lifts: bool) -> None:
     with control_row():
         _typed(name, line, t)
         action(t("lesson.bowl.forget"), f"forget-{name}", forget)
-        shown = bind(f"reveal-{name}", line.revealed, lambda on: setattr(line, "revealed", on))
-        st.toggle(t(f"lesson.{name}.reveal"), **shown)
+        reveal = partial(setattr, line, "revealed")
+        switch(t(f"lesson.{name}.reveal"), f"reveal-{name}", line.revealed, reveal)
     show_refusal(t)
     lowest, least = min(line.costs_tried(t)), line.best(t)[1]
     if lowest <= least + _NEAR_ENOUGH:
@@ -74,7 +74,7 @@ def bowl(name: str, t: Translator, lifts: bool) -> None:
         prose(f"{name}-found", t("lesson.bowl.so_far", cost=lowest))
 
 
-@st.fragment
+@section
 def descent(t: Translator) -> None:
     start, bounds = _start(), (SEEDLING.w, SEEDLING.b)
     run = descents.seedling_run(start.value, t)
@@ -96,7 +96,7 @@ def descent_set_up() -> Workspace:
     return SEEDLING.workspace(replace(descents.SEEDLING_SETTINGS, start=_start().value))
 
 
-@st.fragment
+@section
 def squares(t: Translator) -> None:
     line = kept("squares", Line(SCATTER, 0.2, 1.5, lifts=True)).value
     _stage("squares", line, lines.squares_scene(line, t))

@@ -13,6 +13,7 @@ from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, typed_v
 from costlib.ui.lessons.flowers import explain_zeros
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
+from costlib.ui.session.edits import section
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
 from costlib.views.formulas import cost_formula
@@ -21,7 +22,7 @@ from costlib.views.lessons.probes import BINARY
 from costlib.workspace import Workspace
 
 
-@st.fragment
+@section
 def cat(t: Translator) -> None:
     truth, p = kept("cat", 1), kept("cat-p", 0.5)
     controls.pick("cat", t("lesson.cat.truth"), _answers(t), truth)
@@ -38,7 +39,7 @@ def cat(t: Translator) -> None:
     explain_zeros(one_hot(y, 2), (1 - p.value, p.value), t)
 
 
-@st.fragment
+@section
 def confidence(t: Translator) -> None:
     p, bounds = kept("sure", 0.01), probes.SMALL_CHANCES
     stage("sure", probes.confidence_scene(p.value, t), controls.on_number("at", p, bounds))
@@ -52,7 +53,7 @@ def confidence(t: Translator) -> None:
     show_refusal(t)
 
 
-@st.fragment
+@section
 def photos(t: Translator) -> None:
     first = [example(y, p, 1 - p) for y, p in ((1, 0.9), (1, 0.75), (0, 0.2), (0, 0.7))]
     examples = kept("photos", first).value
@@ -75,7 +76,7 @@ def photos(t: Translator) -> None:
         st.info(t("lesson.infinite"), icon=":material/all_inclusive:")
 
 
-@st.fragment
+@section
 def two_classes(t: Translator) -> None:
     truth = kept("pair", 1)
     p: Kept[Distribution] = kept("pair-p", (0.2, 0.8))
@@ -93,7 +94,7 @@ def two_classes(t: Translator) -> None:
     explain_zeros(y, p.value, t)
 
 
-@st.fragment
+@section
 def plateau(t: Translator) -> None:
     start, in_relief, bounds = _start(), _in_relief(), (descents.PLATEAU_RANGE,) * 2
     runs = descents.plateau_runs(start.value, t)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui.lessons.controls import control_row, kept, read_decimal
+from costlib.ui.session.edits import section
 from costlib.ui.widgets import action
 from costlib.views.lessons.questions import Question, questions
 
@@ -14,7 +15,7 @@ def _fresh_seed() -> int:
     return secrets.randbelow(2**32)
 
 
-@st.fragment
+@section
 def quiz(lesson: str, t: Translator) -> None:
     seed = kept(f"quiz-{lesson}", _fresh_seed())
     for index, question in enumerate(questions(lesson, seed.value, t)):
@@ -29,7 +30,8 @@ def _ask(question: Question, number: int, name: str, t: Translator) -> None:
         st.latex(question.given)
         with control_row():
             label = t("lesson.quiz.answer")
-            text = st.text_input(
+            # A form sends its fields only with its button, and the answer is kept nowhere else.
+            text = st.text_input(  # noqa: TID251
                 label, key=f"reply-{name}", width=150, autocomplete="off", persist_state="session"
             )
             checked = st.form_submit_button(t("lesson.quiz.check"), key=f"check-{name}")

@@ -1,12 +1,12 @@
 """Sections that set MSE against MAE, and against half of itself."""
 
 import numpy as np
-import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import control_row, kept, typed_value
 from costlib.ui.lessons.frame import prose, show_working
+from costlib.ui.session.edits import section
 from costlib.ui.shell import show_refusal
 from costlib.ui.stage import stage
 from costlib.views.formulas import cost_formula
@@ -20,7 +20,7 @@ _LARGEST_SALARIES = (4.0, 16.0)
 _RATES = (0.001, 0.14)
 
 
-@st.fragment
+@section
 def outlier(t: Translator) -> None:
     height = _height()
     on_edit = controls.on_number("outlier", height, far.HEIGHTS)
@@ -39,7 +39,7 @@ def outlier_set_up() -> Workspace:
     return far.with_outlier(_height().value).workspace(Settings())
 
 
-@st.fragment
+@section
 def constant(t: Translator) -> None:
     guess, largest = kept("constant", 9.0), kept("largest", 15.0)
     values = (*_SMALL_SALARIES, largest.value)
@@ -57,7 +57,7 @@ def constant(t: Translator) -> None:
     show_refusal(t)
 
 
-@st.fragment
+@section
 def half(t: Translator) -> None:
     rate, factor = kept("rate", 0.1), kept("factor", 1)
     with control_row():

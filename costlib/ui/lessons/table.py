@@ -10,7 +10,7 @@ from costlib.core.distributions import Distribution
 from costlib.text import Translator
 from costlib.ui.lessons.controls import Kept, control_row, typed_shares
 from costlib.ui.shell import show_refusal
-from costlib.ui.widgets import action, bind
+from costlib.ui.widgets import action, drop_down
 from costlib.views.lessons.parts import PLACES
 
 _MOST_ROWS = 6
@@ -73,13 +73,14 @@ def _cells(
     def label(column: str) -> str:
         return t("lesson.table.cell", column=column, number=number)
 
-    st.selectbox(
+    drop_down(
         label(t("lesson.table.truth")),
+        f"lesson-{name}-truth",
         list(classes),
-        format_func=classes.__getitem__,
+        each.truth.value,
+        classes.__getitem__,
+        each.truth.set,
         label_visibility="collapsed",
-        filter_mode=None,
-        **bind(f"lesson-{name}-truth", each.truth.value, each.truth.set),
     )
     labels = [label(column) for column in columns]
     typed_shares(name, labels, each.p, t, label_visibility="collapsed", width="stretch")

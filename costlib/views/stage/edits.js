@@ -1,5 +1,4 @@
-// What the user has changed and Python has not confirmed. Every message repeats all of it, so
-// that no edit is lost when reruns overtake each other.
+// What the user has changed and Python has not confirmed. It is shown over the scene until then.
 
 /** @typedef {{lineage: string, client?: string, serial?: number}} Receipt */
 
@@ -41,15 +40,10 @@ export class Edits {
   /** @type {(name: string, value?: any) => void} */
   commit(name, value = this.#held.get(name)) {
     if (value === undefined) return;
-    this.#sent.set(name, { value, serial: this.#serial + 1 });
-    this.drop(name);
-    this.resend();
-  }
-
-  resend() {
-    if (!this.#sent.size) return;
     const [lineage, client, serial] = [this.lineage, this.#client, ++this.#serial];
-    this.send({ lineage, client, serial, values: this.#unconfirmed() });
+    this.#sent.set(name, { value, serial });
+    this.drop(name);
+    this.send({ lineage, client, serial, values: { [name]: value } });
   }
 
   /** @param {Receipt} receipt */

@@ -34,7 +34,8 @@ export class Panel {
     this.spec = spec;
     stage.memory[spec.id] ??= {};
     this.memory = stage.memory[spec.id];
-    this.plot = new Plot(stage.plotly, element("div", "plot"), this.memory, () => this.paint());
+    const [moved, lost] = [() => this.paint(), () => stage.redraw()];
+    this.plot = new Plot(stage.plotly, element("div", "plot"), this.memory, moved, lost);
     this.body = element("div", "body", this.plot.node, this.#canvas, this.#message);
     const head = element("div", "head", this.#title, this.#bar, this.#toggle);
     this.node = element("section", "panel", head, this.body, this.#legend);

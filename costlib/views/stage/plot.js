@@ -12,6 +12,9 @@ const CONFIG = {
   doubleClick: false,
 };
 
+// In milliseconds, so that a device that keeps losing its context is not kept busy.
+const PAUSE_BEFORE_REBUILDING = 500;
+
 /** @type {boolean | undefined} */
 let webGl;
 
@@ -44,12 +47,15 @@ export class Plot {
    * @param {HTMLElement} node
    * @param {Record<string, any>} memory Keeps the camera from one figure to the next.
    * @param {() => void} moved
+   * @param {() => void} lost Called when the figure must be drawn again.
    */
-  constructor(plotly, node, memory, moved) {
+  constructor(plotly, node, memory, moved, lost) {
     this.plotly = plotly;
     this.node = node;
     this.memory = memory;
     this.moved = moved;
+    this.lost = lost;
+    node.addEventListener("webglcontextlost", (event) => this.#rebuild(event), true);
   }
 
   /**
@@ -72,6 +78,27 @@ export class Plot {
     const config = { ...CONFIG, ...sharpness, staticPlot: !layout.scene };
     await this.plotly.react(this.node, data, { ...layout, width, height, font }, config);
     onSpatialRender(this.node, this.moved);
+  }
+
+  /**
+   * A phone takes the WebGL context from a page that is out of sight, and Plotly gets no new one.
+   * @param {Event} event
+   */
+  #rebuild(event) {
+    const { target } = event;
+    // Purging a plot loses its context too, but by then its canvas has left the page.
+    if (!(target instanceof Node) || !this.node.contains(target)) return;
+    // Plotly would wait for this context to come back, and fail once the plot is purged.
+    event.stopPropagation();
+    const again = () => {
+      if (document.hidden)
+        return document.addEventListener("visibilitychange", again, { once: true });
+      if (!this.node.isConnected) return;
+      this.destroy();
+      this.#drawn = "";
+      this.lost();
+    };
+    setTimeout(again, PAUSE_BEFORE_REBUILDING);
   }
 
   destroy() {

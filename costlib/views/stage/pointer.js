@@ -22,6 +22,8 @@ export function listenToPointer(surface, currentTool) {
   const begin = () => {
     if (!gesture || gesture.begun) return;
     gesture.begun = true;
+    // A finger takes the focus from no field, whose text would then count as typed after the drag.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
     gesture.tool.down(gesture.from);
   };
 

@@ -1,5 +1,8 @@
 // All that the stage knows of Streamlit. It travels with every scene, so it stays small.
 
+/** @type {any} */
+const page = window;
+
 /** @param {string} path */
 const address = (path) => new URL(path, document.baseURI).href;
 
@@ -21,8 +24,10 @@ async function loadStage({ plotly, folder }) {
       rel: "stylesheet",
       href: address(`${folder}/stage.css`),
     }),
+    // After a reload the first scene is the opening sample's, which must not flash by.
+    page.costscapeTab?.then((/** @type {any} */ tab) => tab.resumed).catch(reportError),
   ]);
-  return { Stage, plotly: /** @type {any} */ (window).Plotly };
+  return { Stage, plotly: page.Plotly };
 }
 
 /**
@@ -30,21 +35,19 @@ async function loadStage({ plotly, folder }) {
  * @param {{data: any, parentElement: any, setStateValue: (name: string, value: any) => void}} call
  */
 export default function mount({ data, parentElement: parent, setStateValue }) {
-  /** @type {any} Every stage of a visit shares one load of the scripts. */
-  const page = window;
+  // Every stage of a visit shares one load of the scripts.
   page[data.urls.folder] ??= loadStage(data.urls);
   parent.gone = false;
   page[data.urls.folder].then(
     (/** @type {any} */ { Stage, plotly }) => {
       if (parent.gone) return;
-      const isNew = !parent.stage;
       parent.stage ??= new Stage(parent, plotly, data.name);
       const { stage } = parent;
       stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
       const signature = JSON.stringify(data.receipt) + data.scene;
       if (signature === parent.signature) return stage.redraw();
       parent.signature = signature;
-      stage.show(JSON.parse(data.scene), data.receipt).then(() => isNew && stage.edits.resend());
+      stage.show(JSON.parse(data.scene), data.receipt);
     },
     () => {
       parent.textContent = data.failure;

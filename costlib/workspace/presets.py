@@ -13,12 +13,12 @@ from costlib.workspace.settings import Settings
 Runs = tuple[Settings, ...]
 
 
-def classic(name: str, results: Results) -> Runs:
+def preset(name: str, results: Results) -> Runs:
     """Raises `InputError`, with the reason, where the comparison does not suit the data."""
     if reason := why_not(name, results):
         raise InputError(reason)
     plain = {"optimizer": "gd", "learning_rate": None, "decay": None, "batch_size": None}
-    return CLASSICS[name](results, results.workspace.settings.changed(**plain))
+    return PRESETS[name](results, results.workspace.settings.changed(**plain))
 
 
 def why_not(name: str, results: Results) -> str | None:
@@ -29,7 +29,7 @@ def why_not(name: str, results: Results) -> str | None:
 
 
 def point_of(name: str, results: Results) -> str:
-    """The key of what the classic on screen shows."""
+    """The key of what the preset on screen shows."""
     if name == "rates":
         _, right, large = map(results.run, results.workspace.comparison)
         if large.costs[-1] <= right.costs[-1] and not right._best.attained:
@@ -88,7 +88,7 @@ def _bases(results: Results, base: Settings) -> Runs:
     return nats, replace(nats, log_base=2.0)
 
 
-CLASSICS: dict[str, Callable[[Results, Settings], Runs]] = {
+PRESETS: dict[str, Callable[[Results, Settings], Runs]] = {
     "rates": _rates,
     "optimizers": _optimizers,
     "batches": _batches,

@@ -1,0 +1,116 @@
+// Each tab's copy of its visit, in IndexedDB. Tables are stored apart, so that a change of a
+// setting does not write them again.
+
+/** @typedef {{manifest: string, marks: string, parts: Record<string, string>}} Copy */
+/** @typedef {{tab: string, at: number, manifest: string, marks: string, parts: string[]}} Entry */
+
+const MOST_COPIES = 10;
+const LONGEST_OPENING = 4000;
+
+/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+const result = (request) =>
+  new Promise((done, fail) => {
+    request.onsuccess = () => done(request.result);
+    request.onerror = () => fail(request.error);
+  });
+
+/** Every method rejects where storage is refused or full. */
+export class Copies {
+  #place;
+  #tab;
+
+  /**
+   * @param {string} place
+   * @param {string} tab
+   */
+  constructor(place, tab) {
+    this.#place = place;
+    this.#tab = tab;
+    // Held until the tab closes. Only a secure page has locks; elsewhere every tab counts as closed.
+    navigator.locks?.request(place + tab, () => new Promise(() => {})).catch(() => {});
+  }
+
+  /**
+   * The copy of `earlierTab`, or for a new tab the latest of any. `beside` says that it belongs to
+   * a tab that is still open.
+   * @param {string | undefined} earlierTab
+   * @returns {Promise<{copy: Copy, beside: boolean} | undefined>}
+   */
+  async find(earlierTab) {
+    const open = await this.#openTabs();
+    return this.#transact("readonly", async (entries, texts) => {
+      const all = await this.#newestFirst(entries);
+      const entry = earlierTab ? all.find(({ tab }) => tab === earlierTab) : all[0];
+      if (!entry) return undefined;
+      const read = entry.parts.map(async (name) => [name, await result(texts.get(name))]);
+      const parts = Object.fromEntries((await Promise.all(read)).filter(([, text]) => text));
+      const copy = { manifest: entry.manifest, marks: entry.marks, parts };
+      return { copy, beside: !earlierTab && open.has(entry.tab) };
+    });
+  }
+
+  /**
+   * @param {Copy | undefined} copy
+   * @param {boolean} alone Whether to erase the copies of all closed tabs.
+   */
+  async write(copy, alone) {
+    const [tab, open] = [this.#tab, await this.#openTabs()];
+    await this.#transact("readwrite", async (entries, texts) => {
+      if (copy) entries.put({ ...copy, tab, at: Date.now(), parts: Object.keys(copy.parts) });
+      else entries.delete(tab);
+      const used = new Set();
+      for (const [age, entry] of (await this.#newestFirst(entries)).entries()) {
+        const stays = entry.tab === tab || open.has(entry.tab) || (!alone && age < MOST_COPIES);
+        if (!stays) entries.delete(entry.tab);
+        else for (const name of entry.parts) used.add(name);
+      }
+      const present = await result(texts.getAllKeys());
+      for (const name of present) if (!used.has(name)) texts.delete(name);
+      for (const [name, text] of Object.entries(copy?.parts ?? {})) {
+        if (!present.includes(name)) texts.put(text, name);
+      }
+    });
+  }
+
+  /** @type {(entries: IDBObjectStore) => Promise<Entry[]>} */
+  async #newestFirst(entries) {
+    return (await result(entries.getAll())).sort((a, b) => b.at - a.at);
+  }
+
+  async #openTabs() {
+    const locks = await navigator.locks?.query().catch(() => undefined);
+    return new Set(locks?.held?.map(({ name = "" }) => name.replace(this.#place, "")));
+  }
+
+  /**
+   * @template T
+   * @param {IDBTransactionMode} mode
+   * @param {(entries: IDBObjectStore, texts: IDBObjectStore) => Promise<T>} work
+   */
+  async #transact(mode, work) {
+    const database = await this.#open();
+    try {
+      const transaction = database.transaction(["entries", "texts"], mode);
+      const committed = new Promise((oncomplete, onabort) => {
+        Object.assign(transaction, { oncomplete, onabort });
+      });
+      const working = work(transaction.objectStore("entries"), transaction.objectStore("texts"));
+      // Half a copy must not replace a whole one.
+      working.catch(() => transaction.abort()).catch(() => {});
+      return (await Promise.all([working, committed]))[0];
+    } finally {
+      database.close();
+    }
+  }
+
+  /** @returns {Promise<IDBDatabase>} */
+  #open() {
+    const request = indexedDB.open(this.#place, 1);
+    request.onupgradeneeded = () => {
+      request.result.createObjectStore("entries", { keyPath: "tab" });
+      request.result.createObjectStore("texts");
+    };
+    const late = new Promise((_, fail) => setTimeout(fail, LONGEST_OPENING));
+    return Promise.race([result(request), late]);
+  }
+}

@@ -1,0 +1,204 @@
+// The browser's side of the exchange with the server, whose side is `tab.py`. Every edit goes into
+// the journal, and is posted with each rerun until a copy of the visit holds it.
+
+import { Copies } from "./copies.js";
+import { Journal } from "./journal.js";
+import { Status } from "./status.js";
+import {
+  holdDownloads,
+  isConnected,
+  isRunning,
+  watchServer,
+  Widgets,
+} from "./streamlit_private.js";
+
+/** @import { Copy } from "./copies.js" */
+/**
+ * @typedef {object} Receipt
+ * @property {string | null} tab The tab that the visit belongs to, once the server has heard of it.
+ * @property {number} applied
+ * @property {boolean} again Whether the server asks for another rerun.
+ * @property {{manifest: string, marks: string, parts: Record<string, string | null>} | null} copy
+ * @property {number} erased When the visitor last started over.
+ */
+
+const ROOT = new URL(".", document.baseURI);
+const MOST_FAILED_FETCHES = 4;
+// The server holds a part until a later run leaves it out, which for a large one is worth asking.
+const LARGE_PART = 1e6;
+
+/** A field's text counts as an edit only once the field is left. */
+function leaveField() {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+}
+
+export class Tab {
+  #journal = new Journal(`costscape:${ROOT.pathname}`);
+  #copies = new Copies(`costscape:${ROOT.pathname}`, this.#journal.tab);
+  #status = new Status();
+  #widgets;
+  /** @type {Copy | undefined} Also held here, for a server that restarts while storage is refused. */
+  #copy = undefined;
+  /** @type {(post: object) => void} */
+  #send = () => {};
+  /** @type {Element | undefined} */
+  #mount = undefined;
+  /** @type {"opening" | "restoring" | ""} */
+  #phase = "";
+  #sendsCopy = false;
+  #beside = false;
+  #navigated =
+    /** @type {any} */ (performance.getEntriesByType("navigation")[0])?.type !== "reload";
+  #refused = false;
+  #online = true;
+  #failedFetches = 0;
+  #erased = 0;
+  /** @type {Receipt | undefined} */
+  #latest = undefined;
+  #keeping = Promise.resolve();
+  #releaseDownloads = holdDownloads(() => this.#journal.isConfirmed && !isRunning());
+  #opened = () => {};
+  /** @type {Promise<void>} Settles once the page shows this tab's own work. */
+  resumed = new Promise((done) => {
+    this.#opened = done;
+  });
+
+  /** @param {Element} node */
+  static async open(node) {
+    const tab = new Tab(node);
+    await tab.#findEarlierWork();
+    return tab;
+  }
+
+  /** @param {Element} node */
+  constructor(node) {
+    this.#widgets = new Widgets(node, {
+      edited: (change) => {
+        this.#journal.add(change);
+        this.#post();
+      },
+      // The server will see that the control is wrong, and set it right.
+      overwritten: (change) => this.#journal.contradicts(change) && this.#widgets.rerun(),
+    });
+    watchServer(() => this.#refresh());
+    addEventListener("online", () => this.#refresh());
+    addEventListener("offline", () => this.#refresh());
+    addEventListener("beforeunload", leaveField);
+    document.addEventListener("visibilitychange", () => document.hidden && leaveField());
+  }
+
+  /**
+   * @param {Element} mount
+   * @param {(post: object) => void} send
+   * @param {Record<string, string>} words
+   */
+  connect(mount, send, words) {
+    const isNew = mount !== this.#mount;
+    [this.#mount, this.#send, this.#status.words] = [mount, send, words];
+    if (isNew) this.#post(this.#phase !== "" || !this.#journal.isConfirmed);
+    this.#refresh();
+  }
+
+  sendCopy() {
+    if (this.#sendsCopy) return;
+    this.#sendsCopy = true;
+    this.#phase ||= "restoring";
+    this.#post(true);
+    this.#refresh();
+  }
+
+  /** @param {Receipt} receipt */
+  receive(receipt) {
+    // Until the server has heard of this tab, its replies are about a visit that may be about to go.
+    if (receipt.tab !== this.#journal.tab) return;
+    this.#journal.confirm(receipt.applied);
+    [this.#phase, this.#sendsCopy, this.#beside, this.#navigated] = ["", false, false, false];
+    this.#opened();
+    this.#post(receipt.again);
+    this.#latest = receipt;
+    this.#keeping = this.#keeping.then(() => this.#keep(receipt));
+    this.#refresh();
+  }
+
+  async #findEarlierWork() {
+    const { earlierTab } = this.#journal;
+    try {
+      const found = await this.#copies.find(earlierTab);
+      [this.#copy, this.#beside] = [found?.copy, found?.beside ?? false];
+    } catch {
+      this.#refused = true;
+    }
+    if (this.#copy || earlierTab) this.#phase = "opening";
+    else this.#opened();
+  }
+
+  /** @param {Receipt} receipt */
+  async #keep(receipt) {
+    if (receipt !== this.#latest) return;
+    const { copy, applied, erased } = receipt;
+    if (!copy) return this.#journal.forgetUpTo(applied);
+    const before = this.#copy?.parts ?? {};
+    const parts = await this.#fetchParts(copy.parts).catch(() => undefined);
+    if (!parts) {
+      if (receipt !== this.#latest || !this.#online) return;
+      if (++this.#failedFetches < MOST_FAILED_FETCHES) this.#post(true);
+      else this.#refuse();
+      return;
+    }
+    this.#failedFetches = 0;
+    this.#copy = copy.manifest ? { ...copy, parts } : undefined;
+    await this.#copies.write(this.#copy, erased > this.#erased).catch(() => this.#refuse());
+    this.#erased = erased;
+    this.#journal.forgetUpTo(applied);
+    const fetched = Object.entries(parts).filter(([name]) => !(name in before));
+    this.#post(fetched.some(([, text]) => text.length > LARGE_PART));
+  }
+
+  /** @param {Record<string, string | null>} paths */
+  async #fetchParts(paths) {
+    const fetched = Object.entries(paths).map(async ([name, path]) => {
+      const known = this.#copy?.parts[name];
+      if (known) return [name, known];
+      const response = path && (await fetch(new URL(`.${path}`, ROOT), { cache: "no-store" }));
+      if (!response || !response.ok) throw new Error(`The part ${name} is gone.`);
+      return [name, await response.text()];
+    });
+    return /** @type {Record<string, string>} */ (Object.fromEntries(await Promise.all(fetched)));
+  }
+
+  #refuse() {
+    if (this.#refused) return;
+    this.#refused = true;
+    this.#post(true);
+  }
+
+  #refresh() {
+    const [wasOnline, online] = [this.#online, isConnected() && navigator.onLine];
+    this.#online = online;
+    this.#status.show(online ? this.#phase : "offline");
+    if (online && !wasOnline) {
+      // The server may be a new one, which looks the same until it is asked to run the page.
+      this.#sendsCopy = false;
+      this.#post(true);
+    }
+    // A moment later, since the page's last changes are drawn together with its new state.
+    setTimeout(this.#releaseDownloads, 50);
+  }
+
+  #post(rerun = false) {
+    const copy = this.#copy;
+    const texts = copy ? [copy.manifest, ...Object.values(copy.parts)] : [];
+    const post = {
+      tab: this.#journal.tab,
+      edits: this.#journal.edits,
+      stored: texts.reduce((size, text) => size + text.length, 0),
+      has: Object.keys(copy?.parts ?? {}),
+      copy: this.#sendsCopy ? copy : undefined,
+      beside: this.#beside,
+      navigated: this.#navigated,
+      refused: this.#refused,
+    };
+    this.#widgets.quietly(() => this.#send(post));
+    if (rerun) this.#widgets.rerun();
+  }
+}

@@ -1,0 +1,65 @@
+"""Keeps the server's process within a small host's processors and memory."""
+
+import asyncio
+import gc
+import io
+import sys
+from threading import Lock
+
+from starlette.datastructures import FormData, Headers, UploadFile
+from starlette.formparsers import MultiPartParser
+from threadpoolctl import threadpool_limits
+
+from costlib.ui.session import streamlit_private
+from costlib.workspace.memory import BUDGET, NoRoom
+from costlib.workspace.memory.allocator import release_freed_memory, share_one_heap
+from costlib.workspace.memory.footprint import unshared
+
+#: The type of an upload that there was no room to receive. Its content is the refusal's key.
+TURNED_AWAY = "application/x-costscape-turned-away"
+_SWEEP_SECONDS = 5.0
+
+_prepared = Lock()
+_parse_upload = MultiPartParser.parse
+
+
+def prepare() -> None:
+    """Does its work once in a process."""
+    if not streamlit_private.is_served() or not _prepared.acquire(blocking=False):
+        return
+    # The arrays are thin, so more threads only get in each other's way.
+    threadpool_limits(1, "blas")
+    share_one_heap()
+    BUDGET.held_elsewhere = streamlit_private.bytes_in_transit
+    # Any upload over 1 MB would otherwise pass through a temporary file.
+    MultiPartParser.spool_max_size = sys.maxsize
+    MultiPartParser.parse = _receive_upload  # type: ignore[method-assign,assignment]
+    streamlit_private.on_server_loop(_SWEEP_SECONDS, _sweep)
+
+
+def _sweep() -> None:
+    """A session's data is freed only by a full collection, which may otherwise be hours away."""
+    streamlit_private.on_server_loop(_SWEEP_SECONDS, _sweep)
+    if streamlit_private.close_expired_sessions():
+        gc.collect()
+        BUDGET.settle()
+        release_freed_memory()
+
+
+async def _receive_upload(parser: MultiPartParser) -> FormData:
+    """Streamlit takes a whole upload into memory before any page hears of it."""
+    declared = parser.headers.get("content-length", "")
+    size = int(declared) if declared.isdigit() else streamlit_private.largest_upload()
+    try:
+        # It is there twice for a moment: as it arrived, and as it is handed on.
+        while not BUDGET.try_to_hold(parser, unshared(2 * size)):
+            await asyncio.sleep(0.1)
+    except NoRoom as refusal:
+        async for _ in parser.stream:
+            pass
+        reason, kind = io.BytesIO(refusal.key.encode()), Headers({"content-type": TURNED_AWAY})
+        return FormData([("file", UploadFile(reason, filename="refused", headers=kind))])
+    try:
+        return await _parse_upload(parser)
+    finally:
+        BUDGET.hold(parser, {})

@@ -1,0 +1,84 @@
+"""Every use of the private API of Streamlit's server. Browser tests cover each."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from streamlit import config, runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+
+
+def _context() -> Any:
+    return get_script_run_ctx()
+
+
+def _runtime() -> Any:
+    return runtime.get_instance()
+
+
+def is_served() -> bool:
+    """False in a test that runs the pages without a server."""
+    return runtime.exists() and type(_runtime()) is runtime.Runtime
+
+
+def page_identity() -> str:
+    return str(_context().page_script_hash)
+
+
+def give_way() -> None:
+    """Stops this run of the page here, if a newer one is waiting."""
+    if context := _context():
+        context.yield_check()
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Streamlit otherwise stops a run at any call, even one that only reads the session's state."""
+    runner = _context().yield_check.__self__
+    before, runner._execing = runner._execing, False
+    try:
+        yield
+    finally:
+        runner._execing = before
+
+
+def take_upload(file_id: str) -> UploadedFileRec | None:
+    """Streamlit would otherwise hold every file of a session until the session ends."""
+    files, session = _context().uploaded_file_mgr, _context().session_id
+    found = files.get_files(session, [file_id])
+    files.remove_file(session, file_id)
+    return found[0] if found else None
+
+
+def largest_upload() -> int:
+    return int(config.get_option("server.maxUploadSize")) * 2**20
+
+
+def serve(content: bytes, name: str) -> str:
+    """A path at which the browser can fetch `content`, until a later run leaves it out."""
+    return str(_runtime().media_file_mgr.add(content, "text/plain", name))
+
+
+def bytes_in_transit() -> int:
+    """Uploads that are not yet read, and files that wait to be fetched."""
+    if not is_served():
+        return 0
+    served = list(_runtime().media_file_mgr._storage._files_by_id.values())
+    return int(_runtime().uploaded_file_mgr._total_bytes + sum(len(f.content) for f in served))
+
+
+def close_expired_sessions() -> int:
+    """Streamlit looks for them only when another session drops. Call it on the server's loop."""
+    server = _runtime()
+    with server._session_mgr._storage_lock:
+        expired = server._session_mgr._session_storage._cache.expire()
+    for _, info in expired:
+        info.session.shutdown()
+    server.media_file_mgr.remove_orphaned_files()
+    return len(expired)
+
+
+def on_server_loop(seconds: float, task: Callable[[], None]) -> None:
+    loop = _runtime()._get_async_objs().eventloop
+    loop.call_soon_threadsafe(loop.call_later, seconds, task)

@@ -1,0 +1,108 @@
+"""All that the server knows of one visitor. It can pass from one session to the next."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar, get_args
+
+from costlib.text import Message
+from costlib.ui.session.inbox import Edit, Inbox
+from costlib.ui.session.notices import Notice
+from costlib.workspace import Source, Workspace
+from costlib.workspace.memory import BUDGET
+from costlib.workspace.memory.footprint import unshared
+from costlib.workspace.shelf import Shelf, is_untouched_sample
+
+T = TypeVar("T")
+
+OPENING_SAMPLE = "line"
+# Streamlit's own state for a session, and its socket's buffers.
+_SESSION_BYTES = 1_000_000
+_OUTLAST_STARTING_OVER = ("language", "chosen_language", "tab", "inbox", "page", "trail")
+
+#: Where a visitor changes the data by hand.
+Editor = Literal["stage", "grid"]
+
+
+@dataclass
+class LinkTrail:
+    """The links that have been in the address."""
+
+    #: Checksums of those that were opened or written. A browser may send an old one again.
+    seen: list[int] = field(default_factory=list)
+    #: The link that the session began with.
+    first_query: dict[str, str] = field(default_factory=dict)
+    #: The data that came in a link, and so may stay in the address.
+    source: Source | None = None
+    #: What the address stands for. None where it is not being kept up.
+    workspace: Workspace | None = None
+    query: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Visit:
+    workspace: Workspace = field(default_factory=lambda: Workspace.of_sample(OPENING_SAMPLE))
+    shelf: Shelf = field(default_factory=Shelf)
+    language: str = "en"
+    chosen_language: str | None = None
+    #: What was on screen before a lesson put its own set-up there, and that set-up.
+    way_back: Workspace | None = None
+    borrowed: Workspace | None = None
+    #: An editor gets a new lineage when the data is changed from elsewhere. That makes its own
+    #: history, and its edits still on their way, obsolete.
+    lineages: dict[Editor, str] = field(default_factory=lambda: dict.fromkeys(get_args(Editor), ""))
+    #: Why a change was refused, the edit that asked for it, and the lesson's section it was in.
+    refusal: Message | None = None
+    refused_edit: Edit | None = None
+    refused_in: str | None = None
+    inspecting: bool = False
+    equal_scale: bool = False
+    edited_run: int = 0
+    #: The page on screen, and one that an edit has asked for.
+    page: str | None = None
+    destination: str | None = None
+    trail: LinkTrail = field(default_factory=LinkTrail)
+    inbox: Inbox = field(default_factory=Inbox)
+    #: The name of the browser's tab, once it has posted.
+    tab: str | None = None
+    #: False while the tab has a copy that could not be opened, and must not be overwritten.
+    is_kept: bool = True
+    notice: Notice | None = None
+    erased_at: float = 0.0
+    _pages_state: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.hold_memory(0)
+
+    @property
+    def has_work(self) -> bool:
+        opening = self.workspace.source.name == OPENING_SAMPLE
+        return bool(self.shelf.kept) or not (opening and is_untouched_sample(self.workspace))
+
+    def own(self, name: str, first: Callable[[], T]) -> T:
+        """State that only one page cares about."""
+        if name not in self._pages_state:
+            self._pages_state[name] = first()
+        value: T = self._pages_state[name]
+        return value
+
+    def set_own(self, name: str, value: object) -> None:
+        self._pages_state[name] = value
+
+    def hold_memory(self, size: int) -> None:
+        BUDGET.hold(self, unshared(_SESSION_BYTES + size))
+
+    def renew_lineages(self, but: Editor | None = None) -> None:
+        """Named after the edit at hand, so that a journal replayed on a copy gives the same."""
+        edit = self.inbox.current
+        name = str(edit.serial) if edit and edit.serial else secrets.token_hex(4)
+        self.lineages |= {editor: name for editor in get_args(Editor) if editor != but}
+
+    def start_over(self) -> None:
+        blank = Visit(erased_at=time.time())
+        for each in fields(self):
+            if each.name not in _OUTLAST_STARTING_OVER:
+                setattr(self, each.name, getattr(blank, each.name))
+        self.trail.source = self.trail.workspace = None
+        self.renew_lineages()

@@ -1,0 +1,38 @@
+"""An upper estimate of the memory that runs on a table take, made before anything is built."""
+
+import math
+from collections.abc import Sequence
+
+from costlib.core import limits
+from costlib.workspace.settings import Settings
+from costlib.workspace.workspace import Workspace
+
+_FLOAT = 8
+# Blocks of scores, a landscape and a scene: what any run takes, however small its table.
+_LEAST, _LEAST_ON_MANY_ROWS = 6_000_000, 25_000_000
+# Targets, weights, row numbers, and a solver's residuals and their order.
+_VECTORS = 6
+
+
+def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
+    if not runs:
+        return _LEAST
+    table = workspace.source.table
+    rows = len(table.frame)
+    columns = map(table.column, workspace.features)
+    inputs = sum(1 if column.numeric else max(column.distinct - 1, 1) for column in columns)
+
+    def width(degree: int) -> int:
+        # The core refuses more than these limits before it builds anything.
+        terms = math.comb(min(inputs, limits.MAX_FEATURES) + degree, degree) - 1
+        return min(terms, limits.MAX_FEATURES, limits.MAX_CELLS // max(2 * rows, 1)) + 1
+
+    def recorded(settings: Settings) -> int:
+        classes = min(table.column(workspace.target).distinct, limits.MAX_CLASSES)
+        size = width(settings.degree) * (classes if settings.task == "multiclass" else 1)
+        return min(settings.steps * size, limits.MAX_RECORDED)
+
+    # Each data set is there as given and standardised, and one at a time is whitened as well.
+    widths = [width(degree) for degree in {settings.degree for settings in runs}]
+    numbers = rows * (2 * sum(widths) + max(widths) + _VECTORS) + 4 * sum(map(recorded, runs))
+    return _FLOAT * numbers + (_LEAST if rows < 1_000 else _LEAST_ON_MANY_ROWS)

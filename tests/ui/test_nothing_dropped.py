@@ -1,0 +1,144 @@
+"""What a change would otherwise cost the visitor is kept, or can be brought back."""
+
+import gc
+
+import pytest
+
+from costlib import read_table
+from costlib.workspace import Source, Workspace
+from costlib.workspace.memory import BUDGET
+from costlib.workspace.memory.budget import PROCESS_BYTES
+from costlib.workspace.table_edits import with_typed
+from tests.ui.driver import key, open_app, rerun, upload, workspace
+
+PUPILS = b"hours,age,grade,result\n1,20,3.5,no\n2,31,4,no\n4,22,6,yes\n3,25,6.5,no\n5,27,9,yes\n"
+
+
+def select(app, name, value):
+    return rerun(app.selectbox(key=key(app, name)).set_value(value))
+
+
+def go(app, page):
+    return rerun(app.switch_page(f"pages/{page}.py"))
+
+
+def steps_compared(app):
+    return [run.steps for run in workspace(app).comparison]
+
+
+def with_own_comparison(app):
+    rerun(go(app, "compare").text_input(key=key(app, "compared-steps")).set_value("77"))
+    assert steps_compared(app) == [77, 200, 200]
+    return go(app, "explorer")
+
+
+def test_an_edited_large_table_outlasts_the_next_upload():
+    content = b"x,z,y\n" + b"".join(b"%d.5,%d,%d.25\n" % (k % 97, k % 7, k) for k in range(40_000))
+    app = upload(open_app(), "large.csv", content)
+    visit = app.session_state["visit"]
+    edited = with_typed(visit.workspace, 2, 0, [["-4"]], ".")
+    visit.shelf.put(edited, visit.workspace.source)
+    visit.workspace = edited
+    upload(upload(app, "large.csv", content), "pupils.csv", PUPILS)
+    assert workspace(select(app, "source", "own:1")).source.table.frame["x"][0] == -4
+
+
+def test_a_comparison_outlasts_other_features_and_another_positive_class():
+    app = with_own_comparison(upload(open_app(), "pupils.csv", PUPILS))
+    runs = workspace(app).comparison
+    rerun(app.multiselect(key=key(app, "features")).set_value(["hours"]))
+    select(app, "positive", "no")
+    assert workspace(go(app, "compare")).comparison == runs
+
+
+def test_a_comparison_that_another_target_alters_can_be_brought_back():
+    app = with_own_comparison(upload(open_app(), "pupils.csv", PUPILS))
+    before = workspace(app)
+    go(select(app, "target", "grade"), "compare")
+    assert steps_compared(app) == [77, 200, 200]
+    assert {run.cost for run in workspace(app).comparison} == {"mse"}
+    assert workspace(rerun(app.button(key="bring-back").click())) == before
+
+
+def test_a_comparison_does_not_stand_in_the_way_of_more_features():
+    names = [f"x{k}" for k in range(6)]
+    rows = (",".join(str((row * k * 7 + row**2) % 23 / 2) for k in range(7)) for row in range(30))
+    app = upload(open_app(), "a.csv", "\n".join([",".join([*names, "y"]), *rows]).encode())
+    rerun(app.multiselect(key=key(app, "features")).set_value(["x0"]))
+    before = workspace(select(go(app, "compare"), "compared-degree", 6))
+    rerun(go(app, "explorer").multiselect(key=key(app, "features")).set_value(names))
+    assert workspace(app).features == tuple(names)
+    assert workspace(rerun(go(app, "compare").button(key="bring-back").click())) == before
+
+
+def test_a_comparison_that_ready_ones_replace_can_be_brought_back():
+    app = go(with_own_comparison(open_app()), "compare")
+    for name in ("scaling", "half"):
+        rerun(app.button(key=f"classic-{name}").click())
+    assert steps_compared(rerun(app.button(key="bring-back").click())) == [77, 200, 200]
+    assert "bring-back" not in [button.key for button in app.button]
+
+
+def test_a_ready_comparison_is_set_up_again_for_other_columns():
+    app = go(upload(open_app(), "pupils.csv", PUPILS), "compare")
+    rerun(app.button(key="classic-scaling").click())
+    go(select(go(app, "explorer"), "target", "grade"), "compare")
+    assert [(run.cost, run.standardize) for run in workspace(app).comparison] == [
+        ("mse", False),
+        ("mse", True),
+    ]
+
+
+def test_a_comparison_on_a_sample_goes_to_the_menu_when_other_data_is_opened():
+    app = select(with_own_comparison(open_app()), "source", "sample:iris")
+    assert app.selectbox(key=key(app, "source")).options[0].endswith("(my settings)")
+    assert steps_compared(select(app, "source", "own:1")) == [77, 200, 200]
+
+
+@pytest.mark.parametrize("first", ["regression", "cross_entropy"])
+def test_work_on_one_lessons_set_up_outlasts_the_next(first):
+    def open_set_up(lesson):
+        rerun(go(app, lesson).button(key=f"explore-{lesson}").click())
+        go(app, "explorer")
+
+    def type_steps(steps):
+        rerun(app.text_input(key=key(app, "run-steps")).set_value(str(steps)))
+
+    app = open_app()
+    type_steps(11)
+    open_set_up(first)
+    type_steps(22)
+    open_set_up("binary")
+    open_set_up(first)
+    assert workspace(rerun(app.button(key="way-back").click())).settings.steps == 22
+    kept = app.session_state["visit"].shelf.kept.values()
+    assert 11 in [own.settings.steps for own in kept]
+
+
+@pytest.mark.parametrize(("line", "right"), [(2, "no"), (4, "yes")])
+def test_a_mistyped_label_that_is_corrected_leaves_the_cost_and_the_positive_class(line, right):
+    chosen = Workspace.of_source(Source("upload", "a.csv", read_table(PUPILS)))
+    chosen = chosen.with_settings(cost="sigmoid_mse").with_positive("no")
+    mistyped = with_typed(chosen, line, 3, [["yse"]], ".")
+    assert mistyped.settings.cost == "cross_entropy"
+    again = with_typed(with_typed(mistyped, 3, 0, [["2.5"]], "."), line, 3, [["yess"]], ".")
+    assert with_typed(again, line, 3, [[right]], ".").choices == chosen.choices
+
+
+def test_a_cost_chosen_since_the_mistyped_label_stays():
+    chosen = Workspace.of_source(Source("upload", "a.csv", read_table(PUPILS)))
+    mistyped = with_typed(chosen, 2, 3, [["on"]], ".").with_settings(cost="sigmoid_mse")
+    assert with_typed(mistyped, 2, 3, [["no"]], ".").settings.cost == "sigmoid_mse"
+
+
+def test_a_full_server_refuses_an_upload_until_a_table_is_removed(monkeypatch):
+    content = b"x,y\n" + b"".join(b"%d.5,%d.25\n" % (k % 97, k) for k in range(300_000))
+    app = upload(open_app("data"), "first.csv", content)
+    before = workspace(app).source.name
+    gc.collect()
+    monkeypatch.setattr(BUDGET, "limit", PROCESS_BYTES + BUDGET.held + 62_000_000)
+    monkeypatch.setattr("costlib.workspace.uploading.reading_memory", lambda *_, **__: 60_000_000)
+    assert "server" in upload(app, "second.csv", content).error[0].value
+    assert workspace(app).source.name == before
+    rerun(app.button(key="do-remove-own:1").click())
+    assert workspace(upload(rerun(app), "second.csv", content)).source.name == "second.csv"
