@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from costlib.ui.session import streamlit_private
 from costlib.workspace.memory import BUDGET, NoRoom
-from costlib.workspace.memory.allocator import release_freed_memory, share_one_heap
+from costlib.workspace.memory.allocator import avoid_fragmentation, release_freed_memory
 from costlib.workspace.memory.footprint import unshared
 
 #: The type of an upload that there was no room to receive. Its content is the refusal's key.
@@ -29,7 +29,7 @@ def prepare() -> None:
         return
     # The arrays are thin, so more threads only get in each other's way.
     threadpool_limits(1, "blas")
-    share_one_heap()
+    avoid_fragmentation()
     BUDGET.held_elsewhere = streamlit_private.bytes_in_transit
     # Any upload over 1 MB would otherwise pass through a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize

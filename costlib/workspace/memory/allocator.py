@@ -6,13 +6,17 @@ import platform
 import pyarrow as pa
 
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+# Above the blocks that loops over the rows reuse, and below a large table's columns.
+_OWN_PAGES = 1_500_000
 
 
-def share_one_heap() -> None:
-    """By default each thread gets a heap of its own, and no other can use what it has freed."""
+def avoid_fragmentation() -> None:
+    """By default each thread gets a heap, and arrays of up to 32 MB leave holes in it."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, _OWN_PAGES)
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 8 * _OWN_PAGES)
 
 
 def release_freed_memory() -> None:

@@ -26,7 +26,7 @@ from costlib.workspace.memory.ledger import Ledger
 
 SMALLEST_HOST = 690_000_000
 #: Python and the libraries, with a margin for what the allocators keep.
-PROCESS_BYTES = 255_000_000
+PROCESS_BYTES = 270_000_000
 _LONGEST_WAIT = 120.0
 _LARGE_WORK = 40_000_000
 
