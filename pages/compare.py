@@ -14,7 +14,6 @@ t = shell.enter()
 
 def show_comparison() -> None:
     with showing_progress(t):
-        comparing.set_up_if_empty()
         workspace = state.visit().workspace
         results = Results(workspace, t, together=len(workspace.comparison))
         tracks = compared_tracks(results)
@@ -43,12 +42,20 @@ def show_comparison() -> None:
 with st.sidebar:
     data_controls.source_menu(t)
 
+missing = None
 try:
-    state.results().dataset(state.visit().workspace.settings)
+    state.results().dataset(state.settings())
 except Incomplete:
+    missing = t("compare.no_data")
+with showing_progress(t, "set-up"):
+    if not missing:
+        comparing.set_up_if_empty()
+
+if state.visit().workspace.comparison and not missing:
+    show_comparison()
+else:
     st.title(t("compare.title"), anchor=False)
     shell.show_refusal(t)
-    st.info(t("compare.no_data"))
+    if missing:
+        st.info(missing)
     st.page_link(routes.page("explorer", t), icon=":material/arrow_back:")
-else:
-    show_comparison()

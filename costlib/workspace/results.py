@@ -15,7 +15,6 @@ from costlib.core.landscapes import Landscape, shared_landscape
 from costlib.core.objective import Objective
 from costlib.core.run import Run
 from costlib.text import Translator
-from costlib.workspace.memory import BUDGET
 from costlib.workspace.settings import MAX_COMPARED, Settings
 from costlib.workspace.working_memory import working_memory
 from costlib.workspace.workspace import Workspace
@@ -109,13 +108,13 @@ class Results:
             raise InputError("error.too_many_runs", limit=MAX_COMPARED)
         pages = (workspace.settings,), workspace.comparison
         work = max(working_memory(workspace, runs) for runs in pages)
-        if not workspace.source.is_shared:
-            BUDGET.admit(0, work)
+        memo = workspace.source.memo
+        memo.admit(work)
         for runs in pages:
             with self.turn(runs):
                 for settings in runs:
                     self._check_run(settings)
-        workspace.source.memo.claim(work)
+        memo.claim(work)
 
     def _check_run(self, settings: Settings) -> None:
         objective = self.objective(settings)

@@ -252,3 +252,37 @@ def test_a_lost_webgl_context_is_restored(visit):
     assert page.evaluate(f"{context}.isContextLost()")
     page.wait_for_function(f"{context}?.isContextLost() === false")
     assert stage.root.locator("[data-panel=surface] .gl-container canvas").count() == 1
+
+
+def test_work_that_was_taken_up_and_removed_does_not_come_back(visit, server):
+    first = visit()
+    StageDriver(first).ready()
+    upload(first, "casas.csv", HOUSES)
+    rows(first, 4)
+    settle(first)
+    context = first.context
+    first.close()
+    second = context.new_page()
+    second.goto(f"{server}/data")
+    second.get_by_role("button", name="delete Remove").click()
+    second.get_by_role("button", name="Remove for good").click()
+    second.get_by_role("heading", name="A line").wait_for()
+    settle(second)
+    assert "casas.csv" not in str(second.evaluate(STORED))
+
+
+def test_starting_over_once_does_not_erase_what_other_tabs_do_later(visit, server):
+    first = visit()
+    begin_drawing(first)
+    first.get_by_role("button", name="Start over").click()
+    first.get_by_role("button", name="Erase and start over").click()
+    settle(first)
+    second = another_tab(first, server)
+    upload(second, "casas.csv", HOUSES)
+    rows(second, 4)
+    settle(second)
+    second.close()
+    first.reload()
+    rows(first, 30)
+    settle(first)
+    assert "casas.csv" in str(first.evaluate(STORED))

@@ -6,7 +6,7 @@ import pytest
 
 from costlib import read_table
 from costlib.workspace import Source, Workspace
-from costlib.workspace.memory import BUDGET
+from costlib.workspace.memory import BUDGET, Memo
 from costlib.workspace.memory.budget import PROCESS_BYTES
 from costlib.workspace.table_edits import with_typed
 from tests.ui.driver import key, open_app, rerun, upload, workspace
@@ -142,3 +142,18 @@ def test_a_full_server_refuses_an_upload_until_a_table_is_removed(monkeypatch):
     assert workspace(app).source.name == before
     rerun(app.button(key="do-remove-own:1").click())
     assert workspace(upload(rerun(app), "second.csv", content)).source.name == "second.csv"
+
+
+def test_a_server_that_filled_up_still_takes_edits_of_small_data(monkeypatch):
+    app = upload(open_app(), "pupils.csv", PUPILS)
+    large = Memo(None)
+    large.claim(200_000_000)
+    monkeypatch.setattr(BUDGET, "limit", PROCESS_BYTES + BUDGET.held + 199_000_000)
+    assert workspace(select(app, "run-cost", "sigmoid_mse")).settings.cost == "sigmoid_mse"
+    assert len(workspace(go(app, "compare")).comparison) == 3
+
+
+def test_undoing_an_upload_leaves_later_work_on_the_table_before_it():
+    app = upload(upload(open_app(), "a.csv", PUPILS), "b.csv", PUPILS)
+    go(select(with_own_comparison(select(app, "source", "own:1")), "source", "own:2"), "data")
+    assert steps_compared(rerun(app.button(key="undo").click())) == [77, 200, 200]

@@ -149,3 +149,20 @@ def test_the_estimate_of_a_run_covers_what_it_takes(cost, classes, features, deg
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < working_memory(workspace, [workspace.settings]) < 4 * peak
+
+
+def test_two_turns_that_both_grow_do_not_wait_for_each_other():
+    budget, both_in, done = with_room(10), threading.Barrier(2), []
+
+    def grow():
+        with budget.turn(4 * MB):
+            both_in.wait(20)
+            with budget.turn(7 * MB):
+                done.append(True)
+
+    threads = [threading.Thread(target=grow, daemon=True) for _ in range(2)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(20)
+    assert done == [True, True]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from costlib.ui import state
@@ -18,6 +19,8 @@ _COPIES_WHILE_EDITING = 2
 @dataclass(frozen=True)
 class _Step:
     workspace: Workspace
+    #: Its place in the Data menu, where other data was opened and so it is still there.
+    shelf_key: str | None
     #: Whether only cells or rows changed, so that choices made since can outlive the undoing.
     only_cells: bool
 
@@ -38,7 +41,9 @@ def change(
     if not state.change(made, by="grid" if in_grid else None, anew=anew):
         return False
     new = visit.workspace
-    step = _Step(old, new.source.table.edited and new.choices == old.choices)
+    step = _Step(
+        old, visit.shelf.key_of(old.source), new.source.table.edited and new.choices == old.choices
+    )
     if new.source.content is old.source.content or _cells(step) <= _MOST_CELLS:
         _steps()[new.source] = step
         _trim(old.source, _cells(step))
@@ -51,7 +56,9 @@ def remove_from_menu(key: str) -> None:
     others = [own for each, own in visit.shelf.kept.items() if each != key]
     if visit.shelf.key_of(visit.workspace.source) != key:
         return
-    if state.open_anew(lambda: others[-1] if others else Workspace.of_sample(OPENING_SAMPLE)):
+    choices = [*others[-1:], Workspace.of_sample(OPENING_SAMPLE)]
+    if any(state.open_anew(partial(replace, each)) for each in choices):
+        visit.refusal = None
         del visit.shelf.kept[key]
         visit.way_back = visit.borrowed = None
         _steps().clear()
@@ -66,9 +73,11 @@ def undo() -> None:
     undone = visit.workspace
     if not (step := _steps().get(undone.source)):
         return
-    earlier = step.workspace
+    # A table that is still in the menu may have been worked on since.
+    earlier = visit.shelf.kept.get(step.shelf_key or "", step.workspace)
     choices_kept = step.only_cells and state.change(lambda now: replace(now, source=earlier.source))
     if choices_kept or state.change(lambda _: earlier):
+        visit.refusal = None
         visit.shelf.remove(undone.source)
 
 

@@ -9,6 +9,7 @@ from typing import Any, ParamSpec
 import streamlit as st
 
 from costlib.core.errors import InputError
+from costlib.text import Message
 from costlib.ui import state
 from costlib.ui.session.inbox import Control, Edit
 from costlib.ui.session.streamlit_private import uninterrupted
@@ -53,6 +54,8 @@ def apply_waiting() -> None:
         for edit in visit.inbox.take(journal):
             if control := visit.inbox.controls.get(edit.key):
                 _apply(edit, control, visit)
+            elif edit.is_upload:
+                visit.refusal = Message("keep.upload_lost")
 
 
 def _apply(edit: Edit, control: Control, visit: Visit) -> None:

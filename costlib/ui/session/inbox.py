@@ -19,6 +19,7 @@ class Edit:
     #: From the browser's journal: the time in milliseconds, which always rises. Its values are
     #: as the browser has them, so a choice is a label. None for a value that Streamlit reported.
     serial: int | None = None
+    is_upload: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,4 +60,5 @@ class Inbox:
         for entry in journal if journal and self.is_ready else ():
             if entry["serial"] > self.applied:
                 self.applied = entry["serial"]
-                yield Edit(entry["key"], entry.get("value"), entry.get("before"), entry["serial"])
+                parts = entry["key"], entry.get("value"), entry.get("before"), entry["serial"]
+                yield Edit(*parts, is_upload=entry.get("isUpload", False))

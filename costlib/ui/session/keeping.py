@@ -20,7 +20,7 @@ from costlib.workspace.results import Results
 
 def copy_for_browser(post: Mapping[str, Any] | None) -> dict[str, Any] | None:
     """The manifest, with a path for each part that the browser lacks. None leaves the browser's
-    copy as it is, and an empty manifest erases it."""
+    copy as it is, and an empty manifest erases it. `behind` asks it to keep its journal too."""
     visit = state.visit()
     if not post or not visit.is_kept:
         return None
@@ -37,7 +37,8 @@ def copy_for_browser(post: Mapping[str, Any] | None) -> dict[str, Any] | None:
             for part in copy.parts
         }
     except NoRoom:
-        return None
+        _say_once(Message("keep.behind"), None)
+        return {"behind": True}
     for own in copy.left_out:
         title = source_title(own, state.translator())
         _say_once(Message("keep.too_large", {"name": title}), visit.shelf.key_of(own.source))

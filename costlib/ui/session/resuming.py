@@ -62,6 +62,7 @@ def session_marks(visit: Visit) -> dict[str, Any]:
     return {
         "applied": visit.inbox.applied,
         "lineages": visit.lineages,
+        "edited_run": visit.edited_run,
         "links": trail.seen[-5:],
         "follows": trail.workspace is not None,
     }
@@ -84,34 +85,36 @@ def _from_copy(post: Mapping[str, Any]) -> Visit:
         visit.shelf.put(own)
     if saved.left_out:
         visit.notice = Notice(Message("keep.was_too_large", {"names": saved.left_out}))
-    if saved.workspace is None:
-        _skip_pending(visit, post)
-    elif post["beside"]:
+    if saved.workspace and post["origin"] == "open tab":
         visit.shelf.set_aside(saved.workspace)
-    else:
+    elif saved.workspace:
         visit.workspace, visit.way_back = saved.workspace, saved.way_back
         state.check(visit.workspace)
         with suppress(Damaged, KeyError):
             _apply_marks(visit, typed(parse(typed(copy["marks"], str).encode()), dict))
+    if post["origin"] == "closed tab" or not saved.workspace:
+        _skip_pending(visit, post)
     return visit
 
 
 def _apply_marks(visit: Visit, marks: Mapping[str, Any]) -> None:
     visit.inbox, visit.lineages = Inbox(marks["applied"]), marks["lineages"]
-    visit.trail.seen = marks["links"]
+    visit.trail.seen, visit.edited_run = marks["links"], marks["edited_run"]
     if marks["follows"]:
         share_address.follow_from_now(visit)
 
 
 def _skip_pending(visit: Visit, post: Mapping[str, Any]) -> None:
     """They were meant for data that is not here."""
-    visit.inbox.applied = max((edit["serial"] for edit in post["edits"]), default=0)
+    visit.inbox.applied = max([visit.inbox.applied, *(edit["serial"] for edit in post["edits"])])
     visit.renew_lineages()
 
 
 def _take_over(visit: Visit, fresh: Visit, navigated: bool) -> None:
     for own in fresh.shelf.kept.values():
-        visit.shelf.put(own)
+        # A link's table comes back with the link, if that is to be opened at all.
+        if own.source is not fresh.trail.source:
+            visit.shelf.put(own)
     visit.language, visit.page = fresh.language, fresh.page
     visit.chosen_language = fresh.chosen_language or visit.chosen_language
     state.replace_visit(visit)

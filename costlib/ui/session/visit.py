@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 OPENING_SAMPLE = "line"
 # Streamlit's own state for a session, and its socket's buffers.
-_SESSION_BYTES = 1_000_000
+_SESSION_BYTES = 500_000
 _OUTLAST_STARTING_OVER = ("language", "chosen_language", "tab", "inbox", "page", "trail")
 
 #: Where a visitor changes the data by hand.

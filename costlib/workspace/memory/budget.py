@@ -164,11 +164,18 @@ class Budget:
             largest = max([work, *self._work_claims.values()])
             return PROCESS_BYTES + self.held + size + largest <= self.limit
 
+    def _fits_alone(self, needs: int) -> bool:
+        return PROCESS_BYTES + self.held + needs <= self.limit
+
     def _wait_for_room(self, turn: _Turn, needs: int, uses: list[Slot]) -> None:
         if self._begin(turn, needs, uses):
             return
         deadline = time.monotonic() + _LONGEST_WAIT
-        self.admit(0, needs)
+        with self._books():
+            # Two turns that both grow would otherwise wait for each other.
+            turn.needs = 0
+        if not self._fits_alone(needs):
+            self.admit(0, needs)
         while not self._begin(turn, needs, uses):
             if time.monotonic() > deadline:
                 raise NoRoom("memory.full")

@@ -9,14 +9,18 @@ from costlib.workspace.memory.footprint import footprint
 
 T = TypeVar("T")
 
+_SMALL_DATA, _SMALL_WORK = 200_000, 40_000_000
+
 
 class Memo:
     """Counts `data` against the budget. Its results may give way at any time outside a turn, and
     go when it goes, so none may refer back to it. Safe to share between visitors' threads."""
 
     def __init__(self, data: object, budget: Budget = BUDGET) -> None:
+        blocks = footprint(data)
+        budget.hold(self, blocks)
         self._budget = budget
-        budget.hold(self, footprint(data))
+        self._admitted = _SMALL_WORK if sum(blocks.values()) < _SMALL_DATA else 0
 
     def peek(self, key: Hashable) -> Any:
         return self._budget.recall((id(self), key))
@@ -34,7 +38,14 @@ class Memo:
         """Room for work on the data. The results under `keys` are part of what it `needs`."""
         return self._budget.turn(needs, [(id(self), key) for key in keys])
 
+    def admit(self, work: int) -> None:
+        """Raises `NoRoom` where the data and this work would crowd others out. What was admitted
+        before stays so, and a full server still takes a drawing."""
+        if work > self._admitted:
+            self._budget.admit(0, work)
+
     def claim(self, work: int) -> None:
+        self._admitted = max(self._admitted, work)
         self._budget.claim(self, work)
 
     def clear(self) -> None:

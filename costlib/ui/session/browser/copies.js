@@ -3,6 +3,7 @@
 
 /** @typedef {{manifest: string, marks: string, parts: Record<string, string>}} Copy */
 /** @typedef {{tab: string, at: number, manifest: string, marks: string, parts: string[]}} Entry */
+/** @typedef {"this tab" | "open tab" | "closed tab"} Origin */
 
 const MOST_COPIES = 10;
 const LONGEST_OPENING = 4000;
@@ -31,36 +32,39 @@ export class Copies {
   }
 
   /**
-   * The copy of `earlierTab`, or for a new tab the latest of any. `beside` says that it belongs to
-   * a tab that is still open.
+   * The copy of `earlierTab`, or else the latest of a closed tab, or else of an open one.
    * @param {string | undefined} earlierTab
-   * @returns {Promise<{copy: Copy, beside: boolean} | undefined>}
+   * @returns {Promise<{copy: Copy, tab: string, origin: Origin} | undefined>}
    */
   async find(earlierTab) {
     const open = await this.#openTabs();
     return this.#transact("readonly", async (entries, texts) => {
       const all = await this.#newestFirst(entries);
-      const entry = earlierTab ? all.find(({ tab }) => tab === earlierTab) : all[0];
+      const own = all.find(({ tab }) => tab === earlierTab);
+      const entry = own ?? all.find(({ tab }) => !open.has(tab)) ?? all[0];
       if (!entry) return undefined;
       const read = entry.parts.map(async (name) => [name, await result(texts.get(name))]);
       const parts = Object.fromEntries((await Promise.all(read)).filter(([, text]) => text));
       const copy = { manifest: entry.manifest, marks: entry.marks, parts };
-      return { copy, beside: !earlierTab && open.has(entry.tab) };
+      const origin = own ? "this tab" : open.has(entry.tab) ? "open tab" : "closed tab";
+      return { copy, tab: entry.tab, origin };
     });
   }
 
   /**
    * @param {Copy | undefined} copy
    * @param {boolean} alone Whether to erase the copies of all closed tabs.
+   * @param {string} [takenUp] A tab whose work this copy holds. If it is closed, its own goes.
    */
-  async write(copy, alone) {
+  async write(copy, alone, takenUp) {
     const [tab, open] = [this.#tab, await this.#openTabs()];
     await this.#transact("readwrite", async (entries, texts) => {
       if (copy) entries.put({ ...copy, tab, at: Date.now(), parts: Object.keys(copy.parts) });
       else entries.delete(tab);
       const used = new Set();
       for (const [age, entry] of (await this.#newestFirst(entries)).entries()) {
-        const stays = entry.tab === tab || open.has(entry.tab) || (!alone && age < MOST_COPIES);
+        const spare = alone || age >= MOST_COPIES || (entry.tab === takenUp && open.has(tab));
+        const stays = entry.tab === tab || open.has(entry.tab) || !spare;
         if (!stays) entries.delete(entry.tab);
         else for (const name of entry.parts) used.add(name);
       }

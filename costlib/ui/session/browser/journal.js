@@ -16,6 +16,8 @@ export class Journal {
   tab = randomName();
   /** @type {string | undefined} The name under which this tab last kept its copy. */
   earlierTab = undefined;
+  /** When the visitor last started over, as far as storage has been cleared for it. */
+  erased = 0;
   #place;
 
   /** @param {string} place Tells this app from another on the same host. */
@@ -25,6 +27,7 @@ export class Journal {
       const earlier = JSON.parse(sessionStorage.getItem(place) ?? "null");
       if (earlier) {
         [this.edits, this.last, this.earlierTab] = [earlier.edits, earlier.last, earlier.tab];
+        this.erased = earlier.erased ?? 0;
         // A duplicated tab inherits the storage of one that is still open, and needs its own name.
         if (!earlier.isOpen) this.tab = earlier.tab;
       }
@@ -68,8 +71,11 @@ export class Journal {
   #save(isOpen = true) {
     for (const edits of [this.edits, []]) {
       try {
-        const { tab, last } = this;
-        return sessionStorage.setItem(this.#place, JSON.stringify({ tab, last, isOpen, edits }));
+        const { tab, last, erased } = this;
+        return sessionStorage.setItem(
+          this.#place,
+          JSON.stringify({ tab, last, erased, isOpen, edits }),
+        );
       } catch {
         // Where the edits do not fit, the name may.
       }

@@ -1,6 +1,6 @@
 // Every use of the private API of Streamlit's page. Browser tests cover each.
 
-/** @typedef {{key: string, value?: any, before?: string[]}} Change */
+/** @typedef {{key: string, value?: any, before?: string[], isUpload?: boolean}} Change */
 
 const SETTERS = ["Bool", "Int", "Double", "String", "StringArray", "DoubleArray", "Json"];
 
@@ -55,7 +55,10 @@ export class Widgets {
         if (own !== undefined) return set(id, value, { ...source, fromUser: own });
         const before = store.getStringArrayValue({ id });
         const files = value?.uploadedFileInfo?.map((/** @type {any} */ file) => file.fileId);
-        tell({ key: keyOf(id), value: files ?? value, before }, source);
+        tell(
+          { key: keyOf(id), value: files ?? value, before, isUpload: files?.length > 0 },
+          source,
+        );
         set(id, value, source);
       };
     }

@@ -12,13 +12,14 @@ import {
   Widgets,
 } from "./streamlit_private.js";
 
-/** @import { Copy } from "./copies.js" */
+/** @import { Copy, Origin } from "./copies.js" */
+/** @typedef {{manifest: string, marks: string, parts: Record<string, string | null>, behind?: true}} Offer */
 /**
  * @typedef {object} Receipt
  * @property {string | null} tab The tab that the visit belongs to, once the server has heard of it.
  * @property {number} applied
  * @property {boolean} again Whether the server asks for another rerun.
- * @property {{manifest: string, marks: string, parts: Record<string, string | null>} | null} copy
+ * @property {Offer | null} copy
  * @property {number} erased When the visitor last started over.
  */
 
@@ -36,7 +37,8 @@ export class Tab {
   #journal = new Journal(`costscape:${ROOT.pathname}`);
   #copies = new Copies(`costscape:${ROOT.pathname}`, this.#journal.tab);
   #status = new Status();
-  #widgets;
+  /** @type {Widgets | undefined} */
+  #widgets = undefined;
   /** @type {Copy | undefined} Also held here, for a server that restarts while storage is refused. */
   #copy = undefined;
   /** @type {(post: object) => void} */
@@ -46,13 +48,17 @@ export class Tab {
   /** @type {"opening" | "restoring" | ""} */
   #phase = "";
   #sendsCopy = false;
-  #beside = false;
+  /** @type {Origin} */
+  #origin = "this tab";
+  /** @type {string | undefined} The tab that the copy came from, and the same once it is in use. */
+  #lender = undefined;
+  /** @type {string | undefined} */
+  #takenUp = undefined;
   #navigated =
     /** @type {any} */ (performance.getEntriesByType("navigation")[0])?.type !== "reload";
   #refused = false;
   #online = true;
   #failedFetches = 0;
-  #erased = 0;
   /** @type {Receipt | undefined} */
   #latest = undefined;
   #keeping = Promise.resolve();
@@ -65,20 +71,22 @@ export class Tab {
 
   /** @param {Element} node */
   static async open(node) {
-    const tab = new Tab(node);
+    const tab = new Tab();
     await tab.#findEarlierWork();
+    // Only now, since until it can post, Streamlit's own reports stand in for the journal.
+    tab.#listen(node);
     return tab;
   }
 
   /** @param {Element} node */
-  constructor(node) {
+  #listen(node) {
     this.#widgets = new Widgets(node, {
       edited: (change) => {
         this.#journal.add(change);
         this.#post();
       },
       // The server will see that the control is wrong, and set it right.
-      overwritten: (change) => this.#journal.contradicts(change) && this.#widgets.rerun(),
+      overwritten: (change) => this.#journal.contradicts(change) && this.#widgets?.rerun(),
     });
     watchServer(() => this.#refresh());
     addEventListener("online", () => this.#refresh());
@@ -112,7 +120,9 @@ export class Tab {
     // Until the server has heard of this tab, its replies are about a visit that may be about to go.
     if (receipt.tab !== this.#journal.tab) return;
     this.#journal.confirm(receipt.applied);
-    [this.#phase, this.#sendsCopy, this.#beside, this.#navigated] = ["", false, false, false];
+    if (this.#sendsCopy && receipt.copy) this.#takenUp = this.#lender;
+    [this.#phase, this.#sendsCopy, this.#navigated] = ["", false, false];
+    [this.#origin, this.#lender] = ["this tab", undefined];
     this.#opened();
     this.#post(receipt.again);
     this.#latest = receipt;
@@ -124,7 +134,7 @@ export class Tab {
     const { earlierTab } = this.#journal;
     try {
       const found = await this.#copies.find(earlierTab);
-      [this.#copy, this.#beside] = [found?.copy, found?.beside ?? false];
+      if (found) [this.#copy, this.#lender, this.#origin] = [found.copy, found.tab, found.origin];
     } catch {
       this.#refused = true;
     }
@@ -137,6 +147,7 @@ export class Tab {
     if (receipt !== this.#latest) return;
     const { copy, applied, erased } = receipt;
     if (!copy) return this.#journal.forgetUpTo(applied);
+    if (copy.behind) return;
     const before = this.#copy?.parts ?? {};
     const parts = await this.#fetchParts(copy.parts).catch(() => undefined);
     if (!parts) {
@@ -147,8 +158,9 @@ export class Tab {
     }
     this.#failedFetches = 0;
     this.#copy = copy.manifest ? { ...copy, parts } : undefined;
-    await this.#copies.write(this.#copy, erased > this.#erased).catch(() => this.#refuse());
-    this.#erased = erased;
+    const alone = erased > this.#journal.erased;
+    await this.#copies.write(this.#copy, alone, this.#takenUp).catch(() => this.#refuse());
+    this.#journal.erased = erased;
     this.#journal.forgetUpTo(applied);
     const fetched = Object.entries(parts).filter(([name]) => !(name in before));
     this.#post(fetched.some(([, text]) => text.length > LARGE_PART));
@@ -194,11 +206,11 @@ export class Tab {
       stored: texts.reduce((size, text) => size + text.length, 0),
       has: Object.keys(copy?.parts ?? {}),
       copy: this.#sendsCopy ? copy : undefined,
-      beside: this.#beside,
+      origin: this.#origin,
       navigated: this.#navigated,
       refused: this.#refused,
     };
-    this.#widgets.quietly(() => this.#send(post));
-    if (rerun) this.#widgets.rerun();
+    this.#widgets?.quietly(() => this.#send(post));
+    if (rerun) this.#widgets?.rerun();
   }
 }
