@@ -37,7 +37,8 @@ def open_table(name: str, content: bytes, again: bool = False, **options: Any) -
     refused_file.forget()
     if not again and (known := visit.shelf.find_upload(name, content, options)):
         return state.open_anew(lambda: known)
-    if not (opened := history.change(read, anew=not again)):
+    # Reading a file again undoes its edits, so the edited table stays in the Data menu.
+    if not (opened := history.change(read, anew=not again or visit.workspace.source.table.edited)):
         refused_file.keep(name, content, options)
     return opened
 

@@ -12,10 +12,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from costlib.core.errors import InputError
 from costlib.tables import parse_number
-from costlib.text import Translator
+from costlib.text import Message, Translator
 from costlib.ui import state
 from costlib.ui.session import edits, streamlit_private
 from costlib.ui.session.inbox import Edit
+from costlib.ui.session.notices import Notice
 
 T = TypeVar("T")
 
@@ -119,7 +120,10 @@ def tick_box(label: str, key: str, value: bool, on_change: Callable[[bool], obje
 
 
 def pages(key: str, count: int, index: int, on_change: Callable[[int], object]) -> None:
-    st.pagination(count, **_bind(key, index + 1, lambda edit: on_change(edit.value - 1)))
+    """Streamlit warns of any page that is assigned, so each page gets a control of its own."""
+    key = f"{key}-{index}-of-{count}"
+    turned = edits.listen(key, lambda edit: on_change(edit.value - 1))
+    st.pagination(count, default=index + 1, key=key, on_change=turned)
 
 
 def text(label: str, key: str, value: str, on_change: Callable[[str], object], **more: Any) -> None:
@@ -182,6 +186,8 @@ def editor(
             state.visit().own("receipts", dict[str, Any])[key] = receipt
             if sent["lineage"] == lineage():
                 on_edit(sent["values"])
+            else:
+                state.visit().notice = Notice(Message("keep.edit_too_late"))
 
     receipt = {**receipts.get(key, {}), "lineage": lineage()}
     component(key=key, data={**data, "receipt": receipt}, on_edit_change=edits.listen(key, apply))

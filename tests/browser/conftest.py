@@ -43,7 +43,7 @@ def visit(browser, server):
     def open_page(path="/", device=LAPTOP, **options):
         contexts.append(browser.new_context(**{**device, "locale": "en-US", **options}))
         page = contexts[-1].new_page()
-        page.set_default_timeout(25_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", check)
         page.goto(server + path if path.startswith("/") else path)

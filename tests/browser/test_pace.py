@@ -135,3 +135,16 @@ def test_a_menu_that_is_open_stays_so_while_controls_above_it_come_and_go(visit)
     field(page, "Huber's δ").wait_for()
     settle(page)
     assert field(page, "L2 penalty λ").is_visible()
+
+
+def test_a_cell_that_is_typed_right_after_undo_lands(visit, server):
+    with line_to(server) as line:
+        page = visit(f"{line.address}/data")
+        page.get_by_role("button", name="Download").wait_for()
+        upload(page, "a.csv", b"x,y\n1,5\n2,7.5\n4,8\n")
+        field(page, "y, Line 2").wait_for()
+        line.latency = 0.6
+        type_in(page, "y, Line 2", "111")
+        page.get_by_role("button", name="Undo").click()
+        type_in(page, "y, Line 3", "222")
+        assert downloaded(page, "Download").endswith(b"1,5\n2,222\n4,8\n")

@@ -157,3 +157,16 @@ def test_undoing_an_upload_leaves_later_work_on_the_table_before_it():
     app = upload(upload(open_app(), "a.csv", PUPILS), "b.csv", PUPILS)
     go(select(with_own_comparison(select(app, "source", "own:1")), "source", "own:2"), "data")
     assert steps_compared(rerun(app.button(key="undo").click())) == [77, 200, 200]
+
+
+def test_undoing_an_upload_that_was_worked_on_leaves_it_in_the_menu():
+    app = go(with_own_comparison(upload(open_app(), "a.csv", PUPILS)), "data")
+    assert workspace(rerun(app.button(key="undo").click())).source.kind == "sample"
+    assert steps_compared(select(app, "source", "own:1")) == [77, 200, 200]
+
+
+def test_reading_an_edited_file_again_leaves_the_edited_table_in_the_menu():
+    app = upload(open_app("data"), "a.csv", b"n;x;y\nA;1;2\nB;2;5\nC;4;7\nD;5;9\nTotal;12;23\n")
+    select(rerun(app.button(key="drop-totals").click()), "read_decimal", ".")
+    kept = app.session_state["visit"].shelf.kept.values()
+    assert [len(own.source.table.frame) for own in kept] == [4, 5]

@@ -28,7 +28,7 @@ from costlib.tables import Table, reading_memory, with_file_details, with_file_s
 from costlib.text import LANGUAGES
 from costlib.views.wire import Json
 from costlib.workspace import Choices, Source, Workspace
-from costlib.workspace.memory import BUDGET
+from costlib.workspace.memory import BUDGET, NoRoom
 from costlib.workspace.presets import PRESETS
 
 FORMAT = "costscape-visit"
@@ -144,7 +144,10 @@ def _part(source: Source, kind: Kind) -> Part | None:
         return None
     known = _names_and_sizes.setdefault(source, {})
     if kind not in known:
-        written = text()
+        try:
+            written = text()
+        except NoRoom:
+            return None
         known[kind] = hashlib.sha256(written).hexdigest()[:24], len(written)
     name, size = known[kind]
     return Part(name, size, text) if size else None
@@ -219,8 +222,10 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
 def _with_file(source: Source, file: Json, parts: Mapping[str, object]) -> Source:
     options = typed(file["options"], dict)
     require(all(type(value) is _OPTIONS.get(name) for name, value in options.items()))
-    with BUDGET.turn(2 * _MOST_FILE_BYTES):
-        content = unpack(typed(parts.get(typed(file["part"], str)), str), _MOST_FILE_BYTES)
+    packed = typed(parts.get(typed(file["part"], str)), str)
+    # No text packs to less than a thousandth.
+    with BUDGET.turn(2 * min(1_100 * len(packed), _MOST_FILE_BYTES)):
+        content = unpack(packed, _MOST_FILE_BYTES)
     with BUDGET.turn(len(content) + reading_memory(content)):
         return replace(
             source, table=with_file_details(source.table, content, options), content=content

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from costlib.ui import state
 from costlib.ui.session.visit import OPENING_SAMPLE
-from costlib.workspace import Source, Workspace
+from costlib.workspace import Choices, Source, Workspace
 from costlib.workspace.memory import BUDGET
 
 _MOST_STEPS = 50
@@ -21,6 +21,8 @@ class _Step:
     workspace: Workspace
     #: Its place in the Data menu, where other data was opened and so it is still there.
     shelf_key: str | None
+    #: What the change itself chose. Choices that differ from these are work done since.
+    chosen: Choices
     #: Whether only cells or rows changed, so that choices made since can outlive the undoing.
     only_cells: bool
 
@@ -42,7 +44,10 @@ def change(
         return False
     new = visit.workspace
     step = _Step(
-        old, visit.shelf.key_of(old.source), new.source.table.edited and new.choices == old.choices
+        old,
+        visit.shelf.key_of(old.source),
+        new.choices,
+        new.source.table.edited and new.choices == old.choices,
     )
     if new.source.content is old.source.content or _cells(step) <= _MOST_CELLS:
         _steps()[new.source] = step
@@ -75,9 +80,12 @@ def undo() -> None:
         return
     # A table that is still in the menu may have been worked on since.
     earlier = visit.shelf.kept.get(step.shelf_key or "", step.workspace)
-    choices_kept = step.only_cells and state.change(lambda now: replace(now, source=earlier.source))
-    if choices_kept or state.change(lambda _: earlier):
-        visit.refusal = None
+    # Lines keep their numbers, so what is typed in the grid right after this still applies.
+    if step.only_cells and state.change(lambda now: replace(now, source=earlier.source), by="grid"):
+        visit.shelf.remove(undone.source)
+        return
+    visit.refusal, worked_on = None, undone.choices != step.chosen
+    if state.change(lambda _: earlier, anew=worked_on) and not worked_on:
         visit.shelf.remove(undone.source)
 
 

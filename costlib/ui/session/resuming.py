@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from costlib.core.errors import InputError
 from costlib.export.saved.reading import Damaged, parse, typed
-from costlib.export.saved.visit_copy import MAX_COPY_BYTES, read_copy
+from costlib.export.saved.visit_copy import MAX_COPY_BYTES, SavedVisit, read_copy
 from costlib.text import Message
 from costlib.ui import share_address, state
 from costlib.ui.session.inbox import Inbox
@@ -79,10 +79,12 @@ def _make_room_for_copy(visit: Visit, size: int) -> bool:
 
 def _from_copy(post: Mapping[str, Any]) -> Visit:
     copy = typed(post["copy"], dict)
-    saved = read_copy(typed(copy.get("manifest"), str), typed(copy.get("parts"), dict))
+    saved = _read(copy)
     visit = Visit(chosen_language=saved.language)
     for own in saved.shelf:
         visit.shelf.put(own)
+    for other in typed(post.get("others", []), list):
+        _shelve(visit, _read(other))
     if saved.left_out:
         visit.notice = Notice(Message("keep.was_too_large", {"names": saved.left_out}))
     if saved.workspace and post["origin"] == "open tab":
@@ -95,6 +97,18 @@ def _from_copy(post: Mapping[str, Any]) -> Visit:
     if post["origin"] == "closed tab" or not saved.workspace:
         _skip_pending(visit, post)
     return visit
+
+
+def _read(copy: object) -> SavedVisit:
+    fields = typed(copy, dict)
+    return read_copy(typed(fields.get("manifest"), str), typed(fields.get("parts"), dict))
+
+
+def _shelve(visit: Visit, other: SavedVisit) -> None:
+    for own in other.shelf:
+        visit.shelf.put(own)
+    if other.workspace:
+        visit.shelf.set_aside(other.workspace)
 
 
 def _apply_marks(visit: Visit, marks: Mapping[str, Any]) -> None:

@@ -84,12 +84,9 @@ export class Plot {
    * A phone takes the WebGL context from a page that is out of sight, and Plotly gets no new one.
    * @param {Event} event
    */
-  #rebuild(event) {
-    const { target } = event;
+  #rebuild({ target }) {
     // Purging a plot loses its context too, but by then its canvas has left the page.
     if (!(target instanceof Node) || !this.node.contains(target)) return;
-    // Plotly would wait for this context to come back, and fail once the plot is purged.
-    event.stopPropagation();
     const again = () => {
       if (document.hidden)
         return document.addEventListener("visibilitychange", again, { once: true });

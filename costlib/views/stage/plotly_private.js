@@ -61,6 +61,8 @@ export function onSpatialRender(plot, listener) {
   if (!drawer || drawer.hasOverlay) return;
   const render = drawer.onrender;
   drawer.hasOverlay = true;
+  // It would wait for ever for a lost context, and fail once the plot is built anew.
+  drawer.oncontextloss = null;
   drawer.onrender = () => {
     render?.();
     listener();

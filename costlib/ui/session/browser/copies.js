@@ -7,6 +7,14 @@
 
 const MOST_COPIES = 10;
 const LONGEST_OPENING = 4000;
+// Under the 10 MB that the server puts in one copy, so that none of them is left out of it.
+const MOST_MERGED = 9e6;
+
+/** @param {Copy[]} copies */
+export const sizeOf = (copies) =>
+  copies
+    .flatMap((copy) => [copy.manifest, ...Object.values(copy.parts)])
+    .reduce((size, text) => size + text.length, 0);
 
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
 const result = (request) =>
@@ -32,29 +40,39 @@ export class Copies {
   }
 
   /**
-   * The copy of `earlierTab`, or else the latest of a closed tab, or else of an open one.
+   * The copy of `earlierTab`. Or else those of closed tabs, latest first and as many as fit in one.
+   * Or else the latest of an open tab.
    * @param {string | undefined} earlierTab
-   * @returns {Promise<{copy: Copy, tab: string, origin: Origin} | undefined>}
+   * @returns {Promise<{copies: Copy[], tabs: string[], origin: Origin}>}
    */
   async find(earlierTab) {
     const open = await this.#openTabs();
     return this.#transact("readonly", async (entries, texts) => {
       const all = await this.#newestFirst(entries);
-      const own = all.find(({ tab }) => tab === earlierTab);
-      const entry = own ?? all.find(({ tab }) => !open.has(tab)) ?? all[0];
-      if (!entry) return undefined;
-      const read = entry.parts.map(async (name) => [name, await result(texts.get(name))]);
-      const parts = Object.fromEntries((await Promise.all(read)).filter(([, text]) => text));
-      const copy = { manifest: entry.manifest, marks: entry.marks, parts };
-      const origin = own ? "this tab" : open.has(entry.tab) ? "open tab" : "closed tab";
-      return { copy, tab: entry.tab, origin };
+      const own = all.filter(({ tab }) => tab === earlierTab);
+      // Without locks, a tab that seems closed may well be open.
+      const closed = all
+        .filter(({ tab }) => !open.has(tab))
+        .slice(0, navigator.locks ? Infinity : 1);
+      const origin = own.length ? "this tab" : closed.length ? "closed tab" : "open tab";
+      /** @type {{copies: Copy[], tabs: string[], origin: Origin}} */
+      const found = { copies: [], tabs: [], origin };
+      for (const entry of own.length ? own : closed.length ? closed : all.slice(0, 1)) {
+        const read = entry.parts.map(async (name) => [name, await result(texts.get(name))]);
+        const parts = Object.fromEntries((await Promise.all(read)).filter(([, text]) => text));
+        const copy = { manifest: entry.manifest, marks: entry.marks, parts };
+        if (found.copies.length && sizeOf([...found.copies, copy]) > MOST_MERGED) break;
+        found.copies.push(copy);
+        found.tabs.push(entry.tab);
+      }
+      return found;
     });
   }
 
   /**
    * @param {Copy | undefined} copy
    * @param {boolean} alone Whether to erase the copies of all closed tabs.
-   * @param {string} [takenUp] A tab whose work this copy holds. If it is closed, its own goes.
+   * @param {string[]} takenUp Tabs whose work this copy holds. If they are closed, their own go.
    */
   async write(copy, alone, takenUp) {
     const [tab, open] = [this.#tab, await this.#openTabs()];
@@ -63,7 +81,7 @@ export class Copies {
       else entries.delete(tab);
       const used = new Set();
       for (const [age, entry] of (await this.#newestFirst(entries)).entries()) {
-        const spare = alone || age >= MOST_COPIES || (entry.tab === takenUp && open.has(tab));
+        const spare = alone || age >= MOST_COPIES || (takenUp.includes(entry.tab) && open.has(tab));
         const stays = entry.tab === tab || open.has(entry.tab) || !spare;
         if (!stays) entries.delete(entry.tab);
         else for (const name of entry.parts) used.add(name);

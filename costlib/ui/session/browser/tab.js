@@ -1,8 +1,9 @@
 // The browser's side of the exchange with the server, whose side is `tab.py`. Every edit goes into
 // the journal, and is posted with each rerun until a copy of the visit holds it.
 
-import { Copies } from "./copies.js";
+import { Copies, sizeOf } from "./copies.js";
 import { Journal } from "./journal.js";
+import { keepWhatIsTyped, leaveField } from "./fields.js";
 import { Status } from "./status.js";
 import {
   holdDownloads,
@@ -28,11 +29,6 @@ const MOST_FAILED_FETCHES = 4;
 // The server holds a part until a later run leaves it out, which for a large one is worth asking.
 const LARGE_PART = 1e6;
 
-/** A field's text counts as an edit only once the field is left. */
-function leaveField() {
-  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-}
-
 export class Tab {
   #journal = new Journal(`costscape:${ROOT.pathname}`);
   #copies = new Copies(`costscape:${ROOT.pathname}`, this.#journal.tab);
@@ -50,10 +46,12 @@ export class Tab {
   #sendsCopy = false;
   /** @type {Origin} */
   #origin = "this tab";
-  /** @type {string | undefined} The tab that the copy came from, and the same once it is in use. */
-  #lender = undefined;
-  /** @type {string | undefined} */
-  #takenUp = undefined;
+  /** @type {Copy[]} The copies of other closed tabs, whose work goes into the Data menu. */
+  #others = [];
+  /** @type {string[]} The tabs that the copies came from. */
+  #lenders = [];
+  /** @type {string[]} The same, once the server has taken the copies up. */
+  #takenUp = [];
   #navigated =
     /** @type {any} */ (performance.getEntriesByType("navigation")[0])?.type !== "reload";
   #refused = false;
@@ -91,8 +89,7 @@ export class Tab {
     watchServer(() => this.#refresh());
     addEventListener("online", () => this.#refresh());
     addEventListener("offline", () => this.#refresh());
-    addEventListener("beforeunload", leaveField);
-    document.addEventListener("visibilitychange", () => document.hidden && leaveField());
+    keepWhatIsTyped();
   }
 
   /**
@@ -120,9 +117,9 @@ export class Tab {
     // Until the server has heard of this tab, its replies are about a visit that may be about to go.
     if (receipt.tab !== this.#journal.tab) return;
     this.#journal.confirm(receipt.applied);
-    if (this.#sendsCopy && receipt.copy) this.#takenUp = this.#lender;
+    if (this.#sendsCopy && receipt.copy) this.#takenUp = this.#lenders;
     [this.#phase, this.#sendsCopy, this.#navigated] = ["", false, false];
-    [this.#origin, this.#lender] = ["this tab", undefined];
+    [this.#origin, this.#lenders, this.#others] = ["this tab", [], []];
     this.#opened();
     this.#post(receipt.again);
     this.#latest = receipt;
@@ -133,8 +130,9 @@ export class Tab {
   async #findEarlierWork() {
     const { earlierTab } = this.#journal;
     try {
-      const found = await this.#copies.find(earlierTab);
-      if (found) [this.#copy, this.#lender, this.#origin] = [found.copy, found.tab, found.origin];
+      const { copies, tabs, origin } = await this.#copies.find(earlierTab);
+      [this.#copy, ...this.#others] = copies;
+      [this.#lenders, this.#origin] = [tabs, origin];
     } catch {
       this.#refused = true;
     }
@@ -171,8 +169,8 @@ export class Tab {
     const fetched = Object.entries(paths).map(async ([name, path]) => {
       const known = this.#copy?.parts[name];
       if (known) return [name, known];
-      const response = path && (await fetch(new URL(`.${path}`, ROOT), { cache: "no-store" }));
-      if (!response || !response.ok) throw new Error(`The part ${name} is gone.`);
+      const response = path ? await fetch(new URL(`.${path}`, ROOT), { cache: "no-store" }) : null;
+      if (!response?.ok) throw new Error(`The part ${name} is gone.`);
       return [name, await response.text()];
     });
     return /** @type {Record<string, string>} */ (Object.fromEntries(await Promise.all(fetched)));
@@ -188,6 +186,7 @@ export class Tab {
     const [wasOnline, online] = [this.#online, isConnected() && navigator.onLine];
     this.#online = online;
     this.#status.show(online ? this.#phase : "offline");
+    if (!isConnected()) leaveField();
     if (online && !wasOnline) {
       // The server may be a new one, which looks the same until it is asked to run the page.
       this.#sendsCopy = false;
@@ -199,13 +198,13 @@ export class Tab {
 
   #post(rerun = false) {
     const copy = this.#copy;
-    const texts = copy ? [copy.manifest, ...Object.values(copy.parts)] : [];
     const post = {
       tab: this.#journal.tab,
       edits: this.#journal.edits,
-      stored: texts.reduce((size, text) => size + text.length, 0),
+      stored: copy ? sizeOf([copy, ...this.#others]) : 0,
       has: Object.keys(copy?.parts ?? {}),
       copy: this.#sendsCopy ? copy : undefined,
+      others: this.#sendsCopy ? this.#others : [],
       origin: this.#origin,
       navigated: this.#navigated,
       refused: this.#refused,
