@@ -7,6 +7,8 @@ import pandas as pd
 
 import costlib
 from benchmarks.common import Row, seconds
+from costlib.core.landscape.landscape import shared_landscape
+from costlib.core.minimum.minimum import is_slow_to_find
 from costlib.text import ENGLISH
 from costlib.views.scenes import run_scene
 from costlib.views.tracks import make_tracks
@@ -26,7 +28,9 @@ def measure() -> Iterator[Row]:
 
 def _to_scene(objective: costlib.Objective) -> object:
     run = costlib.descend(objective)
-    return run_scene(make_tracks([run], [costlib.landscape(run)])[0], ENGLISH)
+    # As the explorer does.
+    land = shared_landscape([run], 80, with_minimum=not is_slow_to_find(objective.problem))
+    return run_scene(make_tracks([run], [land])[0], ENGLISH)
 
 
 def _growth(name: str, cost: str, work: Callable[[costlib.Objective], object]) -> Row:

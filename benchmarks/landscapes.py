@@ -34,7 +34,7 @@ def _measure(cost: str, features: int, noise: float, target: float) -> Row:
     def afresh() -> costlib.Landscape:
         # The descent has already factored the data, which the landscape must not get for free.
         for cached in ("fast_rows", "gram"):
-            vars(chosen._problem).pop(cached, None)
+            vars(chosen.problem).pop(cached, None)
         return costlib.landscape(run)
 
     ours, land, textbook = seconds(afresh), afresh(), Textbook(chosen)

@@ -1,23 +1,24 @@
 """Costs, gradient descent and their landscapes: the library behind Costscape.
 
 The names below, and `costlib.export` and `costlib.figures`, are the public API. Every other
-module, and every name that starts with an underscore, is internal.
+module, and every attribute that `docs/library.md` does not name, is internal.
 """
 
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from costlib.core.dataset import Dataset
-from costlib.core.descent import descend
-from costlib.core.diagnosis import Finding, diagnose
+from costlib.core.costs.losses import cost, loss
+from costlib.core.data.dataset import Dataset
+from costlib.core.descent.descend import descend
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.diagnose import diagnose
+from costlib.core.diagnosis.finding import Finding
 from costlib.core.errors import InputError
-from costlib.core.landscapes import Landscape, landscape
-from costlib.core.losses import cost, loss
-from costlib.core.minimum import Minimum
-from costlib.core.model import Model
+from costlib.core.fitting.model import Model
+from costlib.core.landscape.landscape import Landscape, landscape
+from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
-from costlib.core.run import Run
 from costlib.tables import Table, read_table
 
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from plotly.graph_objects import Figure
 
-from costlib.core.run import Run
+from costlib.core.descent.run import Run
 from costlib.export.language import translator_for
-from costlib.views.plain import lone_track, plain_contour, plain_curve, plain_surface
-from costlib.views.plain_fit import plain_fit
+from costlib.views.static.figures import lone_track, plain_contour, plain_curve, plain_surface
+from costlib.views.static.fit import plain_fit
 
 __all__ = ["contour", "curve", "fit", "surface"]
 

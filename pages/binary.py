@@ -1,6 +1,6 @@
 """Lesson 4: binary cross-entropy, and why a classifier is not trained on MSE."""
 
-from costlib.core.losses import cost
+from costlib.core.costs.losses import cost
 from costlib.ui import shell
 from costlib.ui.lessons import photos
 from costlib.ui.lessons.frame import ending, opening, section

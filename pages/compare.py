@@ -2,11 +2,15 @@
 
 import streamlit as st
 
-from costlib.ui import comparing, data_controls, routes, shell, state
-from costlib.ui.comparison_results import compared_scene, compared_tracks, show_table, sweep_scene
-from costlib.ui.sharing import share_control
-from costlib.ui.stage import stage
-from costlib.ui.waiting import showing_progress
+from costlib.ui import routes, shell
+from costlib.ui.compare import editor
+from costlib.ui.compare.results import compared_scene, compared_tracks, show_table, sweep_scene
+from costlib.ui.controls import data_controls
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.stage import stage
+from costlib.ui.controls.waiting import showing_progress
+from costlib.ui.session import state
+from costlib.ui.sharing.control import share_control
 from costlib.workspace.results import Incomplete, Results
 
 t = shell.enter()
@@ -20,14 +24,14 @@ def show_comparison() -> None:
         scene = compared_scene(results, tracks)
 
     with st.sidebar:
-        comparing.run_editor(results)
+        editor.run_editor(results)
 
     with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         st.title(t("compare.title"), anchor=False)
         share_control(results, "compare")
-    comparing.preset_picker(results)
+    editor.preset_picker(results)
     with st.container(key="notices"):
-        shell.show_refusal(t)
+        show_refusal(t)
 
     stage("compare", scene)
     show_table(results, tracks)
@@ -35,7 +39,7 @@ def show_comparison() -> None:
         st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
 
     with showing_progress(t, "sweep"):
-        swept = sweep_scene(results, tracks, comparing.edited_run(workspace.comparison))
+        swept = sweep_scene(results, tracks, editor.edited_run(workspace.comparison))
     stage("sweep", swept)
 
 
@@ -49,13 +53,13 @@ except Incomplete:
     missing = t("compare.no_data")
 with showing_progress(t, "set-up"):
     if not missing:
-        comparing.set_up_if_empty()
+        editor.set_up_if_empty()
 
 if state.visit().workspace.comparison and not missing:
     show_comparison()
 else:
     st.title(t("compare.title"), anchor=False)
-    shell.show_refusal(t)
+    show_refusal(t)
     if missing:
         st.info(missing)
     st.page_link(routes.page("explorer", t), icon=":material/arrow_back:")

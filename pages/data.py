@@ -8,14 +8,17 @@ import streamlit as st
 
 from costlib.export.saved.file import writing_turn
 from costlib.export.table_csv import table_csv
-from costlib.ui import data_controls, shell, state
-from costlib.ui.data_page import history, refused_file, report
-from costlib.ui.data_page.grid import page_style, table_grid
-from costlib.ui.data_page.overrides import reading_controls, refused_file_panel
-from costlib.ui.data_page.paging import paging_controls
-from costlib.ui.data_page.pasting import paste_button, paste_dialog
-from costlib.ui.uploads import data_drop_zone
-from costlib.ui.widgets import action
+from costlib.ui import shell
+from costlib.ui.controls import data_controls
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.widgets import action
+from costlib.ui.data import history, refused_file, report
+from costlib.ui.data.grid import page_style, table_grid
+from costlib.ui.data.overrides import reading_controls, refused_file_panel
+from costlib.ui.data.paging import paging_controls
+from costlib.ui.data.pasting import paste_button, paste_dialog
+from costlib.ui.data.uploads import data_drop_zone
+from costlib.ui.session import state
 
 t = shell.enter()
 workspace = state.visit().workspace
@@ -74,7 +77,7 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
 with st.container(key="data-notices"):
     if refused and state.visit().refusal == refused.reason:
         state.visit().refusal = None
-    shell.show_refusal(t)
+    show_refusal(t)
     if refused:
         refused_file_panel(refused, t)
     else:

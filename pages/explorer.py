@@ -4,17 +4,19 @@ from contextlib import suppress
 
 import streamlit as st
 
-from costlib.core.plane import minimum_is_at_hand
-from costlib.ui import data_controls, routes, shell, state
-from costlib.ui.data_summary import important_notes, summary_link
-from costlib.ui.explorer import explorer_scene, explorer_stage
-from costlib.ui.run_controls import RunControls
-from costlib.ui.sharing import share_control
-from costlib.ui.uploads import data_drop_zone
-from costlib.ui.verdict import show_findings
-from costlib.ui.waiting import showing_progress
-from costlib.views.formulas import cost_formula
-from costlib.views.outcome import equation_cards
+from costlib.ui import routes, shell
+from costlib.ui.controls import data_controls
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.waiting import showing_progress
+from costlib.ui.data.uploads import data_drop_zone
+from costlib.ui.explorer.data_summary import important_notes, summary_link
+from costlib.ui.explorer.scene import explorer_scene, explorer_stage, find_slow_minimum, plays_ahead
+from costlib.ui.explorer.verdict import show_findings
+from costlib.ui.session import state
+from costlib.ui.sharing.control import share_control
+from costlib.views.wording.formulas import cost_formula
+from costlib.views.wording.outcome import equation_cards
 from costlib.workspace.results import Incomplete
 
 t = shell.enter()
@@ -46,7 +48,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="headline"):
     share_control(results, "explorer")
 
 with st.container(key="notices"):
-    shell.show_refusal(t)
+    show_refusal(t)
     important_notes(t)
 
 explorer_stage(scene)
@@ -56,13 +58,15 @@ with st.sidebar:
     with st.expander(t("control.more")):
         controls.more(run)
 
-if run and not minimum_is_at_hand(run):
+if run and plays_ahead(results):
     # The descent is already playing. The scene gains its minimum when that is found.
     with showing_progress(t, "minimum"):
-        run.objective.minimum()
+        find_slow_minimum(results)
     st.rerun()
 
 if run:
+    with showing_progress(t, "cures"):
+        results.diagnosis(settings)
     with st.container(key=f"verdict-{run.status}"):
         show_findings(results, settings, state.change_settings)
     st.html(equation_cards(run, t))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import costlib
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 
 
 def dataset(x, y, **options):

@@ -12,6 +12,8 @@ LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100
 
 MAX_STEPS = 100_000
+# In the app, where every step travels to the browser.
+MAX_SHOWN_STEPS = 5_000
 MAX_DEGREE = 6
 MAX_RESOLUTION = 400
 # Steps × parameters that a run records.

@@ -1,20 +1,24 @@
 """What descent minimises: a cost on a data set, plus any penalty."""
 
 import math
+from typing import Any
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core.arrays import Array, checked_number, finite_array, lazy, read_only
-from costlib.core.baseline import best_constant_cost
-from costlib.core.costs import find_cost, per_nat
-from costlib.core.dataset import Dataset
+from costlib.core.costs.registry import find_cost, per_nat
+from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
-from costlib.core.minimum import Minimum, find_minimum
-from costlib.core.model import Model
-from costlib.core.problem import Problem, Scaling, targets_for
-from costlib.core.rows import Rows
+from costlib.core.fitting.baseline import best_constant
+from costlib.core.fitting.family import Linear
+from costlib.core.fitting.model import Model
+from costlib.core.fitting.penalty import L2
+from costlib.core.fitting.problem import Problem, targets_for
+from costlib.core.fitting.rows import Rows
+from costlib.core.fitting.scaling import Scaling
+from costlib.core.minimum.minimum import Minimum, find_minimum
 
 MAX_L2 = 1e12
 
@@ -24,7 +28,7 @@ _standardised: WeakKeyDictionary[Dataset, tuple[Scaling, ref[Array]]] = WeakKeyD
 
 def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
     if not standardize:
-        return Scaling.none(data.x), data._design
+        return Scaling.none(data.x), data.design
     scaling, shared = _standardised.get(data) or (Scaling.standard(data.x), lambda: None)
     if (design := shared()) is None:
         design = read_only(scaling.design(data.x))
@@ -57,19 +61,19 @@ class Objective:
         self.standardize = bool(standardize)
         self.l2 = l2
         self.delta = chosen.delta
-        self._scaling, design = _design(data, self.standardize)
-        self._problem = Problem(chosen, Rows.plain(design, targets), scale, l2)
+        scaling, design = _design(data, self.standardize)
+        family, rows = Linear(len(targets), len(design)), Rows.plain(design, targets)
+        self.problem = Problem(chosen, family, L2(l2), rows, scaling, scale)
 
     def value(self, params: ArrayLike) -> float:
-        return float(self._problem.value(self._checked(params)))
+        return float(self.problem.value(self.checked(params)))
 
     def gradient(self, params: ArrayLike) -> Array:
-        return self._problem.value_and_gradient(self._checked(params))[1]
+        return self.problem.value_and_gradient(self.checked(params))[1]
 
     def model(self, params: ArrayLike) -> Model:
         """The model that these parameters stand for, in original units."""
-        shaped = self._problem.shaped(self._checked(params))
-        return Model(self._scaling.to_original(shaped), self._problem.cost.task)
+        return self.problem.model(self.checked(params))
 
     def minimum(self) -> Minimum:
         """The true minimum, found without descent."""
@@ -77,24 +81,28 @@ class Objective:
 
     def stable_rate(self) -> float | None:
         """2/L. For the squared costs plain descent is stable exactly below it; for other smooth
-        costs it is safe, but no sharp limit. MAE has none."""
-        steepness = self._problem.steepness
+        costs it is safe, but no sharp limit. None where the curvature has no bound, as for MAE."""
+        steepness = self.problem.steepness
         return None if steepness is None else 2 / steepness
 
     def __repr__(self) -> str:
         return f"Objective({self.data!r}, cost={self.cost!r})"
 
     @lazy
-    def _minimum(self) -> Minimum:
-        return find_minimum(self._problem, self.data, self._scaling)
+    def constant_cost(self) -> float:
+        """J₀, the cost of the best constant prediction."""
+        return float(self.problem.value(best_constant(self.problem)))
+
+    def changed(self, **changes: Any) -> "Objective":
+        names = "data", "cost", "log_base", "standardize", "l2", "delta"
+        return Objective(**{name: getattr(self, name) for name in names} | changes)
+
+    def checked(self, params: ArrayLike, name: str = "params") -> Array:
+        flat = np.ravel(finite_array(params, name))
+        if len(flat) != self.problem.size:
+            raise InputError("error.param_count", count=len(flat), expected=self.problem.size)
+        return flat
 
     @lazy
-    def _constant_cost(self) -> float:
-        """J₀, the cost of the best constant prediction."""
-        return best_constant_cost(self._problem)
-
-    def _checked(self, params: ArrayLike, name: str = "params") -> Array:
-        flat = np.ravel(finite_array(params, name))
-        if len(flat) != self._problem.size:
-            raise InputError("error.param_count", count=len(flat), expected=self._problem.size)
-        return flat
+    def _minimum(self) -> Minimum:
+        return find_minimum(self.problem)

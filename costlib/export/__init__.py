@@ -1,12 +1,12 @@
 """A run, taken away: as a page, a script or a table. `language` is "en" or "pt-BR"."""
 
-from costlib.core.run import Run
+from costlib.core.descent.run import Run
 from costlib.export.language import translator_for
+from costlib.export.numpy_script.script import standalone_script
 from costlib.export.page import run_page
-from costlib.export.program import standalone_script
 from costlib.export.sheets import examples_frame, trajectory_frame
 from costlib.export.spreadsheet import to_csv
-from costlib.views.plain import lone_track
+from costlib.views.static.figures import lone_track
 
 __all__ = ["examples_csv", "html", "script", "trajectory_csv"]
 

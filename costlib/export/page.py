@@ -9,13 +9,13 @@ from string import Template
 from plotly.offline import get_plotlyjs
 
 from costlib.core.arrays import Array
-from costlib.core.run import Run
+from costlib.core.descent.run import Run
 from costlib.export.bundle import import_map, stage_style
 from costlib.export.summary import set_up, verdict_html
 from costlib.text import Translator
 from costlib.text.translator import ENGLISH, shorten
-from costlib.views.plain import lone_track
 from costlib.views.scenes import comparison_scene, run_scene
+from costlib.views.static.figures import lone_track
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, to_json
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from costlib.core.arrays import Array
-from costlib.core.examples import examine
+from costlib.core.descent.examples import examine
+from costlib.core.descent.run import Run
 from costlib.core.objective import Objective
-from costlib.core.run import Run
 from costlib.text import Translator
-from costlib.views.names import height_title, with_unit
+from costlib.views.wording.names import height_title, with_unit
 
 #: Pairs and not a dictionary, since a user's column may have the name of one of ours.
 Columns = list[tuple[str, Array]]
@@ -18,7 +18,7 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
     names = _whole_parameter_names(run.objective)
     if run.objective.standardize:
         names = [t("axis.standardised", name="{}").format(name) for name in names]
-    gradient = t("share.sheet.batch_gradient" if run._plan.batch_size else "share.sheet.gradient")
+    gradient = t("share.sheet.batch_gradient" if run.plan.batch_size else "share.sheet.gradient")
     columns: Columns = [
         (t("axis.step"), np.arange(len(run.costs))),
         *zip(names, run.params.T, strict=True),
@@ -26,7 +26,7 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
         *zip([f"{gradient} {name}" for name in names], run.gradients.T, strict=True),
     ]
     if run.decay != 1:
-        columns.append((t("share.sheet.rate"), run._rates))
+        columns.append((t("share.sheet.rate"), run.rates))
     return frame_of(columns)
 
 
@@ -71,7 +71,7 @@ def _class_columns(objective: Objective, chances: Array, t: Translator) -> Colum
 def _whole_parameter_names(objective: Objective) -> list[str]:
     """The screen's names are cut short, and two of them could then be the same."""
     data = objective.data
-    if objective.cost != "cross_entropy":
+    if objective.problem.family.outputs == 1:
         return [*(f"w[{feature}]" for feature in data.features), "b"]
     return [
         name

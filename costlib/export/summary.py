@@ -3,19 +3,19 @@
 from html import escape
 
 from costlib.core.arrays import Array
-from costlib.core.diagnosis import diagnose
-from costlib.core.run import Run
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.diagnose import describe
 from costlib.text import Translator
-from costlib.views.outcome import equation_cards, in_table_lines, rate_text
+from costlib.views.wording.outcome import equation_cards, in_table_lines, rate_text
 
 
 def set_up(run: Run, t: Translator) -> str:
     """Plain text, since the page has no controls to read the settings from."""
-    objective, plan = run.objective, run._plan
+    objective, plan = run.objective, run.plan
     parts = [t(f"optimizer.{run.optimizer}.name"), f"α = {rate_text(run, t)}"]
     if plan.batch_size:
         parts.append(t("share.page.batches", size=plan.batch_size))
-    if objective.cost == "huber":
+    if objective.problem.cost.has_delta:
         parts.append(f"δ = {t.number(objective.delta)}")
     if objective.l2:
         parts.append(f"λ = {t.number(objective.l2)}")
@@ -28,6 +28,6 @@ def verdict_html(run: Run, t: Translator, lines: Array | None) -> str:
     """`lines` numbers the rows of the user's table."""
     findings = "".join(
         f'<p class="finding {found.kind}">{escape(t(in_table_lines(found, run, lines)))}</p>'
-        for found in diagnose(run)
+        for found in describe(run)
     )
     return findings + equation_cards(run, t)

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from costlib.tables import Table, with_file_spellings
 from costlib.tables.arrays import Strings, strings
-from costlib.tables.formulas import guarded
+from costlib.tables.cells.formulas import guarded
+from costlib.tables.cells.spellings import Spellings, in_mark, spelt_texts
+from costlib.tables.edits.clear_marks import with_clear_marks
+from costlib.tables.formats.splitting import USUAL_SEPARATOR
 from costlib.tables.names import INDEX_NAME
-from costlib.tables.rereading import with_clear_marks
-from costlib.tables.spellings import Spellings, in_mark, spelt_texts
-from costlib.tables.splitting import USUAL_SEPARATOR
 from costlib.text import Translator
 from costlib.workspace import Source
 

@@ -1,15 +1,15 @@
 """Bytes to a table, with a note on everything that was guessed or left out."""
 
-from costlib.tables.columns import Column
+from costlib.tables.cells.columns import Column
+from costlib.tables.cells.numerals import parse_number
+from costlib.tables.cells.spellings import Spellings
 from costlib.tables.defaults import default_features, default_target, is_classification
-from costlib.tables.memory import reading_memory
+from costlib.tables.edits.original import with_file_details, with_file_spellings
+from costlib.tables.formats.memory import reading_memory
+from costlib.tables.formats.splitting import SEPARATORS
+from costlib.tables.layout.opening import Opening
 from costlib.tables.notes import Note, Skipped
-from costlib.tables.numerals import parse_number
-from costlib.tables.opening import Opening
-from costlib.tables.original import with_file_details, with_file_spellings
 from costlib.tables.reader import read_opening, read_table
-from costlib.tables.spellings import Spellings
-from costlib.tables.splitting import SEPARATORS
 from costlib.tables.table import Dialect, Table
 
 __all__ = [

@@ -4,7 +4,7 @@ import numpy as np
 
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_CELLS, MAX_CLASSES, MAX_FEATURES
-from costlib.tables.columns import Column
+from costlib.tables.cells.columns import Column
 from costlib.tables.names import INDEX_NAME
 from costlib.tables.table import Table
 

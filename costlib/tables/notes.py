@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from costlib.text import Message
 
+LISTED = 13  # One more than a message shows, so that it ends in an ellipsis.
+
 
 @dataclass(frozen=True)
 class Note(Message):

@@ -11,21 +11,21 @@ import pyarrow as pa
 from costlib.core.errors import InputError
 from costlib.core.progress import report
 from costlib.tables.arrays import release_memory
-from costlib.tables.assembly import build_frame
-from costlib.tables.columns import profile
-from costlib.tables.delimited import read_delimited, unwrap_column
+from costlib.tables.cells.columns import profile
+from costlib.tables.cells.numerals import DECIMALS
+from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals, summed_totals
+from costlib.tables.formats.delimited import read_delimited, unwrap_column
+from costlib.tables.formats.source import Source, decode, load
+from costlib.tables.formats.splitting import SEPARATORS
+from costlib.tables.formats.workbook import formats_percentages, is_workbook, read_sheet
+from costlib.tables.formats.workbook_size import check_workbook
 from costlib.tables.grid import Grid
-from costlib.tables.layout import find_layout
+from costlib.tables.layout.assembly import build_frame
+from costlib.tables.layout.layout import find_layout
+from costlib.tables.layout.opening import Opening, opening_of
 from costlib.tables.limits import MEGABYTE
 from costlib.tables.notes import Note, remark
-from costlib.tables.numerals import DECIMALS
-from costlib.tables.opening import Opening, opening_of
-from costlib.tables.source import Source, decode, load
-from costlib.tables.splitting import SEPARATORS
 from costlib.tables.table import Dialect, Table
-from costlib.tables.totals import LABEL_COLUMNS, labelled_totals, summed_totals
-from costlib.tables.workbook import formats_percentages, is_workbook, read_sheet
-from costlib.tables.workbook_size import check_workbook
 
 LARGE_BYTES = 4 * MEGABYTE
 _large_read = threading.Lock()

@@ -10,15 +10,14 @@ import pyarrow as pa
 
 from costlib.core.errors import InputError
 from costlib.tables.arrays import Integers
-from costlib.tables.columns import Column, profile
-from costlib.tables.labels import read_labels
-from costlib.tables.layout import LISTED
+from costlib.tables.cells.columns import Column, profile
+from costlib.tables.cells.labels import read_labels
+from costlib.tables.cells.spellings import Spellings
+from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals
+from costlib.tables.layout.opening import Opening
 from costlib.tables.limits import check_shape
 from costlib.tables.names import unique_names
-from costlib.tables.notes import Note, Skipped, warning
-from costlib.tables.opening import Opening
-from costlib.tables.spellings import Spellings
-from costlib.tables.totals import LABEL_COLUMNS, labelled_totals
+from costlib.tables.notes import LISTED, Note, Skipped, warning
 from costlib.text import Message
 
 

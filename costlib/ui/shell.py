@@ -10,11 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import StreamlitPage
 
 from costlib.text import LANGUAGES, Translator, match_language
-from costlib.ui import data_controls, routes, share_address, state
+from costlib.ui import routes
+from costlib.ui.controls import data_controls
+from costlib.ui.controls.waiting import showing_progress
+from costlib.ui.controls.widgets import segments
+from costlib.ui.keeping import browser_copy, tab
 from costlib.ui.scripts import source_text
-from costlib.ui.session import edits, host, keeping, tab
-from costlib.ui.waiting import showing_progress
-from costlib.ui.widgets import segments
+from costlib.ui.session import edits, host, state
+from costlib.ui.sharing import address
 from costlib.workspace.memory import NoRoom
 
 _FOLDER = Path(__file__).parent
@@ -35,7 +38,7 @@ def run() -> None:
     with ExitStack() as turn:
         with showing_progress(t, "edits"):
             _turn_to(name)
-            share_address.open_link()
+            address.open_link()
             tab.resume(exchange)
             edits.apply_waiting()
             _follow_edits(t)
@@ -60,13 +63,6 @@ def enter() -> Translator:
     return state.translator()
 
 
-def show_refusal(t: Translator) -> None:
-    """Always takes one slot, so that the stage below it is never mounted anew."""
-    slot, visit = st.empty(), state.visit()
-    if visit.refusal and visit.refused_in == edits.current_section():
-        slot.error(t.markdown(visit.refusal), icon=":material/error:")
-
-
 def _turn_to(name: str) -> None:
     visit = state.visit()
     if visit.page not in (None, name):
@@ -77,7 +73,7 @@ def _turn_to(name: str) -> None:
 def _follow_edits(t: Translator) -> None:
     """An edit may have asked for another page or another language."""
     visit = state.visit()
-    share_address.update_address()
+    address.update_address()
     _settle_language()
     if destination := visit.destination:
         visit.destination = None
@@ -115,10 +111,10 @@ def _show_no_room(refusal: NoRoom, t: Translator) -> None:
 def _finish(name: str, exchange: DeltaGenerator, floating: DeltaGenerator, t: Translator) -> None:
     if name in routes.TOOLS:
         with st.sidebar:
-            keeping.start_over_control(t)
+            browser_copy.start_over_control(t)
     tab.reply(exchange)
     with floating:
-        keeping.show_notice(t)
+        browser_copy.show_notice(t)
 
 
 def _settle_language() -> None:

@@ -7,14 +7,14 @@ from itertools import groupby
 
 from costlib.core.arrays import Array
 from costlib.text import Translator
-from costlib.views.curve_panel import curve_panel, wants_log_scale
-from costlib.views.fit_panel import Fit, drawing_tool, fit_panel
-from costlib.views.inspector import inspector
-from costlib.views.names import parameter_names, unit
 from costlib.views.palette import PALETTE
-from costlib.views.terrain import contour_panel, percent_held, start_tool, surface_panel
+from costlib.views.panels.curve import curve_panel, wants_log_scale
+from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
+from costlib.views.panels.inspector import inspector
+from costlib.views.panels.landscape import contour_panel, percent_held, start_tool, surface_panel
 from costlib.views.tracks import Track, track_json
 from costlib.views.wire import Json
+from costlib.views.wording.names import parameter_names, unit
 from costlib.workspace.sketch import Sketch
 
 
@@ -137,7 +137,7 @@ def run_readouts(track: Track, t: Translator) -> list[Json]:
         words = {"label": t("readout.slice"), "help": t("readout.slice_help")}
         readouts.append({**series, "series": "height", **words, "unit": readouts[0]["unit"]})
     else:
-        names, axes = parameter_names(objective), track.land._plane.axes or (0, 1)
+        names, axes = parameter_names(objective), track.land.plane.axes or (0, 1)
         if objective.standardize:
             names = [t("axis.std", name=name) for name in names]
         for param, name in zip(axes, "uv", strict=True):
@@ -161,7 +161,7 @@ def _cost_readout(track: Track, t: Translator) -> Json:
         "help": t("readout.cost_help"),
         "unit": f" {units}" if units else "",
         # Only where every example is on the plot can the browser preview their mean loss.
-        "previews": whole and objective.cost != "cross_entropy",
+        "previews": whole and objective.problem.family.outputs == 1,
     }
 
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from costlib.core.arrays import Array, lazy
-from costlib.core.examples import accuracy, confusion
-from costlib.core.landscapes import Landscape
-from costlib.core.minimum import Minimum
+from costlib.core.descent.examples import accuracy, confusion
+from costlib.core.descent.run import Run
+from costlib.core.landscape.landscape import Landscape
+from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
-from costlib.core.plane import minimum_is_at_hand
 from costlib.core.progress import report
-from costlib.core.run import Run
 from costlib.views.wire import Json, numbers, shown_numbers
 
 _MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
@@ -41,7 +40,7 @@ class Track:
     @lazy
     def best(self) -> Minimum | None:
         """None while the minimum is still being found."""
-        return self.run._best if minimum_is_at_hand(self.run) else None
+        return self.run.verdict.best if self.land.has_minimum else None
 
     @lazy
     def path(self) -> Array:
@@ -53,7 +52,7 @@ class Track:
 
     @property
     def is_classifier(self) -> bool:
-        return self.objective._problem.cost.task != "regression"
+        return self.objective.problem.is_classifier
 
 
 def make_tracks(
@@ -77,8 +76,8 @@ def make_tracks(
 def _stops(runs: Sequence[Run]) -> Array:
     """Every step or, where that is too much, all the first ones and ever fewer of the rest."""
     count = max(len(run.costs) for run in runs)
-    sent = sum(run.params.shape[1] + run.objective._problem.rows.shape[0] ** 2 + 6 for run in runs)
-    work = sum(run.objective._problem.fast_rows.work for run in runs)
+    sent = sum(run.params.shape[1] + run.objective.problem.family.outputs**2 + 6 for run in runs)
+    work = sum(run.objective.problem.fast_rows.work for run in runs)
     most = int(np.clip(min(_MOST_NUMBERS / sent, _MOST_WORK / work), _FEWEST_FRAMES, _MOST_FRAMES))
     if count <= most:
         return np.arange(count)
@@ -91,11 +90,11 @@ def model_json(objective: Objective) -> Json:
     powers = objective.data.powers
     return {
         "cost": objective.cost,
-        "task": objective._problem.cost.task,
+        "link": objective.problem.cost.link.name,
         "delta": objective.delta,
-        "perNat": objective._problem.per_nat,
-        "centre": objective._scaling.centre.tolist(),
-        "spread": objective._scaling.spread.tolist(),
+        "perNat": objective.problem.per_nat,
+        "centre": objective.problem.scaling.centre.tolist(),
+        "spread": objective.problem.scaling.spread.tolist(),
         "powers": None if powers is None else powers.tolist(),
     }
 
@@ -116,14 +115,14 @@ def track_json(track: Track, shown: Array | None) -> Json:
     if shown is not None:
         # Unstandardised terms may nearly cancel, so they need more digits.
         described["params"] = numbers(track.path, 6 if track.objective.standardize else 11)
-        if run._plan.batch_size and not track.label:
+        if run.plan.batch_size and not track.label:
             described["batches"] = _batch_masks(track, shown)
     return described
 
 
 def _series(track: Track) -> Json:
     run, land = track.run, track.land
-    u, v = land._plane.project(track.path).T
+    u, v = land.plane.project(track.path).T
     with np.errstate(all="ignore"):
         height = _on_the_slice(track) if land.is_slice else run.costs[track.steps]
     series = {"u": shown_numbers(u), "v": shown_numbers(v)}
@@ -140,7 +139,7 @@ def _series(track: Track) -> Json:
 
 def _on_the_slice(track: Track) -> Array:
     """The objective at the point of the plane that is nearest to each frame's."""
-    plane, problem = track.land._plane, track.objective._problem
+    plane, problem = track.land.plane, track.objective.problem
     points, heights = plane.lift(plane.project(track.path)), []
     together = int(_WORK_BETWEEN_REPORTS // problem.fast_rows.work) + 1
     for first in range(0, len(points), together):
@@ -152,7 +151,7 @@ def _on_the_slice(track: Track) -> Array:
 def _downhill(track: Track) -> Json:
     """The gradient's opposite within the plane, at a length that suits the window."""
     land = track.land
-    down = -track.run.gradients[track.steps] @ land._plane.directions.T
+    down = -track.run.gradients[track.steps] @ land.plane.directions.T
     lengths = np.hypot(*down.T)
     unit = down / np.where(lengths > 0, lengths, 1)[:, None] * min(np.ptp(land.u), np.ptp(land.v))
     with np.errstate(over="ignore"):
@@ -180,6 +179,6 @@ def _batch_masks(track: Track, shown: Array) -> list[str]:
     wanted = set(track.steps.tolist())
     return [
         np.packbits(np.isin(shown, batch)).tobytes().hex()
-        for step, batch in enumerate(track.run._batches())
+        for step, batch in enumerate(track.run.batches())
         if step in wanted and batch is not None
     ]

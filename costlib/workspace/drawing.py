@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from costlib.core.arrays import finite_array
+from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
-from costlib.core.labels import fold_label
 from costlib.tables import Table
 from costlib.workspace.results import Incomplete, Results
 from costlib.workspace.settings import Settings

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from costlib.core.arrays import round_down
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 from costlib.core.errors import InputError
 from costlib.workspace.results import Results
 from costlib.workspace.settings import Settings
@@ -32,7 +32,7 @@ def point_of(name: str, results: Results) -> str:
     """The key of what the preset on screen shows."""
     if name == "rates":
         _, right, large = map(results.run, results.workspace.comparison)
-        if large.costs[-1] <= right.costs[-1] and not right._best.attained:
+        if large.costs[-1] <= right.costs[-1] and not right.verdict.best.attained:
             return "classic.rates.point_separable"
     return f"classic.{name}.point"
 

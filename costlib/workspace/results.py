@@ -5,15 +5,15 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from costlib.core.arrays import round_down
-from costlib.core.baseline import suggested_delta
-from costlib.core.costs import COSTS
-from costlib.core.dataset import Dataset
-from costlib.core.descent import descend, most_steps
-from costlib.core.diagnosis import Finding, diagnose
+from costlib.core.costs.registry import COSTS, find_cost
+from costlib.core.data.dataset import Dataset
+from costlib.core.descent.descend import descend, most_steps
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.diagnose import describe, with_cures
+from costlib.core.diagnosis.finding import Finding, Fix
 from costlib.core.errors import InputError
-from costlib.core.landscapes import Landscape, shared_landscape
+from costlib.core.landscape.landscape import Landscape, shared_landscape
 from costlib.core.objective import Objective
-from costlib.core.run import Run
 from costlib.text import Translator
 from costlib.workspace.settings import MAX_COMPARED, Settings
 from costlib.workspace.working_memory import working_memory
@@ -51,16 +51,15 @@ class Results:
         return self.workspace.source.memo.get(self.objective_key(settings), build)
 
     def suggested_delta(self, settings: Settings) -> float:
-        if settings.cost != "huber":
-            return 1.0
-        return round_down(suggested_delta(self.dataset(settings).y))
+        cost = find_cost(settings.cost)
+        return round_down(cost.suggested_delta(self.dataset(settings).y)) if cost.has_delta else 1.0
 
     def allowed_steps(self, settings: Settings) -> int:
         most = most_steps(self.objective(settings), settings.optimizer, settings.batch_size)
         return min(settings.steps, max(most // self.together, 1))
 
     def run(self, settings: Settings) -> Run:
-        def walk() -> Run:
+        def compute() -> Run:
             objective = self.objective(settings)
             start = settings.start
             return descend(
@@ -69,16 +68,18 @@ class Results:
                 settings.learning_rate,
                 self.allowed_steps(settings),
                 # New rows can bring a new class or a new indicator, and with it more parameters.
-                start if start and len(start) == objective._problem.size else None,
+                start if start and len(start) == objective.problem.size else None,
                 settings.batch_size,
                 settings.seed,
                 decay=settings.decay,
                 **settings.optimizer_settings,
             )
 
-        return self.workspace.source.memo.get(self.run_key(settings), walk)
+        return self.workspace.source.memo.get(self.run_key(settings), compute)
 
-    def landscape(self, group: Sequence[Settings], equal_scale: bool = False) -> Landscape:
+    def landscape(
+        self, group: Sequence[Settings], equal_scale: bool = False, with_minimum: bool = True
+    ) -> Landscape:
         """The one landscape of runs that share an objective."""
         memo, runs = self.workspace.source.memo, [self.run(settings) for settings in group]
         axes = group[0].axes
@@ -87,14 +88,28 @@ class Results:
         latest = ("latest landscape", self.objective_key(group[0]))
 
         def compute() -> Landscape:
-            land = shared_landscape(runs, RESOLUTION, axes, memo.peek(latest), equal_scale)
+            land = shared_landscape(
+                runs, RESOLUTION, axes, memo.peek(latest), equal_scale, with_minimum
+            )
             return memo.keep(latest, land)
 
-        return memo.get(("landscape", *map(self.run_key, group), axes, equal_scale), compute)
+        view = axes, equal_scale, with_minimum
+        return memo.get(("landscape", *map(self.run_key, group), view), compute)
 
     def findings(self, settings: Settings) -> list[Finding]:
         key = ("findings", self.run_key(settings))
-        return self.workspace.source.memo.get(key, lambda: diagnose(self.run(settings)))
+        return self.workspace.source.memo.get(key, lambda: describe(self.run(settings)))
+
+    def diagnosis(self, settings: Settings) -> list[Finding]:
+        """The findings, with cures that were tried. Pressing one finds its run at hand."""
+
+        def compute() -> list[Finding]:
+            def attempt(fix: Fix) -> Run:
+                return self.run(settings.changed(**fix))
+
+            return with_cures(self.run(settings), self.findings(settings), attempt)
+
+        return self.workspace.source.memo.get(("diagnosis", self.run_key(settings)), compute)
 
     def turn(self, runs: Sequence[Settings], more: int = 0) -> AbstractContextManager[None]:
         """Room in the server's memory for these runs and `more` bytes. It may have to wait."""
@@ -118,12 +133,12 @@ class Results:
 
     def _check_run(self, settings: Settings) -> None:
         objective = self.objective(settings)
-        fits = settings.start and len(settings.start) == objective._problem.size
+        fits = settings.start and len(settings.start) == objective.problem.size
         descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
 
     def objective_key(self, settings: Settings) -> Hashable:
         base = settings.log_base if COSTS[settings.cost].logarithmic else None
-        delta = settings.delta if settings.cost == "huber" else None
+        delta = settings.delta if COSTS[settings.cost].has_delta else None
         shape = settings.cost, base, delta, settings.standardize, settings.l2
         return "objective", self._data_key(settings), shape
 

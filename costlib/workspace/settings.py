@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from costlib.core import descent, limits
+from costlib.core import limits
 from costlib.core.arrays import checked_number, checked_whole, finite_array
-from costlib.core.costs import COSTS, Task, find_cost, per_nat
+from costlib.core.costs.cost import Task
+from costlib.core.costs.registry import COSTS, find_cost, per_nat
+from costlib.core.descent import descend
+from costlib.core.descent.optimizers import LARGEST_MEMORY, OPTIMIZERS, find_optimizer, settings_of
 from costlib.core.errors import InputError
 from costlib.core.objective import MAX_L2
-from costlib.core.optimizers import LARGEST_MEMORY, find_optimizer, settings_of
 
-# Fewer than the library allows: every step travels to the browser.
-MAX_STEPS = 5_000
 MAX_COMPARED = 6
 
 
@@ -73,7 +73,7 @@ class Settings:
             lapsed |= {"start": None, "axes": None}
         if new.standardize != self.standardize or new.task != self.task:
             lapsed["start"] = None
-        if new.optimizer == "newton" and COSTS[new.cost].max_curvature is None:
+        if OPTIMIZERS[new.optimizer].needs_hessian and not COSTS[new.cost].smooth:
             lapsed["optimizer"] = "gd"
         return replace(new, **{key: value for key, value in lapsed.items() if key not in changes})
 
@@ -82,9 +82,9 @@ _RANGES: dict[str, tuple[Any, float, float]] = {
     "l2": (checked_number, 0, MAX_L2),
     "degree": (checked_whole, 1, limits.MAX_DEGREE),
     **dict.fromkeys(("momentum", "rho", "beta1", "beta2"), (checked_number, 0, LARGEST_MEMORY)),
-    "learning_rate": (checked_number, descent.SMALLEST_RATE, descent.LARGEST_RATE),
-    "decay": (checked_number, descent.SMALLEST_DECAY, 1),
-    "steps": (checked_whole, 1, MAX_STEPS),
+    "learning_rate": (checked_number, descend.SMALLEST_RATE, descend.LARGEST_RATE),
+    "decay": (checked_number, descend.SMALLEST_DECAY, 1),
+    "steps": (checked_whole, 1, limits.MAX_SHOWN_STEPS),
     "batch_size": (checked_whole, 1, limits.MAX_ROWS),
-    "seed": (checked_whole, 0, descent.LARGEST_SEED),
+    "seed": (checked_whole, 0, descend.LARGEST_SEED),
 }

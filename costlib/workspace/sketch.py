@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.costs import Task
-from costlib.core.dataset import Dataset
+from costlib.core.costs.cost import Task
+from costlib.core.data.dataset import Dataset
 from costlib.workspace.source import Window
 
 MOST_POINTS = 1_000

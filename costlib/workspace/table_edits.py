@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from costlib.core.columns import check_size
+from costlib.core.data.columns import check_size
+from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
-from costlib.core.labels import fold_label
 from costlib.tables import Table
-from costlib.tables.curing import holds_codes
-from costlib.tables.editing import Block, reconsidered, with_cells
+from costlib.tables.edits.editing import Block, reconsidered, with_cells
+from costlib.tables.edits.text_to_numbers import holds_codes
 from costlib.workspace.sketch import MOST_POINTS, padded
 from costlib.workspace.source import Canvas
 from costlib.workspace.workspace import Workspace

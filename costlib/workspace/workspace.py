@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from costlib.core.columns import number_label
-from costlib.core.labels import label_order
+from costlib.core.data.columns import number_label
+from costlib.core.data.labels import label_order
 from costlib.samples import SAMPLES
 from costlib.tables import default_features, default_target, is_classification
 from costlib.workspace.settings import Settings

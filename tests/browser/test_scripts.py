@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import costlib
-from costlib.core.costs import COSTS
-from costlib.core.examples import examine
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.examples import examine
 from costlib.text import Translator
 from costlib.views.tracks import model_json
 from tests.browser.harness import ROOT
@@ -31,8 +31,8 @@ def call(browser):
 def test_the_preview_matches_costlib(call, cost):
     data = random_data(cost, 25).polynomial(2)
     objective = costlib.Objective(data, cost, log_base=2, delta=2.5)
-    params = np.random.default_rng(0).normal(size=objective._problem.size)
-    truths = objective._problem.rows.targets.T.astype(float)
+    params = np.random.default_rng(0).normal(size=objective.problem.size)
+    truths = objective.problem.rows.targets.T.astype(float)
     argument = [model_json(objective), params.tolist(), data.x[:, :2].tolist(), truths.tolist()]
     script = """(m, [model, params, inputs, truths]) => inputs.map((row, i) => {
         const predicted = m.predictions(model, m.scores(params, m.features(model, row)));

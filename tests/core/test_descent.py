@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import costlib
-from costlib.core.costs import COSTS
-from costlib.core.optimizers import OPTIMIZERS
-from costlib.core.sweep import sweep
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.optimizers import OPTIMIZERS
+from costlib.core.descent.sweep import sweep
 from costlib.samples import sample_table
 from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
@@ -17,7 +17,7 @@ PAIRS = [(cost, rule) for cost in COSTS for rule in OPTIMIZERS if (cost, rule) !
 
 def share_left(run):
     best = run.objective.minimum().cost
-    return (run.costs[-1] - best) / (run.objective._constant_cost - best)
+    return (run.costs[-1] - best) / (run.objective.constant_cost - best)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_batches_are_seeded_and_cover_each_epoch_while_the_cost_is_the_full_one(
     )
     assert np.array_equal(run.params, again.params)
     assert not np.array_equal(run.params, other.params)
-    batches = list(run._batches())
+    batches = list(run.batches())
     assert sorted(np.concatenate(batches[:3])) == list(range(10))
     assert run.costs == pytest.approx([objective.value(params) for params in run.params])
     assert run.gradients[0, 1] == pytest.approx(-2 * objective.data.y[batches[0]].mean())

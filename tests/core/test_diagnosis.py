@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import costlib
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 from tests.datasets import dataset, houses, random_data
 
 OBJECTIVE_OPTIONS = {"cost", "standardize", "l2"}

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import costlib
-from costlib.core import surface
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
+from costlib.core.landscape import grid
 from tests.datasets import dataset, houses, plain_value, random_data
 
 
@@ -64,7 +64,7 @@ def test_a_slice_passes_through_the_end_and_says_what_it_holds():
 
 
 def test_a_landscape_from_a_sample_says_so(monkeypatch):
-    monkeypatch.setattr(surface, "MOST_SCORES", 1000)
+    monkeypatch.setattr(grid, "MOST_SCORES", 1000)
     run = costlib.descend(costlib.Objective(random_data("huber", 3000), "huber"))
     assert costlib.landscape(run).sample_size == 200
 

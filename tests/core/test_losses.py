@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 
 import costlib
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 from tests.datasets import dataset
 
 # Worked on paper. Adding a cost means adding its line here.

@@ -5,7 +5,7 @@ from scipy.optimize import least_squares, minimize
 from sklearn.linear_model import LogisticRegression, QuantileRegressor, Ridge
 
 import costlib
-from costlib.core import newton, solvers
+from costlib.core.minimum import corners, newton
 from tests.datasets import dataset, houses, random_data
 from tests.shared_data import FOLDER, needs_shared, shared_json
 
@@ -36,7 +36,7 @@ def test_certified_minima(case, standardize):
     run = costlib.descend(objective)
     assert run.status != "diverged"
     if standardize:
-        left = (run.costs[-1] - best.cost) / (objective._constant_cost - best.cost)
+        left = (run.costs[-1] - best.cost) / (objective.constant_cost - best.cost)
         assert left < (0.1 if "filip" in case["id"] else 0.05)
 
 
@@ -70,7 +70,7 @@ def test_entropies_are_logistic_regression(cost, with_hessian, monkeypatch):
 
 @pytest.mark.parametrize("largest_program", [10**6, 0], ids=["program", "rounded corner"])
 def test_mae_is_median_regression(largest_program, monkeypatch):
-    monkeypatch.setattr(solvers, "_LARGEST_PROGRAM", largest_program)
+    monkeypatch.setattr(corners, "_LARGEST_PROGRAM", largest_program)
     data = random_data("mae", rows=301, features=3)
     oracle = QuantileRegressor(alpha=0).fit(data.x, data.y)
     best = minimum(data, "mae")

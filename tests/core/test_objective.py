@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import costlib
-from costlib.core.costs import COSTS
-from costlib.core.examples import examine
-from costlib.core.fused import FUSED
-from costlib.core.links import Prediction
+from costlib.core.costs.fast_losses import FAST_LOSSES
+from costlib.core.costs.links import Prediction
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.examples import examine
 from tests.datasets import houses, plain_value, random_data
 
 seeded = settings(derandomize=True, max_examples=15, deadline=None)
@@ -28,7 +28,7 @@ cases = st.fixed_dictionaries(
 def build(name, case):
     data = random_data(name, case["rows"], case["features"], case["seed"])
     objective = costlib.Objective(data, name, case["log_base"], case["standardize"], case["l2"])
-    return objective, np.random.default_rng(case["seed"]).normal(size=objective._problem.size)
+    return objective, np.random.default_rng(case["seed"]).normal(size=objective.problem.size)
 
 
 def differences(function, params):
@@ -44,15 +44,15 @@ def test_value_and_gradient_match_the_plain_formula(name, case):
     assert objective.value(params) == pytest.approx(plain_value(objective, params), rel=1e-10)
     expected = differences(objective.value, params)
     assert objective.gradient(params) == pytest.approx(expected, rel=1e-5, abs=1e-6)
-    mean = examine(objective, params).losses.mean() + objective._problem.penalty(params)
+    mean = examine(objective, params).losses.mean() + objective.problem.penalty_at(params)
     assert mean == pytest.approx(objective.value(params), rel=1e-10)
 
 
 @pytest.mark.parametrize("name", COSTS)
 def test_rows_taken_in_blocks_give_the_plain_formula(name, monkeypatch):
-    monkeypatch.setattr("costlib.core.rows.BLOCK", 512)
+    monkeypatch.setattr("costlib.core.fitting.rows.BLOCK", 512)
     objective = costlib.Objective(random_data(name, 1_300, 2), name)
-    params = np.random.default_rng(0).normal(size=objective._problem.size)
+    params = np.random.default_rng(0).normal(size=objective.problem.size)
     assert objective.value(params) == pytest.approx(plain_value(objective, params), rel=1e-10)
     expected = differences(lambda at: plain_value(objective, at), params)
     assert objective.gradient(params) == pytest.approx(expected, rel=1e-5, abs=1e-6)
@@ -63,7 +63,7 @@ def test_rows_taken_in_blocks_give_the_plain_formula(name, monkeypatch):
 @given(cases)
 def test_the_hessian_is_the_gradients_slope_and_within_its_bound(name, case):
     objective, params = build(name, case)
-    hessian = objective._problem.hessian(params)
+    hessian = objective.problem.hessian(params)
     assert hessian == pytest.approx(differences(objective.gradient, params), rel=1e-4, abs=1e-6)
     assert np.linalg.eigvalsh(hessian)[-1] <= 2 / objective.stable_rate() * (1 + 1e-9)
 
@@ -80,15 +80,15 @@ def test_nothing_near_the_minimum_is_lower(name, case):
         assert objective.value(best.params + size * direction) >= best.cost * (1 - 1e-9)
 
 
-@pytest.mark.parametrize("name", FUSED)
-def test_fused_paths_match_the_plain_ones_at_extreme_scores(name):
-    cost = COSTS[name]()
+@pytest.mark.parametrize("kind", FAST_LOSSES)
+def test_fast_paths_match_the_plain_ones_at_extreme_scores(kind):
+    cost = kind()
     outputs = 3 if cost.task == "multiclass" else 1
     rng = np.random.default_rng(1)
     scores = rng.normal(size=(outputs, 200)) * np.geomspace(1e-3, 1e4, 200)
     y = (rng.integers(0, 3, 200) == np.arange(outputs)[:, None]).astype(float)
-    losses, slopes = FUSED[name](y, scores.copy(), True)
-    p = cost.predict(scores)
+    losses, slopes = FAST_LOSSES[kind](y, scores.copy(), True)
+    p = cost.link(scores)
     assert losses == pytest.approx(cost.loss(y, p).sum(axis=0), rel=1e-12, abs=1e-15)
     assert slopes == pytest.approx(cost.slope(y, p), abs=1e-14)
 

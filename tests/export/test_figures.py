@@ -5,7 +5,7 @@ from plotly.graph_objects import Figure
 
 import costlib
 from costlib import figures
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 from tests.datasets import dataset, houses, plain_value, random_data
 
 

@@ -9,7 +9,7 @@ from costlib.export.saved import cells
 from costlib.export.saved.reading import Damaged
 from costlib.export.saved.table import read_table, write_table
 from costlib.tables import Table, with_file_details, with_file_spellings
-from costlib.tables.editing import with_cells
+from costlib.tables.edits.editing import with_cells
 from tests.export.test_table_csv import MARKS, download, read
 from tests.tables.reading import notes, skipped, warnings
 

@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 import costlib
-from costlib.core.costs import COSTS
-from costlib.core.optimizers import OPTIMIZERS
-from costlib.export.program import script_with_data
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.optimizers import OPTIMIZERS
+from costlib.export.numpy_script.script import script_with_data
 from costlib.text import Translator
 from tests.datasets import dataset, houses, random_data
 
@@ -53,7 +53,7 @@ def test_every_cost_and_optimiser(cost, optimizer, standardize):
 def test_every_option_at_once(cost, optimizer):
     data = random_data(cost, rows=230).polynomial(2)
     objective = costlib.Objective(data, cost, log_base=2, l2=0.3, delta=0.7)
-    start = np.random.default_rng(1).normal(0, 0.2, objective._problem.size)
+    start = np.random.default_rng(1).normal(0, 0.2, objective.problem.size)
     own = OWN_SETTINGS.get(optimizer, {})
     run = costlib.descend(objective, optimizer, 0.05, 25, start, 50, seed=7, decay=0.1, **own)
     assert_repeats(run, language="pt-BR")

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import costlib
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 from costlib.export import examples_csv, trajectory_csv
 from costlib.export.spreadsheet import csv_bytes
 from tests.datasets import dataset, random_data

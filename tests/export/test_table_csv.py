@@ -10,7 +10,7 @@ from costlib import read_table
 from costlib.export.table_csv import table_csv
 from costlib.samples import SAMPLES
 from costlib.tables import Table
-from costlib.tables.editing import with_cells
+from costlib.tables.edits.editing import with_cells
 from costlib.text import Translator
 from costlib.workspace import Source
 from costlib.workspace.source import sample_source

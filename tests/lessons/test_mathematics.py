@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from costlib.core.constants import best_prediction
-from costlib.core.distributions import divergence, entropy, normalised, with_share
-from costlib.core.framed import framed_landscape
-from costlib.core.one_weight import best_weight
+from costlib.core.costs.distributions import divergence, entropy, normalised, with_share
+from costlib.core.costs.losses import best_prediction
+from costlib.core.fitting.baseline import best_line_through_origin
+from costlib.core.landscape.landscape import in_fixed_window
 from costlib.text import ENGLISH
 from costlib.views.lessons.data import SCATTER, objective_of
 
@@ -44,11 +44,12 @@ def test_the_best_constants_are_the_mean_and_the_median():
 
 
 def test_the_best_line_through_the_origin():
-    assert best_weight(objective_of(SCATTER, "mse", ENGLISH)) == pytest.approx([X @ Y / (X @ X), 0])
+    problem = objective_of(SCATTER, "mse", ENGLISH).problem
+    assert best_line_through_origin(problem) == pytest.approx([X @ Y / (X @ X), 0])
 
 
-def test_a_framed_landscape_holds_the_cost_at_each_node():
-    land = framed_landscape(objective_of(SCATTER, "mae", ENGLISH), (-1, 2), (0, 5), 7)
+def test_a_in_fixed_window_holds_the_cost_at_each_node():
+    land = in_fixed_window(objective_of(SCATTER, "mae", ENGLISH), (-1, 2), (0, 5), 7)
     expected = [
         [np.abs(w * X + b - Y).mean() for w in np.linspace(-1, 2, 7)] for b in np.linspace(0, 5, 7)
     ]

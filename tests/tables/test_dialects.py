@@ -3,7 +3,8 @@ import io
 import pytest
 
 from costlib.core.errors import InputError
-from costlib.tables import read_table, splitting
+from costlib.tables import read_table
+from costlib.tables.formats import splitting
 from tests.tables.reading import cells, read, skipped, warnings
 
 XY = {"x": [1.5, 3.0], "y": [2.0, 4.25]}

@@ -4,7 +4,7 @@ import pytest
 
 from costlib import InputError, read_table
 from costlib.tables import read_opening
-from costlib.tables.editing import with_cells
+from costlib.tables.edits.editing import with_cells
 from costlib.workspace import Source, Workspace
 from costlib.workspace.table_edits import without_rows
 

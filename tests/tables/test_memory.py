@@ -5,7 +5,7 @@ import pytest
 from costlib import InputError
 from costlib.core.limits import MAX_ROWS
 from costlib.tables import reading_memory
-from costlib.tables.text_size import text_size
+from costlib.tables.formats.text_size import text_size
 from tests.tables.test_workbook_size import USE, book, column
 
 ROWS = 60_000

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from costlib import InputError
-from costlib.tables import shared_strings, sheet_size
-from costlib.tables.workbook_size import check_workbook
+from costlib.tables.formats import shared_strings, sheet_size
+from costlib.tables.formats.workbook_size import check_workbook
 from tests.tables.reading import cells, read, refusal, workbook
 from tests.tables.test_workbooks import zipped
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from costlib.core import plane
-from costlib.ui import explorer
+from costlib.core.minimum import minimum
+from costlib.ui.explorer import scene
 from tests.ui.driver import key, open_app, rerun, said, scenes, upload, workspace
 
 HOUSES = b"area,price\n50,150\n80,240\n,99\n120,370\n"
@@ -91,9 +91,9 @@ def test_one_visitor_never_sees_anothers_data():
 
 
 def test_the_descent_does_not_wait_for_a_slow_minimum(monkeypatch):
-    monkeypatch.setattr(plane, "_SLOW_ROWS", 2)
+    monkeypatch.setattr(minimum, "_SLOW_ROWS", 2)
     app, shown = upload(open_app(), "houses.csv", HOUSES), []
-    monkeypatch.setattr(explorer, "stage", lambda _, scene, *more: shown.append(scene))
+    monkeypatch.setattr(scene, "stage", lambda _, scene, *more: shown.append(scene))
     select(app, "run-cost", "mae")
     assert ["minimum: " in scene for scene in shown] == [False, True]
     assert "Exact optimum · J = 1.429" in said(app)
@@ -120,3 +120,10 @@ def test_a_totals_row_is_warned_of_only_while_the_fit_uses_it():
     assert "total" not in said(app)
     rerun(app.multiselect(key=key(app, "features")).set_value(["area"]))
     assert "looks like a total" in said(app)
+
+
+def test_a_cure_names_its_changes_and_advice_says_that_it_is_another_problem():
+    app = select(open_app(), "source", "sample:iris")
+    cure, advice = (button for button in app.button if button.key.startswith("fix-"))
+    assert (cure.label, advice.label) == ("Use momentum", "Add an L2 penalty (another problem)")
+    assert "Came within reach" in said(rerun(cure.click()))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from costlib.export.saved import read_link, write_file, write_link
-from costlib.ui import share_downloads, share_link
+from costlib.ui.sharing import downloads, link
 from costlib.workspace import Settings, Workspace
 from costlib.workspace.drawing import blank
 from tests.export.test_saved import FIXTURES, LINKS
@@ -35,7 +35,7 @@ def in_address(app):
     return {name: "".join(app.query_params[name]) for name in "wv" if name in app.query_params}
 
 
-def downloads(app):
+def offered(app):
     return [button.proto.label for button in app.get("download_button")]
 
 
@@ -53,12 +53,12 @@ def with_table(rows):
 def test_nothing_is_made_before_it_is_asked_for(monkeypatch):
     made = []
     for name in ("write_file", "run_page", "standalone_script", "to_csv"):
-        monkeypatch.setattr(share_downloads, name, lambda *given: made.append(given))
-    monkeypatch.setattr(share_link, "write_link", made.append)
+        monkeypatch.setattr(downloads, name, lambda *given: made.append(given))
+    monkeypatch.setattr(link, "write_link", made.append)
     app = open_app()
     assert not made
-    assert not downloads(app)
-    assert "Python script" in downloads(with_control(app))
+    assert not offered(app)
+    assert "Python script" in offered(with_control(app))
     assert made == [workspace(app)]
 
 
@@ -89,7 +89,7 @@ def test_too_much_data_is_offered_as_a_file(rows, limit):
     assert f"too much for {limit}" in said(app)
     assert "code" not in (link_box(app) or {})
     assert (link_box(app) is None) == (limit == "a link")
-    assert downloads(app).count("Save workspace (JSON)") == 2
+    assert offered(app).count("Save workspace (JSON)") == 2
     assert ("A ZIP" in said(app)) == (rows > 1000)
 
 
@@ -97,7 +97,7 @@ def test_too_much_data_is_offered_as_a_file(rows, limit):
 def test_an_empty_drawing_can_be_shared_but_not_exported(with_classes):
     app = with_control(open_app(**write_link(blank(with_classes))))
     assert "nothing to export" in said(app)
-    assert downloads(app) == ["Save workspace (JSON)"]
+    assert offered(app) == ["Save workspace (JSON)"]
     assert linked(with_control(app, app.button(key="share-create").click())).is_on_canvas
 
 

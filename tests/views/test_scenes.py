@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 import costlib
-from costlib.core.costs import COSTS
+from costlib.core.costs.registry import COSTS
 from costlib.text import ENGLISH, Translator
-from costlib.views.equation import equation
 from costlib.views.scenes import Editing, run_scene
 from costlib.views.tracks import make_tracks
 from costlib.views.wire import shown_numbers, to_json
+from costlib.views.wording.equation import equation
 from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
 

@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
+from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
-from costlib.core.labels import fold_label
 from costlib.core.limits import LARGEST_VALUE
 from costlib.export.saved.reading import list_of, record, require, typed
 from costlib.export.saved.table import read_table, write_table

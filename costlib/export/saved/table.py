@@ -16,12 +16,12 @@ from costlib.export.saved.cells import (
 from costlib.export.saved.reading import list_of, record, require, typed
 from costlib.tables import SEPARATORS, Dialect, Spellings, Table
 from costlib.tables.arrays import Integers, equal_to
-from costlib.tables.columns import profile
-from costlib.tables.labels import unify_labels
+from costlib.tables.cells.columns import profile
+from costlib.tables.cells.labels import unify_labels
+from costlib.tables.cells.numerals import DECIMALS
+from costlib.tables.formats.splitting import USUAL_SEPARATOR
 from costlib.tables.limits import check_shape
 from costlib.tables.names import unique_names
-from costlib.tables.numerals import DECIMALS
-from costlib.tables.splitting import USUAL_SEPARATOR
 from costlib.views.wire import Json
 
 _LONGEST_STEP = 2**31

@@ -9,13 +9,13 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from costlib.core.distributions import Distribution, normalised, with_share
+from costlib.core.costs.distributions import Distribution, normalised, with_share
 from costlib.core.errors import InputError
-from costlib.core.framed import Range
+from costlib.core.landscape.landscape import Range
 from costlib.tables import parse_number
 from costlib.text import Translator
-from costlib.ui import state
-from costlib.ui.widgets import segments, text, write_number
+from costlib.ui.controls.widgets import segments, text, write_number
+from costlib.ui.session import state
 
 T = TypeVar("T")
 

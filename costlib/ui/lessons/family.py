@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from costlib.core.distributions import Distribution, one_hot
+from costlib.core.costs.distributions import Distribution, one_hot
 from costlib.text import Translator
 from costlib.ui import routes
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import CHANCE, kept
 from costlib.ui.session.edits import section
-from costlib.ui.shell import show_refusal
-from costlib.ui.stage import stage
 from costlib.views.lessons import probes, shares, working
 
 _TRUE_NUMBER = 3.0

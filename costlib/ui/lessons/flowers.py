@@ -5,22 +5,22 @@ from typing import Any
 
 import streamlit as st
 
-from costlib.core.distributions import Distribution, divergence, entropy, normalised, one_hot
-from costlib.core.losses import cost, loss
+from costlib.core.costs.distributions import Distribution, divergence, entropy, normalised, one_hot
+from costlib.core.costs.losses import cost, loss
 from costlib.text import Translator
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.stage import stage
+from costlib.ui.controls.widgets import action, drop_down
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, typed_shares
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
 from costlib.ui.session.edits import section
-from costlib.ui.shell import show_refusal
-from costlib.ui.stage import stage
-from costlib.ui.widgets import action, drop_down
-from costlib.views.formulas import cost_formula, logarithm
 from costlib.views.lessons import probes, shares, working
 from costlib.views.lessons.shares import SPECIES
 from costlib.views.lessons.training import history, iris_track, training_scene
-from costlib.views.names import unit
+from costlib.views.wording.formulas import cost_formula, logarithm
+from costlib.views.wording.names import unit
 
 _OPENING: Distribution = (0.75, 0.2, 0.05)
 _THREE = dict(enumerate(SPECIES[:3]))

@@ -6,10 +6,11 @@ from pathlib import Path
 import streamlit as st
 
 from costlib.text import Translator
-from costlib.ui import routes, state
+from costlib.ui import routes
+from costlib.ui.controls.widgets import action
 from costlib.ui.lessons.quiz import quiz
 from costlib.ui.scripts import source_text
-from costlib.ui.widgets import action
+from costlib.ui.session import state
 from costlib.workspace import Workspace
 
 

@@ -5,18 +5,18 @@ from functools import partial
 from typing import Any
 
 from costlib.text import Translator
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.stage import stage
+from costlib.ui.controls.widgets import action, switch
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import control_row, kept, typed, within
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.session.edits import section
-from costlib.ui.shell import show_refusal
-from costlib.ui.stage import stage
-from costlib.ui.widgets import action, switch
-from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, lines, working
 from costlib.views.lessons.data import SCATTER, SEEDLING
 from costlib.views.lessons.lines import Line
 from costlib.views.wire import Json
+from costlib.views.wording.formulas import cost_formula
 from costlib.workspace import Workspace
 
 # A finger cannot be asked to land on the very pixel of the minimum.

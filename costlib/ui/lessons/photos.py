@@ -5,20 +5,20 @@ from typing import Any
 
 import streamlit as st
 
-from costlib.core.distributions import Distribution, normalised, one_hot
-from costlib.core.losses import cost, loss
+from costlib.core.costs.distributions import Distribution, normalised, one_hot
+from costlib.core.costs.losses import cost, loss
 from costlib.text import Translator
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, typed_value
 from costlib.ui.lessons.flowers import explain_zeros
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
 from costlib.ui.session.edits import section
-from costlib.ui.shell import show_refusal
-from costlib.ui.stage import stage
-from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, probes, shares, working
 from costlib.views.lessons.probes import BINARY
+from costlib.views.wording.formulas import cost_formula
 from costlib.workspace import Workspace
 
 

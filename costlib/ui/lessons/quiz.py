@@ -5,9 +5,9 @@ import secrets
 import streamlit as st
 
 from costlib.text import Translator
+from costlib.ui.controls.widgets import action
 from costlib.ui.lessons.controls import control_row, kept, read_decimal
 from costlib.ui.session.edits import section
-from costlib.ui.widgets import action
 from costlib.views.lessons.questions import Question, questions
 
 

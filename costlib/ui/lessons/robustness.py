@@ -3,15 +3,15 @@
 import numpy as np
 
 from costlib.text import Translator
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import control_row, kept, typed_value
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.session.edits import section
-from costlib.ui.shell import show_refusal
-from costlib.ui.stage import stage
-from costlib.views.formulas import cost_formula
 from costlib.views.lessons import descents, probes, working
 from costlib.views.lessons import outlier as far
+from costlib.views.wording.formulas import cost_formula
 from costlib.workspace import Settings, Workspace
 
 _SMALL_SALARIES = (1.0, 2.0, 3.0, 4.0)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import streamlit as st
 
 from costlib.core.arrays import Array
-from costlib.core.distributions import Distribution
+from costlib.core.costs.distributions import Distribution
 from costlib.text import Translator
+from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.widgets import action, drop_down
 from costlib.ui.lessons.controls import Kept, control_row, typed_shares
-from costlib.ui.shell import show_refusal
-from costlib.ui.widgets import action, drop_down
 from costlib.views.lessons.parts import PLACES
 
 _MOST_ROWS = 6

@@ -1,1 +1,1 @@
-"""What ties a visit to a browser tab: its edits, its copy there, and the server it lives on."""
+"""A visit, its edits, and the server that it lives on."""

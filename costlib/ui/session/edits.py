@@ -10,7 +10,7 @@ import streamlit as st
 
 from costlib.core.errors import InputError
 from costlib.text import Message
-from costlib.ui import state
+from costlib.ui.session import state
 from costlib.ui.session.inbox import Control, Edit
 from costlib.ui.session.streamlit_private import uninterrupted
 from costlib.ui.session.visit import Visit

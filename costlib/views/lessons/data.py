@@ -6,9 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from costlib.core.dataset import Dataset
-from costlib.core.framed import Range, framed_landscape
-from costlib.core.landscapes import Landscape
+from costlib.core.data.dataset import Dataset
+from costlib.core.landscape.landscape import Landscape, Range, in_fixed_window
 from costlib.core.objective import Objective
 from costlib.text import Translator
 from costlib.workspace import Canvas, Settings, Workspace
@@ -83,4 +82,4 @@ def objective_of(points: Points, cost: str, t: Translator) -> Objective:
 
 @lru_cache(maxsize=128)
 def landscape_of(points: Points, cost: str, t: Translator) -> Landscape:
-    return framed_landscape(objective_of(points, cost, t), points.w, points.b)
+    return in_fixed_window(objective_of(points, cost, t), points.w, points.b)

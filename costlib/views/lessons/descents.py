@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from costlib.core.descent import descend
-from costlib.core.framed import framed_landscape
-from costlib.core.landscapes import Landscape
-from costlib.core.run import Run
+from costlib.core.descent.descend import descend
+from costlib.core.descent.run import Run
+from costlib.core.landscape.landscape import Landscape, in_fixed_window
 from costlib.text import Translator
-from costlib.views.curve_panel import curve_panel
-from costlib.views.fit_panel import fit_panel
-from costlib.views.layout import key
 from costlib.views.lessons.data import SEEDLING, landscape_of, objective_of
 from costlib.views.lessons.parts import PLACES, lesson_scene
+from costlib.views.panels.curve import curve_panel
+from costlib.views.panels.fit import fit_panel
+from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
+from costlib.views.panels.style import key
 from costlib.views.scenes import run_readouts
-from costlib.views.terrain import contour_panel, start_tool, surface_panel
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json
 from costlib.workspace import Settings, Workspace
@@ -109,4 +108,4 @@ def _steerable(track: Track, t: Translator) -> Json:
 def _plateau_landscape(cost: str, t: Translator) -> Landscape:
     workspace = plateau_workspace(cost)
     objective = Results(workspace, t).objective(workspace.settings)
-    return framed_landscape(objective, PLATEAU_RANGE, PLATEAU_RANGE, 80)
+    return in_fixed_window(objective, PLATEAU_RANGE, PLATEAU_RANGE, 80)

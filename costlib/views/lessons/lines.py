@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.examples import Examples, examine
-from costlib.core.one_weight import best_weight
+from costlib.core.descent.examples import Examples, examine
+from costlib.core.fitting.baseline import best_line_through_origin
 from costlib.text import Translator
-from costlib.views.fit_panel import fit_panel
-from costlib.views.layout import axis, flat_figure, key
 from costlib.views.lessons import parts
 from costlib.views.lessons.data import Points, landscape_of, objective_of
-from costlib.views.terrain import contour_panel
+from costlib.views.panels.fit import fit_panel
+from costlib.views.panels.landscape import contour_panel
+from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
 
@@ -43,7 +43,11 @@ class Line:
     def best(self, t: Translator) -> tuple[Array, float]:
         """The best parameters within the reader's reach, and their cost."""
         objective = objective_of(self.points, "mse", t)
-        params = objective.minimum().params if self.lifts else best_weight(objective)
+        params = (
+            objective.minimum().params
+            if self.lifts
+            else best_line_through_origin(objective.problem)
+        )
         return params, objective.value(params)
 
 

@@ -4,13 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from costlib.core.minimum import Minimum
+from costlib.core.minimum.minimum import Minimum
 from costlib.text import ENGLISH, Translator
-from costlib.views.fit_panel import fit_panel
-from costlib.views.layout import key
 from costlib.views.lessons.data import ORDERLY, Points, landscape_of, objective_of
 from costlib.views.lessons.parts import lesson_scene, still_track
-from costlib.views.terrain import contour_panel
+from costlib.views.panels.fit import fit_panel
+from costlib.views.panels.landscape import contour_panel
+from costlib.views.panels.style import key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from costlib.core.costs import find_cost, per_nat
-from costlib.core.descent import descend
-from costlib.core.landscapes import Landscape
-from costlib.core.losses import loss
+from costlib.core.costs.losses import loss
+from costlib.core.costs.registry import find_cost, per_nat
+from costlib.core.descent.descend import descend
+from costlib.core.landscape.landscape import Landscape
 from costlib.core.objective import Objective
 from costlib.text import Translator
-from costlib.views.fit_panel import Fit
-from costlib.views.layout import axis, flat_figure, key
+from costlib.views.panels.fit import Fit
+from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.scenes import scene
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from costlib.core.constants import best_prediction
-from costlib.core.losses import cost as mean_loss
-from costlib.core.losses import loss
+from costlib.core.costs.losses import best_prediction, loss
+from costlib.core.costs.losses import cost as mean_loss
 from costlib.text import Translator
-from costlib.views.layout import axis, flat_figure, key
 from costlib.views.lessons import parts
 from costlib.views.lessons.outlier import COLOURS
-from costlib.views.names import unit
+from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.wire import Json
+from costlib.views.wording.names import unit
 
 BINARY = "binary_cross_entropy"
 BASES = {"e": math.e, "2": 2.0, "10": 10.0}

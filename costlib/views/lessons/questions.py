@@ -5,9 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from costlib.core.constants import best_prediction
-from costlib.core.distributions import Distribution, one_hot
-from costlib.core.losses import cost, loss
+from costlib.core.costs.distributions import Distribution, one_hot
+from costlib.core.costs.losses import best_prediction, cost, loss
 from costlib.text import Translator
 from costlib.views.lessons import working
 from costlib.views.lessons.probes import BINARY

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from costlib.core.distributions import Distribution
-from costlib.core.losses import loss
+from costlib.core.costs.distributions import Distribution
+from costlib.core.costs.losses import loss
 from costlib.text import Translator
-from costlib.views.layout import axis, flat_figure, key
 from costlib.views.lessons import parts
 from costlib.views.lessons.triangle import triangle_panel
 from costlib.views.palette import class_colour
+from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.wire import Json
 
 #: The data set's three species, and then other irises. Latin needs no translation.

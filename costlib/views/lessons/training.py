@@ -6,14 +6,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.distributions import Distribution, one_hot
-from costlib.core.examples import examine
+from costlib.core.costs.distributions import Distribution, one_hot
+from costlib.core.descent.examples import examine
 from costlib.text import Translator
-from costlib.views.curve_panel import curve_panel
-from costlib.views.fit_panel import fit_panel
 from costlib.views.lessons.parts import PLACES, lesson_scene
 from costlib.views.lessons.shares import shares_panel, triangle_legend
 from costlib.views.lessons.triangle import triangle_panel
+from costlib.views.panels.curve import curve_panel
+from costlib.views.panels.fit import fit_panel
 from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json, shown_numbers, to_json

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from costlib.core.distributions import Distribution
-from costlib.core.losses import loss
+from costlib.core.costs.distributions import Distribution
+from costlib.core.costs.losses import loss
 from costlib.text import Translator
-from costlib.views.layout import axis, flat_figure
 from costlib.views.lessons import parts
 from costlib.views.palette import TERRAIN_SCALE
+from costlib.views.panels.style import axis, flat_figure
 from costlib.views.wire import Json, typed_array
 
 _HEIGHT = math.sqrt(3) / 2

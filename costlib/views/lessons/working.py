@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from costlib.core.costs import COSTS
-from costlib.core.distributions import Distribution, logarithms
-from costlib.core.losses import cost as mean_loss
-from costlib.core.losses import loss
+from costlib.core.costs.distributions import Distribution, logarithms
+from costlib.core.costs.losses import cost as mean_loss
+from costlib.core.costs.losses import loss
+from costlib.core.costs.registry import COSTS
 from costlib.text import Translator
-from costlib.views.formulas import logarithm
 from costlib.views.lessons.parts import PLACES
-from costlib.views.names import unit
+from costlib.views.wording.formulas import logarithm
+from costlib.views.wording.names import unit
 
 Numbers = Sequence[float]
 

@@ -34,8 +34,9 @@ export function scores(params, row) {
  * @param {number[]} z
  */
 export function predictions(model, z) {
-  if (model.task === "regression") return z;
-  if (model.task === "binary") return [1 / (1 + Math.exp(-z[0]))];
+  if (model.link === "identity") return z;
+  if (model.link === "exponential") return z.map(Math.exp);
+  if (model.link === "sigmoid") return [1 / (1 + Math.exp(-z[0]))];
   const top = Math.max(...z);
   const weights = z.map((score) => Math.exp(score - top));
   const total = weights.reduce((sum, weight) => sum + weight);

@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Model How parameters turn inputs into predictions.
  * @property {string} cost
- * @property {"regression" | "binary" | "multiclass"} task
+ * @property {"identity" | "exponential" | "sigmoid" | "softmax"} link
  * @property {number} delta
  * @property {number} perNat
  * @property {number[]} centre

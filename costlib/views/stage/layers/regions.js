@@ -51,7 +51,7 @@ function isDash([from, to]) {
   return Math.floor((from[axis] + to[axis]) / 2 / CELL) % 2 === 0;
 }
 
-const SOFTMAX = /** @type {Model} */ ({ task: "multiclass" });
+const SOFTMAX = /** @type {Model} */ ({ link: "softmax" });
 const scratch = document.createElement("canvas");
 
 /**

@@ -1,0 +1,1 @@
+"""What a prediction costs. A cost knows nothing of the model."""

@@ -1,0 +1,106 @@
+"""What a cost is: a loss, its slope, and what may be assumed of them.
+
+`y` is the truth and `p` the prediction. Derivatives are with respect to the score, and logarithms
+are natural: another base only rescales them. Each property's default assumes nothing, so a cost
+that declares less is slower to solve, and never wrong.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq
+
+from costlib.core.arrays import Array
+from costlib.core.costs.links import Identity, Prediction
+
+Task = Literal["regression", "binary", "multiclass"]
+
+
+class Corner(NamedTuple):
+    """Two straight lines that meet at the score `at`, with these slopes before and after it."""
+
+    at: Array
+    before: Array | float
+    after: Array | float
+
+
+@dataclass(frozen=True)
+class Cost:
+    #: Where the loss changes its shape, for a cost that `has_delta`.
+    delta: float = 1.0
+
+    name: ClassVar[str]
+    task: ClassVar[Task] = "regression"
+    link: ClassVar[type[Prediction]] = Identity
+    has_delta: ClassVar[bool] = False
+    #: Whether the log base sets its unit.
+    logarithmic: ClassVar[bool] = False
+    #: In the score. Only then can a minimum be certain.
+    convex: ClassVar[bool] = False
+    #: Whether it has a `curvature` everywhere, and a bound on that, if there is one.
+    smooth: ClassVar[bool] = False
+    max_curvature: ClassVar[float | None] = None
+    #: Whether it is `factor`·(score − y)².
+    quadratic: ClassVar[bool] = False
+    #: Whether it is its `corner` and nothing else.
+    piecewise_linear: ClassVar[bool] = False
+    nonnegative: ClassVar[bool] = False
+    #: A constant factor that sets this cost apart from its plain form.
+    factor: ClassVar[float] = 1.0
+    #: Costs to suggest where a few rows dominate this one, and where it has no slope to follow.
+    robust_alternatives: ClassVar[tuple[str, ...]] = ()
+    steeper_alternatives: ClassVar[tuple[str, ...]] = ()
+
+    def loss(self, y: Array, p: Prediction) -> Array:
+        raise NotImplementedError
+
+    def slope(self, y: Array, p: Prediction) -> Array:
+        raise NotImplementedError
+
+    def curvature(self, y: Array, p: Prediction) -> Array:
+        """Asked only of a `smooth` cost."""
+        raise NotImplementedError
+
+    def newton_curvature(self, y: Array, p: Prediction) -> Array:
+        """What Newton's method divides by."""
+        return self.curvature(y, p)
+
+    def corner(self, y: Array) -> Corner | None:
+        """The lines that the loss follows far from its lowest point, if it does."""
+        return None
+
+    def check_targets(self, y: Array, column: str) -> None:
+        """Raises `InputError` for targets on which the loss is not defined."""
+
+    def suggested_delta(self, y: Array) -> float:
+        return self.delta
+
+    def best_constant(self, y: Array) -> Array:
+        """The one score, for each output, that costs least on all of `y`."""
+
+        def mean_loss(score: float) -> float:
+            return float(self.loss(y, self.link(np.full((1, 1), score))).mean())
+
+        def mean_slope(score: float) -> float:
+            return float(self.slope(y, self.link(np.full((1, 1), score))).mean())
+
+        with np.errstate(all="ignore"):
+            shares = np.linspace(0, 1, 3 if self.convex else 41)
+            known = self.link.scores_for(np.append(np.quantile(y, shares), y.mean()))
+            known = (
+                np.unique(known[np.isfinite(known)]) if np.isfinite(known).any() else np.zeros(1)
+            )
+            reach = np.ptp(known) + 30 * (not self.in_target_units)
+            scores = [known[0] - reach, *known, known[-1] + reach]
+            best = min(range(len(scores)), key=lambda at: mean_loss(scores[at]))
+            low, high = scores[max(best - 1, 0)], scores[min(best + 1, len(scores) - 1)]
+            found = [scores[best]]
+            if mean_slope(low) < 0 < mean_slope(high):
+                found.append(brentq(mean_slope, low, high, xtol=1e-14 * (high - low), disp=False))
+            return np.array([min(found, key=mean_loss)])
+
+    @property
+    def in_target_units(self) -> bool:
+        """Whether a score is a prediction of the target's value. Otherwise a score of 1 is much."""
+        return self.task == "regression" and self.link is Identity

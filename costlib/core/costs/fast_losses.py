@@ -1,0 +1,62 @@
+"""Fast paths: a loss and its slope from one pass over the scores.
+
+Each serves one class and none of its subclasses, and the tests hold it to that class's formulas.
+Here a class's truth is always 0 or 1, and the scores may be overwritten.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.costs.classification import BinaryCrossEntropy, CrossEntropy
+from costlib.core.costs.cost import Cost
+from costlib.core.costs.regression import Mae
+
+
+def losses_of(cost: Cost, y: Array, scores: Array) -> Array:
+    """(…, examples), from scores of shape (…, outputs, examples)."""
+    if fast := FAST_LOSSES.get(type(cost)):
+        return fast(y, scores, False)[0]
+    return cost.loss(y, cost.link(scores)).sum(axis=-2)
+
+
+def losses_and_slopes(cost: Cost, y: Array, scores: Array) -> tuple[Array, Array]:
+    if fast := FAST_LOSSES.get(type(cost)):
+        return fast(y, scores, True)
+    p = cost.link(scores)
+    return cost.loss(y, p).sum(axis=-2), cost.slope(y, p)
+
+
+def _absolute(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
+    scores -= y
+    return np.abs(scores)[..., 0, :], np.sign(scores) if with_slopes else scores
+
+
+def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
+    against = 1 - 2 * y
+    scores *= against
+    # Past 40 the loss equals the score to the last bit, so capping the exponent loses nothing.
+    odds = np.exp(np.minimum(scores, 40))
+    losses = np.maximum(np.log1p(odds), scores, out=scores)
+    if with_slopes:
+        odds /= odds + 1
+        odds *= against
+    return losses[..., 0, :], odds
+
+
+def _softmax(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
+    scores -= scores.max(axis=-2, keepdims=True)
+    true_scores = (scores * y).sum(axis=-2)
+    totals = np.exp(scores, out=scores).sum(axis=-2)
+    if with_slopes:
+        scores /= totals[..., None, :]
+        scores -= y
+    return np.log(totals) - true_scores, scores
+
+
+FAST_LOSSES: dict[type[Cost], Callable[[Array, Array, bool], tuple[Array, Array]]] = {
+    Mae: _absolute,
+    BinaryCrossEntropy: _binary,
+    CrossEntropy: _softmax,
+}

@@ -1,0 +1,77 @@
+"""Costs for predicting a number. Each has its loss beside its derivatives."""
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.costs.cost import Corner, Cost
+from costlib.core.costs.links import Prediction
+
+
+class Mse(Cost):
+    name = "mse"
+    convex = smooth = quadratic = nonnegative = True
+    max_curvature = 2.0
+    robust_alternatives = ("mae", "huber")
+
+    def loss(self, y: Array, p: Prediction) -> Array:
+        return self.factor * (p.value - y) ** 2
+
+    def slope(self, y: Array, p: Prediction) -> Array:
+        return self.factor * 2 * (p.value - y)
+
+    def curvature(self, y: Array, p: Prediction) -> Array:
+        return np.full_like(p.value, self.factor * 2)
+
+    def best_constant(self, y: Array) -> Array:
+        return y.mean(axis=1)
+
+
+class HalfMse(Mse):
+    name = "half_mse"
+    max_curvature = 1.0
+    factor = 0.5
+
+
+class Mae(Cost):
+    name = "mae"
+    convex = piecewise_linear = nonnegative = True
+
+    def loss(self, y: Array, p: Prediction) -> Array:
+        return np.abs(p.value - y)
+
+    def slope(self, y: Array, p: Prediction) -> Array:
+        return np.sign(p.value - y)
+
+    def corner(self, y: Array) -> Corner:
+        return Corner(y, -1.0, 1.0)
+
+    def best_constant(self, y: Array) -> Array:
+        return np.median(y, axis=1)
+
+
+class Huber(Cost):
+    name = "huber"
+    convex = smooth = nonnegative = has_delta = True
+    max_curvature = 1.0
+
+    def loss(self, y: Array, p: Prediction) -> Array:
+        size = np.abs(p.value - y)
+        return np.where(size <= self.delta, size**2 / 2, self.delta * (size - self.delta / 2))
+
+    def slope(self, y: Array, p: Prediction) -> Array:
+        return np.clip(p.value - y, -self.delta, self.delta)
+
+    def curvature(self, y: Array, p: Prediction) -> Array:
+        return np.where(np.abs(p.value - y) <= self.delta, 1.0, 0.0)
+
+    def newton_curvature(self, y: Array, p: Prediction) -> Array:
+        """The straight parts have none, so there it is that of the parabola that touches them."""
+        return self.delta / np.maximum(np.abs(p.value - y), self.delta)
+
+    def corner(self, y: Array) -> Corner:
+        return Corner(y, -self.delta, self.delta)
+
+    def suggested_delta(self, y: Array) -> float:
+        """On the target's own scale: half its typical distance from the median."""
+        distances = np.abs(y - np.median(y))
+        return float(np.median(distances) or distances.mean() or 2.0) / 2

@@ -1,0 +1,75 @@
+"""One column of a frame as plain arrays: numbers, or codes into sorted labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.data.labels import fold_label, label_order
+from costlib.core.errors import InputError
+from costlib.core.limits import LARGEST_VALUE, SMALLEST_SPREAD
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    name: str
+    #: Numbers with NaN for a gap, or indices into `labels` with −1 for a gap.
+    values: Array
+    labels: tuple[str, ...] | None = None
+
+    @property
+    def present(self) -> Array:
+        return np.isfinite(self.values) if self.labels is None else self.values >= 0
+
+    @property
+    def width(self) -> int:
+        return 1 if self.labels is None else max(len(self.labels) - 1, 1)
+
+    def take(self, rows: Array) -> Values:
+        """Only these rows, and only the labels that occur in them."""
+        values = self.values if len(rows) == len(self.values) else self.values[rows]
+        if self.labels is None:
+            check_size(self.name, values)
+            return Values(self.name, values)
+        used, codes = np.unique(values, return_inverse=True)
+        return Values(self.name, codes, tuple(self.labels[code] for code in used))
+
+    def encoded(self) -> list[tuple[str, Array]]:
+        """The first label gets no indicator: with the intercept it would be collinear."""
+        if self.labels is None:
+            return [(self.name, self.values)]
+        kept = list(enumerate(self.labels))[-self.width :]
+        return [(f"{self.name}={label}", self.values == code) for code, label in kept]
+
+
+def read_column(frame: pd.DataFrame, name: str) -> Values:
+    series = frame[name].infer_objects()
+    if series.dtype.kind in "biuf":
+        return Values(str(name), series.to_numpy(dtype=float, na_value=np.nan))
+    codes, distinct = series.factorize()
+    spellings = [" ".join(str(value).split()) for value in distinct]
+    first: dict[str, str] = {}
+    for spelling in filter(None, spellings):
+        first.setdefault(fold_label(spelling), spelling)
+    labels = tuple(sorted(first.values(), key=label_order))
+    index = {fold_label(label): position for position, label in enumerate(labels)}
+    # The last entry is where a gap's code, −1, lands.
+    merged = np.array([*(index.get(fold_label(text), -1) for text in spellings), -1])
+    return Values(str(name), merged[codes], labels)
+
+
+def check_size(name: str, values: Array) -> None:
+    if not np.abs(values).max() <= LARGEST_VALUE:
+        raise InputError("error.too_large", column=name, limit=LARGEST_VALUE)
+    if 0 < np.ptp(values) < SMALLEST_SPREAD:
+        raise InputError("error.too_small", column=name, limit=SMALLEST_SPREAD)
+
+
+def number_label(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")

@@ -1,0 +1,222 @@
+"""The examples to fit: numeric features, and a target that is a number or a class."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement
+from numbers import Real
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from costlib.core import limits
+from costlib.core.arrays import Array, checked_whole, lazy, read_only
+from costlib.core.data.columns import Values, check_size, number_label, read_column
+from costlib.core.data.labels import fold_label, positive_index
+from costlib.core.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_POWERS = ("", "", "²", "³", "⁴", "⁵", "⁶")
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    labels: tuple[str, ...]
+    #: Each example's index into `labels`.
+    codes: Array
+    #: The class whose probability a sigmoid predicts. None where there are more than two.
+    positive: int | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Make one with `Dataset.from_frame`."""
+
+    #: (features + 1, examples): a line for each feature and a line of ones, as descent reads it.
+    design: Array
+    #: The target's numbers or, for a text target, indices into `labels`.
+    y: Array
+    features: tuple[str, ...]
+    target: str
+    labels: tuple[str, ...] | None
+    #: Each example's position in the frame.
+    rows: Array
+    #: How many of the frame's rows had a gap in a chosen column.
+    left_out: int = 0
+    positive: str | None = None
+    #: For polynomial features: the power of each leading feature in each feature.
+    powers: Array | None = None
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        features: Sequence[str],
+        target: str,
+        *,
+        positive: str | float | None = None,
+    ) -> Dataset:
+        """Leaves out rows with a gap, and turns a text feature of k values into k − 1 indicators.
+
+        `positive` names the positive class; of more than two it is set against the rest.
+        """
+        listed = features if np.iterable(features) and not isinstance(features, str) else [features]
+        names = list(dict.fromkeys(listed))
+        _check_choice(frame, names, target)
+        columns = [read_column(frame, name) for name in [*names, target]]
+        rows = np.flatnonzero(np.logical_and.reduce([column.present for column in columns]))
+        if not len(rows):
+            emptiest = min(columns, key=lambda column: int(column.present.sum()))
+            raise InputError("error.no_rows", column=emptiest.name)
+        *inputs, output = (column.take(rows) for column in columns)
+        _check_width(inputs, len(rows))
+        encoded = [pair for column in inputs for pair in column.encoded()]
+        return cls(
+            design=_with_ones([values for _, values in encoded]),
+            y=read_only(output.values.astype(float)),
+            features=tuple(name for name, _ in encoded),
+            target=output.name,
+            labels=output.labels,
+            rows=read_only(rows),
+            left_out=len(frame) - len(rows),
+            positive=_label(positive),
+        )
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self)} rows, features={list(self.features)}, target={self.target!r})"
+
+    @property
+    def x(self) -> Array:
+        """(examples, features), in original units."""
+        return self.design[:-1].T
+
+    @lazy
+    def classes(self) -> Classes:
+        """The target read as classes, in sorted order."""
+        labels, codes = self._all_classes()
+        if len(labels) < 2:
+            raise InputError("error.one_class", column=self.target, label=labels[0])
+        if self.positive is None:
+            self._check_class_count(len(labels))
+            return Classes(labels, codes, positive_index(labels) if len(labels) == 2 else None)
+        folded = [fold_label(label) for label in labels]
+        if fold_label(self.positive) not in folded:
+            raise InputError("error.unknown_class", label=self.positive, column=self.target)
+        index = folded.index(fold_label(self.positive))
+        if len(labels) == 2:
+            return Classes(labels, codes, index)
+        return Classes((f"≠ {labels[index]}", labels[index]), (codes == index).astype(int), 1)
+
+    @property
+    def inputs(self) -> int:
+        """How many of the leading features are the user's own, and not products of them."""
+        return len(self.features) if self.powers is None else int(self.powers.shape[1])
+
+    def polynomial(self, degree: int) -> Dataset:
+        """Adds every product of the features up to `degree`, but no power of an indicator."""
+        degree = checked_whole(degree, "degree", 1, limits.MAX_DEGREE)
+        if degree == 1:
+            return self
+        own, names = self.x[:, : self.inputs], self.features[: self.inputs]
+        powers = _powers(own, degree)
+        check_cells(len(self), len(powers), 2)
+        with np.errstate(over="ignore", invalid="ignore"):
+            x = [np.prod(own**row, axis=1) for row in powers]
+        terms = tuple(_term(names, row) for row in powers)
+        for term, values in zip(terms, x, strict=True):
+            check_size(term, values)
+        return replace(self, design=_with_ones(x), features=terms, powers=powers)
+
+    def take(self, examples: Array) -> Dataset:
+        picked = self.design[:, examples], self.y[examples], self.rows[examples]
+        return replace(self, design=picked[0], y=picked[1], rows=picked[2])
+
+    def feature_names(self, rename: Callable[[str], str]) -> list[str]:
+        """The features' names, with `rename` applied inside each power and product."""
+        names = [rename(name) for name in self.features[: self.inputs]]
+        return names if self.powers is None else [_term(names, row) for row in self.powers]
+
+    def _all_classes(self) -> tuple[tuple[str, ...], Array]:
+        if self.labels is not None:
+            return self.labels, self.y.astype(int)
+        values, codes = np.unique(self.y, return_inverse=True)
+        if len(values) > 2 and (len(values) > limits.MAX_CLASSES or (values % 1).any()):
+            raise InputError("error.continuous_target", column=self.target, count=len(values))
+        return tuple(map(number_label, values)), codes
+
+    def _check_class_count(self, count: int) -> None:
+        if count > limits.MAX_CLASSES:
+            raise InputError(
+                "error.too_many_classes", column=self.target, count=count, limit=limits.MAX_CLASSES
+            )
+        check_cells(len(self), len(self.features), count)
+
+
+def _label(value: object) -> str | None:
+    if isinstance(value, Real):
+        return number_label(float(value))
+    return None if value is None else str(value)
+
+
+def _with_ones(lines: list[Array]) -> Array:
+    return read_only(np.array([*lines, np.ones(len(lines[0]))], dtype=float))
+
+
+def check_cells(rows: int, features: int, classes: int) -> None:
+    if rows * features * classes > limits.MAX_CELLS:
+        raise InputError(
+            "error.too_many_cells", count=rows * features * classes, limit=limits.MAX_CELLS
+        )
+
+
+def _check_choice(frame: pd.DataFrame, features: list[str], target: str) -> None:
+    if not hasattr(frame, "columns") or not hasattr(frame, "iloc"):
+        raise InputError("error.not_a_frame")
+    if not features:
+        raise InputError("error.no_features")
+    if target in features:
+        raise InputError("error.target_is_feature", column=target)
+    if len(frame) > limits.MAX_ROWS:
+        raise InputError("error.too_many_rows", count=len(frame), limit=limits.MAX_ROWS)
+    if len(features) > limits.MAX_FEATURES:
+        raise InputError("error.too_many_features", count=len(features), limit=limits.MAX_FEATURES)
+    for name in [*features, target]:
+        if list(frame.columns).count(name) != 1:
+            raise InputError("error.unknown_column", column=str(name))
+
+
+def _check_width(inputs: list[Values], rows: int) -> None:
+    width = sum(column.width for column in inputs)
+    if width > limits.MAX_FEATURES:
+        widest = max(inputs, key=lambda column: column.width)
+        raise InputError(
+            "error.too_many_indicators", column=widest.name, count=width, limit=limits.MAX_FEATURES
+        )
+    check_cells(rows, width, 2)
+
+
+def _powers(x: Array, degree: int) -> Array:
+    width = x.shape[1]
+    count = math.comb(width + degree, degree) - 1
+    if count > limits.MAX_FEATURES:
+        raise InputError("error.too_many_terms", count=count, limit=limits.MAX_FEATURES)
+    powers = np.array(
+        [
+            np.bincount(factors, minlength=width)
+            for size in range(1, degree + 1)
+            for factors in combinations_with_replacement(range(width), size)
+        ]
+    )
+    indicator = ((x == 0) | (x == 1)).all(axis=0)
+    return powers[(powers[:, indicator] <= 1).all(axis=1)]
+
+
+def _term(names: Sequence[str], powers: Array) -> str:
+    return "·".join(name + _POWERS[p] for name, p in zip(names, powers, strict=True) if p)

@@ -1,0 +1,1 @@
+"""The optimisers, the loop that runs them, and the verdict on a run."""

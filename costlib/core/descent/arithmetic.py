@@ -1,0 +1,71 @@
+"""Each step's arithmetic, laid out so that a learner can check it on paper."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.descent.examples import examine
+from costlib.core.descent.run import Run
+from costlib.core.descent.steps import replay_updates
+from costlib.core.progress import report
+
+# A sum that cancels to this share of its terms is 0 on paper.
+_CANCELLED = 1e-13
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    #: The examples with the largest losses, worst first; the next three arrays follow them.
+    worst: Array
+    #: For softmax, the probability given to the true class.
+    predictions: Array
+    losses: Array
+    #: The loss's slope with respect to the score; for softmax, to the true class's score.
+    slopes: Array
+    other_losses: float
+    total_loss: float
+    mean_loss: float
+    penalty: float
+    gradient: Array
+    #: What the optimiser remembers once it has seen this gradient.
+    memory: tuple[Array, ...]
+    rate: float
+    #: What the update adds to the parameters.
+    move: Array
+
+
+def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmetic]:
+    problem, wanted, rates = run.objective.problem, set(steps.tolist()), run.rates
+    replayed = replay_updates(problem, run.plan, run.params, run.gradients)
+    for step, (direction, memory) in enumerate(replayed):
+        if step not in wanted:
+            continue
+        report("arithmetic", step / len(run.costs))
+        params, gradient = run.params[step], run.gradients[step]
+        losses = examine(run.objective, params).losses
+        count = min(most_examples, len(losses))
+        worst = np.sort(np.argpartition(-losses, count - 1)[:count])
+        worst = worst[np.argsort(-losses[worst], kind="stable")]
+        rows = problem.rows.take(worst)
+        p = problem.cost.link(problem.scores(params, rows))
+        own = rows.targets.argmax(axis=0), np.arange(count)
+        slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own]
+        on_paper = (
+            np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * np.diag(problem.gram).min()
+        )
+        yield Arithmetic(
+            worst=worst,
+            predictions=p.value[own],
+            losses=losses[worst],
+            slopes=slopes,
+            other_losses=float(np.delete(losses, worst).sum()),
+            total_loss=float(losses.sum()),
+            mean_loss=float(losses.mean()),
+            penalty=float(problem.penalty_at(params)),
+            gradient=gradient * on_paper,
+            memory=memory,
+            rate=float(rates[step]),
+            move=-rates[step] * direction * (on_paper | (direction != gradient)),
+        )

@@ -1,0 +1,181 @@
+"""Chooses a learning rate from the data: one that arrives, yet is slow enough to watch."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from costlib.core.arrays import Array, round_down
+from costlib.core.descent.steps import Plan, take_steps
+from costlib.core.fitting import compressed_rows
+from costlib.core.fitting.baseline import best_constant, typical_size
+from costlib.core.fitting.problem import Problem
+from costlib.core.objective import Objective
+from costlib.core.progress import report
+
+_TRIAL_STEPS, _LONGEST_TRIAL = 200, 1_000
+_TRIAL_SCORES = 1_500
+_RATES_TRIED = 18
+
+
+def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[float, float]:
+    """The rate and its decay. A decay that is given is kept."""
+    problem, optimizer = objective.problem, plan.optimizer
+    if optimizer.needs_hessian:
+        return (1.0, decay or 1.0) if plan.batch_size is None else (0.1, decay or 0.1)
+    if problem.cost.quadratic and _is_plain(plan):
+        return _tidy(problem, plan, _for_a_quadratic(problem)), decay or 1.0
+    trials = np.array(
+        [
+            (_tidy(problem, plan, rate), share)
+            for distance, spread in _yardsticks(problem, plan)
+            for share in ([decay] if decay else _decays_to_try(problem, plan, spread / distance))
+            for rate in _rates_to_try(problem, plan, distance)
+        ]
+    )
+    rate, share = trials[_gentlest_good(_trial_costs(objective, plan, trials), objective)]
+    return float(rate), float(share)
+
+
+def rescaling(problem: Problem, plan: Plan) -> float:
+    """By how much the automatic rate is multiplied to cancel a ½ or a log base."""
+    return 1 / (problem.per_nat * problem.cost.factor) if plan.optimizer.follows_scale else 1.0
+
+
+def _tidy(problem: Problem, plan: Plan, rate: float) -> float:
+    """Rounded in the plain cost's units, so that the ½ and the base cancel exactly."""
+    factor = rescaling(problem, plan)
+    return round_down(rate / factor) * factor
+
+
+def _for_a_quadratic(problem: Problem) -> float:
+    """Each step shrinks the error along a direction of curvature c by 1 − αc.
+
+    A round bowl gets 15% a step. A valley gets 8% along its floor, as far as 1.9/L allows.
+    """
+    bends = np.linalg.eigvalsh(problem.curvature_bound())
+    steepest, gentlest = bends[-1], bends[bends > 1e-15 * bends[-1]][0]
+    return float(min(0.15 / gentlest, np.clip(0.08 / gentlest, 0.3 / steepest, 1.9 / steepest)))
+
+
+def _yardsticks(problem: Problem, plan: Plan) -> list[tuple[float, float]]:
+    """About how far the scores have to move, and how far apart the targets lie."""
+    rows = problem.rows
+    scores = problem.scores(plan.start) if plan.start.any() else 0.0
+    if not problem.cost.in_target_units:
+        level = 0.0 if problem.is_classifier else best_constant(problem)[-1]
+        return [(4 + float(np.abs(scores - level).mean()), 1.0)]
+    gaps = rows.targets - scores, rows.targets - np.median(rows.targets)
+    mean = [float(np.abs(gap).mean()) for gap in gaps]
+    typical = [typical_size(gap) for gap in gaps]
+    # A few huge targets may be outliers to ignore, or real effects to reach: both are tried.
+    in_doubt = not problem.cost.quadratic and mean[1] > 5 * typical[1]
+    found = [typical, mean] if in_doubt else [mean]
+    return [(distance or 1.0, spread or (distance or 1.0) / 1000) for distance, spread in found]
+
+
+def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
+    cost, optimizer = problem.cost, plan.optimizer
+    stretch = float(np.linalg.eigvalsh(problem.gram)[-1])
+    steepness, cap = problem.steepness, 1 / (problem.penalty.strength or 1e-300)
+    if not optimizer.follows_scale:
+        # Where gradients are smaller than ε, these rules act as plain descent at rate α/ε.
+        low = distance / np.sqrt(stretch) / 1000
+        high = max(2 * distance, 2 * optimizer.epsilon / (steepness or np.inf))
+    elif cost.quadratic:
+        high = 0.95 * (optimizer.stable_rate(steepness or np.inf) or 0.0)
+        low = high / 1000
+    elif steepness:
+        # Losses bend far less than their bound almost everywhere, so rates above 2/L often do best.
+        bend = cost.max_curvature or 1.0
+        reach = 8 * distance * bend / _pull(problem, distance) if cost.in_target_units else 40
+        high = min(max(reach, 2) / steepness, cap)
+        low = min(high, 1 / steepness) / (16 if _is_plain(plan) else 100)
+    elif cost.smooth:
+        # With no bound, the curvature where the run starts and near where it ends must do.
+        ends = plan.start, best_constant(problem)
+        bends = [np.abs(np.linalg.eigvalsh(problem.hessian(at))).max() or 1.0 for at in ends]
+        high, low = min(4 / bends[1], cap), 1 / max(bends) / 100
+    else:
+        stride = distance / _pull(problem, distance)
+        high = min(8 * stride / np.sqrt(stretch), cap)
+        low = min(high, stride / stretch) / 300
+    return np.geomspace(low, high, _RATES_TRIED)
+
+
+def _pull(problem: Problem, distance: float) -> float:
+    """How steep the loss is at `distance` from the target, or further out where it is straight."""
+    cost, y = problem.cost, np.zeros((1, 1))
+    if corner := cost.corner(y):
+        return problem.per_nat * float(np.max(corner.after - corner.before)) / 2
+    slopes = cost.slope(y, cost.link(np.array([[-distance, distance]])))
+    return problem.per_nat * float(np.abs(slopes).mean()) or 1.0
+
+
+def _is_plain(plan: Plan) -> bool:
+    return plan.optimizer.is_plain and plan.batch_size is None
+
+
+def _decays_to_try(problem: Problem, plan: Plan, nearness: float) -> list[float]:
+    """A steady rate first. Corners and noise need one that shrinks, the more so from afar."""
+    cost = problem.cost
+    noisy = plan.batch_size is not None or plan.optimizer.restless
+    if cost.smooth and not cost.in_target_units:
+        return [1.0, 0.01] if noisy else [1.0]
+    if cost.quadratic and not noisy:
+        return [1.0]
+    fine = round_down(float(np.clip(1e-3 * nearness, 1e-12, 1e-3)), 1)
+    # A penalty caps the rate, and the intercept may then need all of it to the end.
+    steady = [1.0, 0.1] if problem.penalty.strength else [1.0] if cost.smooth else []
+    return [*steady, round_down(fine * 30, 1), fine]
+
+
+def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
+    """(steps, trials): every trial walks at once, on a sample of the rows."""
+    problem = objective.problem
+    if not (problem.cost.quadratic and plan.batch_size is None):
+        size = max(_TRIAL_SCORES // len(problem.rows.targets), 4 * len(problem.gram), 300)
+        if plan.batch_size is None:
+            problem = problem.on(compressed_rows.sampled(problem.rows, size, problem.is_classifier))
+        elif len(problem.rows) > size:
+            # Batches weigh their rows equally, so this sample must too.
+            chosen = np.random.default_rng(0).choice(len(problem.rows), size, replace=False)
+            problem = problem.on(problem.rows.take(chosen))
+    # Under a penalty's cap on the rate, the best decay depends on how many steps there are.
+    capped = problem.penalty.strength and problem.cost.in_target_units
+    longest = _LONGEST_TRIAL if capped else _TRIAL_STEPS
+    steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(plan.steps, 10, longest))
+    costs = []
+    with np.errstate(all="ignore"):
+        for _, cost, _ in take_steps(
+            problem, replace(plan, steps=steps), trials[:, :1], trials[:, 1:]
+        ):
+            costs.append(cost)
+            report("rate", len(costs) / (steps + 1))
+    return np.nan_to_num(np.array(costs), nan=np.inf, posinf=np.inf)
+
+
+def _gentlest_good(costs: Array, objective: Objective) -> int:
+    """The first trial that ends about as low as the best does."""
+    steps = len(costs)
+    ends = costs[-max(steps // 20, 2) :].max(axis=0)
+    began = max(costs[0, 0], objective.constant_cost)
+    calm = costs.max(axis=0) <= began + 0.5 * abs(began)
+    if not np.isfinite(ends.min()):
+        return 0
+    span = abs(objective.constant_cost - ends.min())
+    if (ends[calm] <= ends.min() + 0.02 * span).any():
+        ends = np.where(calm, ends, np.inf)
+    # Where even the best has not arrived, a path that never climbs is worth a little more cost.
+    steady = (np.diff(np.minimum(costs, 1e300), axis=0) <= 1e-9 * span).all(axis=0)
+    unfinished = costs[steps // 2, ends.argmin()] - ends.min() > 2e-3 * span
+    if unfinished and (ends[steady] <= ends.min() + 0.015 * span).any():
+        ends = np.where(steady, ends, np.inf)
+    best = int(ends.argmin())
+    # While even the best is still falling, a little more cost buys a much gentler path.
+    still_falling = costs[steps // 2, best] - ends[best]
+    finest = 1e-10 if objective.problem.cost.smooth else 1e-4
+    # On separable classes a huge rate ends the run in one jump, with nothing to watch.
+    if objective.problem.is_classifier and ends[best] < 0.003 * span:
+        finest = 0.003
+    slack = np.clip(0.1 * still_falling, finest * span, 0.005 * span)
+    return int(np.argmax(ends <= ends[best] + slack))

@@ -1,0 +1,176 @@
+"""The update rules, as PyTorch has them. Each is a pure step: θ ← θ − α·direction."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import ClassVar
+
+import numpy as np
+
+from costlib.core.arrays import Array, checked_number
+from costlib.core.errors import InputError
+
+State = tuple[Array, ...]
+
+
+@dataclass(frozen=True)
+class Slope:
+    """What an optimiser may know about the point it stands on."""
+
+    gradient: Array
+    #: Counted from 1.
+    step: int
+    #: Only for an optimiser that `needs_hessian`.
+    inverse_hessian: Array | None
+
+
+@dataclass(frozen=True)
+class Optimizer:
+    name: ClassVar[str]
+    #: The symbols of what it remembers between steps. Each starts at 0.
+    memory: ClassVar[tuple[str, ...]] = ()
+    #: Whether a steeper cost makes a longer step.
+    follows_scale: ClassVar[bool] = True
+    epsilon: ClassVar[float] = 0.0
+    needs_hessian: ClassVar[bool] = False
+    #: Whether its steps stay long near the minimum, so that it settles only if its rate decays.
+    restless: ClassVar[bool] = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each step is the gradient times the rate."""
+        return self.follows_scale and not self.memory
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        raise NotImplementedError
+
+    def stable_rate(self, steepness: float) -> float | None:
+        """The rate above which it diverges on a quadratic whose largest curvature is given."""
+        return None
+
+
+@dataclass(frozen=True)
+class Gd(Optimizer):
+    """θ ← θ − αg"""
+
+    name = "gd"
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        return here.gradient, state
+
+    def stable_rate(self, steepness: float) -> float:
+        return 2 / steepness
+
+
+@dataclass(frozen=True)
+class Momentum(Optimizer):
+    """v ← μv + g;  θ ← θ − αv"""
+
+    name = "momentum"
+    memory = ("v",)
+    momentum: float = 0.9
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        velocity = self.momentum * state[0] + here.gradient
+        return velocity, (velocity,)
+
+    def stable_rate(self, steepness: float) -> float:
+        return 2 * (1 + self.momentum) / steepness
+
+
+@dataclass(frozen=True)
+class Nesterov(Momentum):
+    """v ← μv + g;  θ ← θ − α(g + μv)"""
+
+    name = "nesterov"
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        velocity, state = super().direction(here, state)
+        return here.gradient + self.momentum * velocity, state
+
+    def stable_rate(self, steepness: float) -> float:
+        return super().stable_rate(steepness) / (1 + 2 * self.momentum)
+
+
+@dataclass(frozen=True)
+class Adagrad(Optimizer):
+    """s ← s + g²;  θ ← θ − αg/(√s + ε)"""
+
+    name = "adagrad"
+    memory = ("s",)
+    follows_scale = False
+    epsilon = 1e-10
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        squares = state[0] + here.gradient**2
+        return here.gradient / (np.sqrt(squares) + self.epsilon), (squares,)
+
+
+@dataclass(frozen=True)
+class Rmsprop(Optimizer):
+    """s ← ρs + (1 − ρ)g²;  θ ← θ − αg/(√s + ε)"""
+
+    name = "rmsprop"
+    memory = ("s",)
+    follows_scale = False
+    restless = True
+    epsilon = 1e-8
+    rho: float = 0.99
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        squares = self.rho * state[0] + (1 - self.rho) * here.gradient**2
+        return here.gradient / (np.sqrt(squares) + self.epsilon), (squares,)
+
+
+@dataclass(frozen=True)
+class Adam(Optimizer):
+    """m ← β₁m + (1 − β₁)g;  v ← β₂v + (1 − β₂)g²;  θ ← θ − α·m̂/(√v̂ + ε)"""
+
+    name = "adam"
+    memory = ("m", "v")
+    follows_scale = False
+    epsilon = 1e-8
+    beta1: float = 0.9
+    beta2: float = 0.999
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        mean = self.beta1 * state[0] + (1 - self.beta1) * here.gradient
+        squares = self.beta2 * state[1] + (1 - self.beta2) * here.gradient**2
+        unbiased_mean = mean / (1 - self.beta1**here.step)
+        unbiased_squares = squares / (1 - self.beta2**here.step)
+        return unbiased_mean / (np.sqrt(unbiased_squares) + self.epsilon), (mean, squares)
+
+
+@dataclass(frozen=True)
+class Newton(Optimizer):
+    """θ ← θ − α·H⁺g"""
+
+    name = "newton"
+    needs_hessian = True
+    follows_scale = False
+
+    def direction(self, here: Slope, state: State) -> tuple[Array, State]:
+        assert here.inverse_hessian is not None
+        return here.inverse_hessian @ here.gradient, state
+
+    def stable_rate(self, steepness: float) -> float:
+        return 2.0
+
+
+OPTIMIZERS: dict[str, type[Optimizer]] = {
+    rule.name: rule for rule in (Gd, Momentum, Nesterov, Adagrad, Rmsprop, Adam, Newton)
+}
+LARGEST_MEMORY = 0.999999
+
+
+def settings_of(name: str) -> list[str]:
+    return [setting.name for setting in fields(OPTIMIZERS[name])]
+
+
+def find_optimizer(name: str, settings: Mapping[str, float]) -> Optimizer:
+    if not isinstance(name, str) or name not in OPTIMIZERS:
+        raise InputError("error.unknown_optimizer", name=str(name), known=list(OPTIMIZERS))
+    for setting, value in settings.items():
+        if setting not in settings_of(name):
+            raise InputError("error.unknown_setting", name=setting, optimizer=name)
+        checked_number(value, setting, 0, LARGEST_MEMORY)
+    return OPTIMIZERS[name](**settings)

@@ -1,0 +1,108 @@
+"""The record of one descent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from itertools import islice
+
+import numpy as np
+
+from costlib.core.arrays import Array, lazy, round_down
+from costlib.core.descent.steps import Plan, rate_at
+from costlib.core.descent.verdict import Status, Verdict, judge
+from costlib.core.fitting.baseline import rounding_cost
+from costlib.core.fitting.model import Model
+from costlib.core.objective import Objective
+from costlib.text.numbers import DIGITS
+
+_FAR_ABOVE = 10
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    rate: float
+    #: Whether every higher rate diverges. Otherwise it is only known that lower ones do not.
+    is_sharp: bool
+
+    @property
+    def stated(self) -> float:
+        """Rounded down to the digits on screen, so that typing it in is safe."""
+        return round_down(self.rate, DIGITS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """Made by `descend`. The arrays have a row for each step, step 0 first, and are all finite."""
+
+    objective: Objective
+    params: Array
+    #: The objective over every row, also when a batch decided the step.
+    costs: Array
+    #: The gradient that each step used: its batch's, where there are batches.
+    gradients: Array
+    learning_rate: float
+    #: The share of the rate that is left at the last step.
+    decay: float
+    plan: Plan
+    #: Whether the rate was chosen from the data, and the decay that was asked for, if any.
+    is_automatic: bool
+    given_decay: float | None
+
+    @property
+    def optimizer(self) -> str:
+        return self.plan.optimizer.name
+
+    @property
+    def model(self) -> Model:
+        """The last step's model, in original units."""
+        return self.objective.model(self.params[-1])
+
+    @property
+    def status(self) -> Status:
+        return "diverged" if self.diverged else self.verdict.status
+
+    @property
+    def converged_at(self) -> int | None:
+        """The step from which the cost stays at the minimum, if there is one."""
+        return None if self.diverged else self.verdict.converged_at
+
+    def __repr__(self) -> str:
+        return (
+            f"Run({self.optimizer!r}, learning_rate={self.learning_rate:.4g}, "
+            f"steps={len(self.costs) - 1}, final_cost={self.costs[-1]:.6g})"
+        )
+
+    def _repr_html_(self) -> str:
+        # Imported by name, and only now: the core must not depend on the views.
+        return str(import_module("costlib.export.page").notebook_html(self))
+
+    @lazy
+    def verdict(self) -> Verdict:
+        return judge(self.objective, self.params, self.costs, self.diverged)
+
+    @lazy
+    def limit(self) -> RateLimit | None:
+        """None where no rate is proven safe: a batch, say, may curve more than all the rows."""
+        problem, optimizer = self.objective.problem, self.plan.optimizer
+        proven = not self.plan.batch_size and (problem.cost.quadratic or optimizer.is_plain)
+        rate = optimizer.stable_rate(problem.steepness) if proven and problem.steepness else None
+        return RateLimit(rate, problem.cost.quadratic) if rate else None
+
+    @lazy
+    def diverged(self) -> bool:
+        """Unlike the rest of the verdict, this does not wait for the minimum."""
+        costs, limit, rounding = self.costs, self.limit, rounding_cost(self.objective.problem)
+        ends = float(costs[0]), self.objective.constant_cost
+        far = (_FAR_ABOVE - 1) * max(*map(abs, ends), rounding)
+        if len(costs) <= self.plan.steps or costs[-1] > max(*ends, rounding) + far:
+            return True
+        # Just past a sharp limit the growth is slow, but it never stops.
+        past = limit and limit.is_sharp and self.decay == 1 and self.learning_rate > limit.rate
+        return bool(past and costs[-1] > costs.min() * (1 + 1e-9) + rounding)
+
+    @property
+    def rates(self) -> Array:
+        return rate_at(np.arange(len(self.costs)), self.plan.steps, self.learning_rate, self.decay)
+
+    def batches(self) -> Iterator[Array | None]:
+        return islice(self.plan.batches(len(self.objective.data)), len(self.costs))

@@ -1,0 +1,77 @@
+"""The one loop behind every descent."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count, repeat
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.descent.optimizers import Optimizer, Slope, State
+from costlib.core.descent.pseudo_inverse import PseudoInverse
+from costlib.core.fitting.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Everything about a descent but its rate."""
+
+    optimizer: Optimizer
+    start: Array
+    steps: int
+    batch_size: int | None
+    seed: int
+
+    def batches(self, rows: int) -> Iterator[Array | None]:
+        """Each step's rows. Every epoch is shuffled anew, and its last batch may be short."""
+        if self.batch_size is None:
+            yield from repeat(None)
+            return
+        generator = np.random.default_rng(self.seed)
+        while True:
+            order = generator.permutation(rows)
+            for first in range(0, rows, self.batch_size):
+                yield order[first : first + self.batch_size]
+
+
+def rate_at(step: int | Array, steps: int, rate: float | Array, decay: float | Array) -> Array:
+    """`decay` is the share of the rate that is left at the last step."""
+    return np.asarray(rate * decay ** (step / max(steps, 1)))
+
+
+def take_steps(
+    problem: Problem, plan: Plan, rate: float | Array, decay: float | Array
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Parameters, cost and gradient at each step. Columns of rates descend side by side."""
+    params, update = plan.start + np.zeros_like(rate), _updater(problem, plan.optimizer)
+    for step, batch in zip(range(plan.steps + 1), plan.batches(len(problem.rows)), strict=False):
+        cost, gradient = problem.value_and_gradient(params, batch)
+        yield params, cost if batch is None else problem.value(params), gradient
+        direction, _ = update(step, params, gradient, batch)
+        params = params - rate_at(step, plan.steps, rate, decay) * direction
+
+
+def replay_updates(
+    problem: Problem, plan: Plan, path: Array, gradients: Array
+) -> Iterator[tuple[Array, State]]:
+    """The optimiser's direction and memory at each step of a recorded descent."""
+    update = _updater(problem, plan.optimizer)
+    return map(update, count(), path, gradients, plan.batches(len(problem.rows)))
+
+
+def _updater(
+    problem: Problem, optimizer: Optimizer
+) -> Callable[[int, Array, Array, Array | None], tuple[Array, State]]:
+    inverse = PseudoInverse.of(problem) if optimizer.needs_hessian else None
+    state: State = ()
+
+    def update(
+        step: int, params: Array, gradient: Array, batch: Array | None
+    ) -> tuple[Array, State]:
+        nonlocal state
+        here = Slope(gradient, step + 1, inverse.at(params, batch) if inverse else None)
+        state = state or tuple(np.zeros_like(params) for _ in optimizer.memory)
+        direction, state = optimizer.direction(here, state)
+        return direction, state
+
+    return update

@@ -1,0 +1,43 @@
+"""The final cost of a descent at each of many learning rates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.descent.descend import most_steps
+from costlib.core.descent.run import Run
+from costlib.core.descent.steps import take_steps
+from costlib.core.progress import report
+
+_RATES = 41
+_FEWEST_RATES = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    rates: Array
+    #: Infinite where the numbers overflowed.
+    costs: Array
+    #: The steps each rate was given: the run's own, unless that would be too much work.
+    steps: int
+
+
+def sweep(run: Run, centre: float) -> Sweep:
+    """From a thousandth of `centre` to ten times it, with everything else as in `run`."""
+    problem, plan = run.objective.problem, run.plan
+    affordable = most_steps(run.objective, run.optimizer, plan.batch_size) // 4
+    count = int(np.clip(affordable // max(plan.steps, 1), _FEWEST_RATES, _RATES))
+    plan = replace(plan, steps=min(plan.steps, max(affordable // count, 1)))
+    rates = centre * np.geomspace(1e-3, 10, count)
+    # Newton inverts a Hessian for each rate, so its rates cannot walk side by side.
+    groups: list[float | Array] = list(rates) if plan.optimizer.needs_hessian else [rates[:, None]]
+    ends: list[Array] = []
+    with np.errstate(all="ignore"):
+        for done, group in enumerate(groups):
+            for step, (_, cost, _) in enumerate(take_steps(problem, plan, group, run.decay)):
+                report("sweep", (done + step / (plan.steps + 1)) / len(groups))
+                if not np.isfinite(cost).any():
+                    break
+            ends.append(np.ravel(cost))
+    return Sweep(rates, np.nan_to_num(np.concatenate(ends), nan=np.inf, posinf=np.inf), plan.steps)

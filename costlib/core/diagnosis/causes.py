@@ -1,0 +1,126 @@
+"""What in the data or the objective lies behind a run's course."""
+
+import numpy as np
+
+from costlib.core.arrays import Array, round_down
+from costlib.core.descent.examples import examine
+from costlib.core.descent.optimizers import Momentum, Newton
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding, other_costs
+from costlib.core.fitting.scaling import Scaling
+from costlib.core.objective import Objective
+from costlib.text import Message
+
+# Plain descent needs about this many steps for each halving of the error along the valley's floor.
+_NARROW = 100
+_OUTLYING = 4
+_PENALISED = {"l2": 0.01, **AUTOMATIC_RATE}
+
+
+def causes(run: Run) -> list[Finding]:
+    checks = _ill_conditioned, _separable, _collinear, outliers
+    return [found for check in checks if (found := check(run))]
+
+
+def _separable(run: Run) -> Finding | None:
+    best = run.verdict.best
+    if best.attained:
+        return None
+    key = "whole" if best.cost == 0 else "part" if best.certain else "saturating"
+    key = key if run.objective.problem.is_classifier else "saturating"
+    return finding(f"separable.{key}", _PENALISED, floor=best.cost)
+
+
+def _ill_conditioned(run: Run) -> Finding | None:
+    verdict = run.verdict
+    # Near a minimum that lies at infinity, "separable" says all there is.
+    chasing_infinity = not verdict.best.attained and verdict.gap < 0.05 * verdict.span
+    if chasing_infinity or (run.status == "converged" and _has_arrived(run)):
+        return None
+    objective = run.objective
+    ratio = _condition(objective, run.verdict.best.params if run.verdict.best.attained else None)
+    if ratio < _NARROW:
+        return None
+    ratio = round_down(ratio)
+    if not objective.standardize and _spread_ratio(objective) > 10:
+        fix = {"standardize": True, **AUTOMATIC_RATE, "start": None}
+        return finding("ill_conditioned.scales", {} if objective.l2 else fix, ratio=ratio)
+    if run.diverged or run.plan.optimizer.needs_hessian:
+        return None
+    cure = Momentum if run.plan.optimizer.is_plain else Newton
+    return finding(
+        "ill_conditioned.correlated", {"optimizer": cure.name, **AUTOMATIC_RATE}, ratio=ratio
+    )
+
+
+def _has_arrived(run: Run) -> bool:
+    """Along a flat valley the cost can be at its minimum while the parameters are far from it."""
+    first, last = (np.abs(run.params[step] - run.verdict.best.params).max() for step in (0, -1))
+    return bool(last <= 0.1 * first or run.converged_at == 0)
+
+
+def _condition(objective: Objective, at: Array | None) -> float:
+    """The steepest curvature over the gentlest, leaving out directions that are exactly level."""
+    problem, level = objective.problem, len(objective.minimum().level_moves)
+    outputs, width = problem.family.outputs, problem.family.width
+    if (
+        at is not None
+        and problem.cost.smooth
+        and problem.cost.convex
+        and problem.cost.link.saturates
+        and problem.size <= 100
+    ):
+        curvature = problem.hessian(at)
+        level = level * outputs if outputs == 1 else level * (outputs - 1) + width
+    else:
+        curvature = problem.curvature_bound()
+    return _ratio(np.linalg.eigvalsh(curvature)[level:])
+
+
+def _spread_ratio(objective: Objective) -> float:
+    """How much of the narrowness standardising would take away."""
+    problem, level = objective.problem, len(objective.minimum().level_moves)
+    standard = Scaling.standard(objective.data.x)
+    designs = (standard.design(block.design[:-1].T) for block in problem.rows.blocks(1))
+    after = np.linalg.eigvalsh(sum(design @ design.T for design in designs))[level:]
+    before = _ratio(np.linalg.eigvalsh(problem.gram)[level:])
+    return before / _ratio(after) if before < 1e15 else np.inf
+
+
+def _ratio(bends: Array) -> float:
+    return float(bends[-1] / max(bends[0], 1e-16 * bends[-1])) if bends[-1] > 0 else 1.0
+
+
+def _collinear(run: Run) -> Finding | None:
+    data = run.objective.data
+    columns = tuple(data.features[index] for index in run.verdict.best.redundant)
+    if not columns:
+        return None
+    key = "few_rows" if len(data) <= len(data.features) else "columns"
+    constant = not np.ptp(data.x[:, run.verdict.best.redundant], axis=0).any()
+    values = {"columns": columns, "count": len(columns)}
+    message = Message(f"finding.collinear.{'constant' if constant else key}", values)
+    return Finding("collinear", message, dict(_PENALISED), columns=columns)
+
+
+def outliers(run: Run) -> Finding | None:
+    """At the best fit: at most a tenth of the rows, far beyond the rest, with most of the cost."""
+    objective, best = run.objective, run.verdict.best
+    count = len(objective.data)
+    robust = other_costs(objective.problem.cost.robust_alternatives, run.plan.optimizer)
+    if not robust or not best.cost or count < len(best.params) + 4:
+        return None
+    losses = examine(objective, best.params).losses
+    worst = np.argsort(-losses, kind="stable")[: max(count // 10, 1)]
+    carried = np.cumsum(losses[worst])
+    rest = (losses.sum() - carried) / (count - np.arange(1, len(worst) + 1))
+    apart = np.flatnonzero(losses[worst] > _OUTLYING**2 * rest)
+    if not len(apart) or carried[apart[-1]] <= losses.sum() / 2:
+        return None
+    rows = tuple(int(row) for row in worst[: apart[-1] + 1])
+    values = {
+        "count": len(rows),
+        "percent": round(100 * float(carried[apart[-1]] / losses.sum())),
+        "rows": [int(objective.data.rows[row]) + 1 for row in rows],
+    }
+    return Finding("outliers", Message("finding.outliers", values), robust[0], rows, (), robust[1:])

@@ -1,0 +1,120 @@
+"""How a run went, in its own numbers."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from costlib.core.arrays import Array, round_down
+from costlib.core.descent.auto_rate import choose_rate
+from costlib.core.descent.examples import examine
+from costlib.core.descent.optimizers import Gd
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding, other_costs
+from costlib.text import Message
+
+
+def course(run: Run) -> list[Finding]:
+    if run.diverged:
+        return [_diverged(run)]
+    best, step = run.verdict.best, run.converged_at
+    if step is None:
+        goal = Message("finding.goal.minimum" if best.certain else "finding.goal.best_found")
+        told = _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
+        values = {**told.message.values, "goal": goal}
+        return [replace(told, message=replace(told.message, values=values))]
+    key = "settled" if not best.certain else "reached" if best.attained else "near_best"
+    at_start = "at_start" if key == "reached" else "near_at_start"
+    arrived = finding(f"converged.{key if step else at_start}", {}, count=step)
+    chosen = not run.is_automatic and run.decay == 1
+    zigzag = chosen and step > 5 and _zigzags(run, run.params[: step + 1])
+    fix = _calmer_rate(run)
+    return [arrived] + [finding("oscillating.zigzag", fix, rate=run.learning_rate)] * zigzag
+
+
+def _calmer_rate(run: Run) -> Fix:
+    return {"learning_rate": round_down(run.learning_rate / 4) if run.is_automatic else None}
+
+
+def _diverged(run: Run) -> Finding:
+    limit, rate = run.limit, run.learning_rate
+    if limit and run.rates[-1] > limit.rate:
+        key = "above_limit" if limit.is_sharp else "above_safe"
+        return finding(f"diverged.{key}", _calmer_rate(run), rate=rate, limit=limit.stated)
+    if run.plan.optimizer.needs_hessian:
+        return finding("diverged.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, rate=rate)
+    return finding("diverged.too_long", _calmer_rate(run), rate=rate)
+
+
+def _zigzags(run: Run, path: Array) -> bool:
+    """Whether most steps of plain descent undo much of the step before."""
+    moves = np.diff(path, axis=0)
+    if run.plan.optimizer.memory or run.plan.batch_size or len(moves) < 2:
+        return False
+    moves = moves / (np.abs(moves).max() or 1.0)
+    undone = np.sum(moves[1:] * moves[:-1], axis=1) < -0.5 * np.sum(moves[:-1] ** 2, axis=1)
+    return bool(undone.mean() > 0.5)
+
+
+def _oscillating(run: Run, gap: float) -> Finding | None:
+    half = len(run.costs) // 2
+    late = run.costs[half:]
+    bounces = len(late) > 3 and np.mean(np.diff(late) > 1e-12 * np.abs(late[1:])) > 0.15
+    # A cost that wobbles on its way down is slow, not stuck.
+    quarter = len(late) // 2
+    bounces = bounces and late[quarter:].max() > late[:quarter].min() - 0.1 * gap
+    bounces = bounces and np.ptp(late[quarter:]) > 0.02 * gap
+    zigzag = not run.is_automatic and _zigzags(run, run.params[half:])
+    if not (bounces or zigzag):
+        return None
+    # The sentences speak of the run's end, so of the rate that is left by then.
+    values = {"rate": float(run.rates[-1]), "gap": gap}
+    # Decay calms the end of a run, but not one whose rate is far too large from the start.
+    began = max(run.costs[0], run.objective.constant_cost)
+    wild = not run.is_automatic and run.costs.max() > began + abs(began)
+    shrink = AUTOMATIC_RATE if wild or run.decay != 1 else {"decay": 0.001}
+    if run.plan.batch_size:
+        fix = shrink if wild or run.decay == 1 else {"batch_size": None}
+        return finding("oscillating.noise", fix, size=run.plan.batch_size, **values)
+    if not run.objective.problem.cost.smooth:
+        # An automatic rate that decays already has only had too few steps to settle.
+        settling = run.is_automatic and run.decay != 1
+        return None if settling else finding("oscillating.corner", shrink, **values)
+    return finding("oscillating.overshoot", _calmer_rate(run), **values)
+
+
+def _slow(run: Run, gap: float) -> Finding:
+    steps = len(run.costs) - 1
+    values = {"gap": gap, "count": steps, "rate": run.learning_rate}
+    if run.plan.optimizer.needs_hessian and run.rates[-1] >= 1 and steps > 20:
+        return finding("slow.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, **values)
+    if _is_on_a_plateau(run, gap):
+        steeper = other_costs(run.objective.problem.cost.steeper_alternatives, run.plan.optimizer)
+        told = finding("slow.plateau", {"start": None, **AUTOMATIC_RATE}, **values)
+        return replace(told, alternatives=steeper)
+    late, whole = np.ptp(run.costs[steps // 2 :]), np.ptp(run.costs)
+    if steps > 20 and late < 1e-6 * min(gap, whole) and not run.objective.problem.cost.convex:
+        return finding("slow.settled", {}, **values)
+    if not run.is_automatic:
+        better, decay = choose_rate(run.objective, run.plan, None)
+        if run.learning_rate > better and run.costs.max() > run.costs[0] + 0.01 * abs(run.costs[0]):
+            return finding(
+                "oscillating.leap", AUTOMATIC_RATE, peak=float(run.costs.max()), **values
+            )
+        if better > 1.5 * run.learning_rate:
+            return finding("slow.rate", AUTOMATIC_RATE, better=better, **values)
+        if decay > 10 * run.decay:
+            return finding("slow.decay", AUTOMATIC_RATE, last=float(run.rates[-1]), **values)
+    return finding("slow.steps", {"steps": max(5 * steps, 200)}, **values)
+
+
+def _is_on_a_plateau(run: Run, gap: float) -> bool:
+    """Barely moving, with most of the cost in examples for which the sigmoid is flat."""
+    level = (
+        gap > 0.2 * run.verdict.span and run.costs[len(run.costs) // 2] - run.costs[-1] < gap / 50
+    )
+    problem = run.objective.problem
+    if problem.cost.convex or not problem.is_classifier or not level:
+        return False
+    end = examine(run.objective, run.params[-1])
+    saturated = np.abs(end.predictions.ravel() - 0.5) > 0.4
+    return bool(end.losses[saturated].sum() > end.losses.sum() / 2)

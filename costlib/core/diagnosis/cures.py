@@ -1,0 +1,161 @@
+"""Tries changes to a run, within a limit on work, so that only those that help are offered."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from costlib.core.arrays import round_down
+from costlib.core.descent.descend import descend, most_steps, step_work
+from costlib.core.descent.optimizers import Adam, Gd, Momentum, Newton
+from costlib.core.descent.run import Run
+from costlib.core.descent.verdict import arrival
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix
+from costlib.core.errors import InputError
+from costlib.core.limits import MAX_SHOWN_STEPS, MAX_WORK
+from costlib.core.objective import Objective
+
+#: Gives the run that a fix leads to. The app has its own, whose runs it keeps.
+Attempt = Callable[[Fix], Run]
+
+_MOST_WORK = MAX_WORK / 4
+# What Python adds to each step, in multiplications.
+_STEP_OVERHEAD = 50_000
+# Where one step takes more than this, cures are tried on a sample of the rows.
+_LARGEST_STEP_WORK = 300_000
+
+
+class Cures:
+    def __init__(self, run: Run, attempt: Attempt | None = None) -> None:
+        self._run, self._trial_run = run, run
+        if run.objective.problem.fast_rows.work > _LARGEST_STEP_WORK:
+            self._trial_run, attempt = rerun(run, {}, _on_a_sample(run.objective)), None
+        self._attempt = attempt or partial(rerun, self._trial_run)
+        self._spent = 0.0
+        self._tried: dict[str, float] = {}
+
+    def first(self, suggested: Fix) -> Fix:
+        """One that keeps the problem and arrives, or else at least halves what is left; or none.
+
+        Halving is enough only for the automatic rate and standardising, or as a last resort,
+        so that pressing cures in turn cannot go round in a circle.
+        """
+        candidates = [fix for fix in map(self._trimmed, [suggested, *self._ladder()]) if fix]
+        for fix in candidates:
+            once = all(value is None or name == "standardize" for name, value in fix.items())
+            if self._left_after(fix) <= (0.5 if once and "batch_size" not in fix else 0):
+                return fix
+        best, run = min(candidates, key=self._left_after, default={}), self._run
+        has_shortcut = run.verdict.best.attained and self._trial_run is run
+        can_grow = run.plan.steps < MAX_SHOWN_STEPS or not has_shortcut
+        if best and self._left_after(best) <= 0.5 and can_grow:
+            return best
+        self._spent = 0.0
+        shortcuts = self._from_the_minimum() if has_shortcut else ()
+        return next((fix for fix in shortcuts if not self._left_after(fix)), {})
+
+    def if_it_helps(self, suggested: Fix) -> Fix:
+        fix = self._trimmed(suggested)
+        return fix if fix and self._left_after(fix) <= 0.5 else {}
+
+    def _ladder(self) -> Iterator[Fix]:
+        """From the smallest change to the largest."""
+        run, objective = self._run, self._run.objective
+        cost, base = objective.problem.cost, dict(AUTOMATIC_RATE)
+        yield dict(base)
+        if not objective.standardize and not objective.l2:
+            base = {"standardize": True, **base, "start": None}
+            yield dict(base)
+        yield {"steps": max(5 * run.plan.steps, 200), **base}
+        base |= {"batch_size": None, "steps": max(run.plan.steps, 200)}
+        yield base
+        for rule in (Gd, Momentum, Newton)[: 3 if cost.smooth else 2]:
+            yield {"optimizer": rule.name, **base}
+        yield {"start": None, **base}
+        yield {"optimizer": Newton.name if cost.smooth else Gd.name, **base, "start": None}
+        long = {**base, "steps": MAX_SHOWN_STEPS}
+        yield from ({"optimizer": rule.name, **long} for rule in (Momentum, Adam))
+        if self._trial_run is run:
+            # A corner needs one rate to get near, and a far smaller one for the last stretch.
+            onward = tuple(run.params[run.costs.argmin()].tolist())
+            same_space = {"standardize": objective.standardize, "start": onward}
+            yield {"optimizer": Adam.name, **long, **same_space}
+
+    def _from_the_minimum(self) -> Iterator[Fix]:
+        """For a valley that no descent gets into, or a corner too narrow for any to follow."""
+        run, verdict = self._run, self._run.verdict
+        there = {"start": tuple(verdict.best.params.tolist()), "batch_size": None}
+        yield self._trimmed({**there, **AUTOMATIC_RATE})
+        bend = np.trace(run.objective.problem.curvature_bound())
+        rate = round_down(min(verdict.tolerance, 1.0) / bend / 100, 1)
+        yield self._trimmed({**there, "optimizer": Gd.name, "learning_rate": rate, "decay": None})
+
+    def _trimmed(self, fix: Fix) -> Fix:
+        """Without what the run has already, and with no more steps than it may take."""
+        run, changes = self._run, dict[str, Any](fix)
+        now = {**arguments(run), "standardize": run.objective.standardize}
+        optimizer, batch = (changes.get(name, now[name]) for name in ("optimizer", "batch_size"))
+        most = min(most_steps(run.objective, optimizer, batch), max(MAX_SHOWN_STEPS, now["steps"]))
+        changes["steps"] = min(changes.get("steps", now["steps"]), most)
+        return {name: value for name, value in changes.items() if value != now[name]}
+
+    def _left_after(self, fix: Fix) -> float:
+        """The share of the way to the minimum that the fix leaves: 0 if the run then converges."""
+        if (name := repr(sorted(fix.items()))) not in self._tried:
+            self._tried[name] = self._try(fix)
+        return self._tried[name]
+
+    def _try(self, fix: Fix) -> float:
+        before, verdict = self._trial_run, self._trial_run.verdict
+        wanted: Any = {**arguments(before), **fix}
+        each = step_work(before.objective.problem, wanted["optimizer"], wanted["batch_size"])
+        # Choosing a rate counts as much as the descent.
+        work = 2 * wanted["steps"] * (each + _STEP_OVERHEAD)
+        if self._spent + work > _MOST_WORK:
+            return np.inf
+        self._spent += work
+        try:
+            after = self._attempt(fix)
+        except InputError:
+            return np.inf
+        if after.diverged:
+            return np.inf
+        if arrival(after.costs, verdict.best.cost + verdict.tolerance) is not None:
+            return 0.0
+        # Anything would halve what is left to a run that blew up.
+        left = min(verdict.gap, before.costs[0] - verdict.best.cost)
+        return float(after.costs[-1] - verdict.best.cost) / left if left > 0 else np.inf
+
+
+def arguments(run: Run) -> dict[str, Any]:
+    """Those of `descend` that made the run, but for its optimiser's settings."""
+    plan = run.plan
+    return {
+        "optimizer": run.optimizer,
+        "learning_rate": None if run.is_automatic else run.learning_rate,
+        "decay": run.given_decay,
+        "steps": plan.steps,
+        "start": tuple(plan.start.tolist()) if plan.start.any() else None,
+        "batch_size": plan.batch_size,
+        "seed": plan.seed,
+    }
+
+
+def rerun(run: Run, fix: Fix, objective: Objective | None = None) -> Run:
+    changes, objective = dict(fix), objective or run.objective
+    if changes.pop("standardize", objective.standardize) != objective.standardize:
+        objective = objective.changed(standardize=not objective.standardize)
+    settings = {} if "optimizer" in changes else asdict(run.plan.optimizer)
+    return descend(objective, **{**arguments(run), **changes, **settings})
+
+
+def _on_a_sample(objective: Objective) -> Objective:
+    problem = objective.problem
+    rows = problem.rows
+    size = min(max(len(rows) * _LARGEST_STEP_WORK // 3 // rows.work, 10 * problem.size), len(rows))
+    chosen = np.random.default_rng(0).choice(len(rows), size, replace=False)
+    if problem.is_classifier:
+        chosen = np.union1d(chosen, np.unique(objective.data.y, return_index=True)[1])
+    return objective.changed(data=objective.data.take(chosen))

@@ -1,0 +1,37 @@
+"""All the findings on a run, with the cures that were seen to help."""
+
+from dataclasses import replace
+
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.causes import causes
+from costlib.core.diagnosis.course import course
+from costlib.core.diagnosis.cures import Attempt, Cures
+from costlib.core.diagnosis.finding import Finding, changes_problem
+
+
+def diagnose(run: Run) -> list[Finding]:
+    """The verdict on the run first, then what in the data or the objective lies behind it."""
+    return with_cures(run, describe(run))
+
+
+def describe(run: Run) -> list[Finding]:
+    """Quicker than `diagnose`, since each `fix` is only a guess."""
+    return course(run) + causes(run)
+
+
+def with_cures(run: Run, findings: list[Finding], attempt: Attempt | None = None) -> list[Finding]:
+    verdict, *others = findings
+    if run.status == "converged" and all(changes_problem(f.fix) or not f.fix for f in findings):
+        return findings
+    cures = Cures(run, attempt)
+    if run.status != "converged":
+        cure = cures.first(verdict.fix)
+        verdict = replace(verdict, fix=cure, is_incurable=not cure)
+    tried = [verdict] + [
+        each if changes_problem(each.fix) else replace(each, fix=cures.if_it_helps(each.fix))
+        for each in others
+    ]
+    if verdict.is_incurable:
+        # Another problem is no cure for this one, and must not be all that is on offer.
+        return [replace(each, fix={}, alternatives=()) for each in tried]
+    return tried

@@ -1,0 +1,44 @@
+"""Yardsticks for a cost: that of the best constant prediction, and that of mere rounding."""
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.costs.fast_losses import losses_of
+from costlib.core.fitting.problem import Problem
+
+
+def best_constant(problem: Problem) -> Array:
+    """The parameters whose constant prediction costs least."""
+    return problem.family.constant(problem.cost.best_constant(problem.rows.targets))
+
+
+def rounding_cost(problem: Problem) -> float:
+    """A difference in cost below this is floating point's."""
+    cost, largest = problem.cost, np.abs(problem.rows.targets).max(keepdims=True)
+    if not cost.in_target_units:
+        return 1e-15 * problem.per_nat * (1 if problem.is_classifier else 1 + 30 * largest.item())
+    blurred = cost.link(1e-14 * largest * np.array([-1.0, 0.0, 1.0]))
+    return problem.per_nat * float(np.ptp(cost.loss(np.zeros((1, 1)), blurred)))
+
+
+def typical_size(values: Array) -> float:
+    """Their mean size, unless a few huge ones, such as a code for a gap, would decide it."""
+    sizes = np.abs(values)
+    most = float(np.quantile(sizes, 0.8, method="lower"))
+    return min(float(sizes.mean()), 3 * most or np.inf)
+
+
+def typical_spread(y: Array) -> float:
+    return typical_size(y - np.median(y))
+
+
+def typical_constant_loss(problem: Problem) -> float:
+    """Like the best constant's cost, but not swollen by outliers."""
+    scores = problem.scores(best_constant(problem))
+    return problem.per_nat * typical_size(losses_of(problem.cost, problem.rows.targets, scores))
+
+
+def best_line_through_origin(problem: Problem) -> Array:
+    """The (w, 0) with the least squared cost. Its slope along w is linear, so two values fix it."""
+    at_zero, at_one = problem.value_and_gradient(np.array([[0.0, 0.0], [1.0, 0.0]]))[1][:, 0]
+    return np.array([at_zero / (at_zero - at_one), 0.0])

@@ -1,0 +1,140 @@
+"""The arithmetic behind an `Objective`. Nothing here checks input."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from costlib.core.arrays import Array, lazy
+from costlib.core.costs.cost import Cost
+from costlib.core.costs.fast_losses import losses_and_slopes, losses_of
+from costlib.core.data.dataset import Dataset
+from costlib.core.errors import InputError
+from costlib.core.fitting import compressed_rows
+from costlib.core.fitting.family import Linear
+from costlib.core.fitting.model import Model
+from costlib.core.fitting.penalty import Penalty
+from costlib.core.fitting.rows import Rows
+from costlib.core.fitting.scaling import Scaling
+
+# Below this, factoring saves nothing, and plain sums keep the zeros that a learner gets on paper.
+_WORTH_FACTORING = 200
+
+
+class Differentiable(Protocol):
+    """All that descent and the general search for a minimum need. Parameters may be a stack."""
+
+    def value(self, params: Array) -> Array: ...
+
+    def value_and_gradient(
+        self, params: Array, batch: Array | None = None
+    ) -> tuple[Array, Array]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A cost, a family and a penalty, on rows of data."""
+
+    cost: Cost
+    family: Linear
+    penalty: Penalty
+    rows: Rows
+    #: What was done to the features in `rows`.
+    scaling: Scaling
+    #: Turns nats into the chosen unit.
+    per_nat: float = 1.0
+
+    @property
+    def size(self) -> int:
+        return self.family.size
+
+    @property
+    def is_classifier(self) -> bool:
+        return self.cost.task != "regression"
+
+    @lazy
+    def fast_rows(self) -> Rows:
+        worth_it = self.cost.quadratic and len(self.rows) > _WORTH_FACTORING
+        return compressed_rows.factored(self.rows) if worth_it else self.rows
+
+    @lazy
+    def gram(self) -> Array:
+        """XᵀX/m, with X's column of ones."""
+        blocks = self.fast_rows.blocks(1)
+        return np.sum([(b.design * b.weights) @ b.design.T for b in blocks], axis=0)
+
+    @lazy
+    def steepness(self) -> float | None:
+        """L, the Hessian's largest eigenvalue: exact for a squared cost, and otherwise a bound.
+        None where there is no bound."""
+        if not self.cost.smooth or self.cost.max_curvature is None:
+            return None
+        return float(np.linalg.eigvalsh(self.curvature_bound())[-1])
+
+    def curvature_bound(self) -> Array:
+        """One output's Hessian, were every loss to bend as much as it can, or else by 1."""
+        penalty = self.penalty.hessian(self.family.is_weight[: len(self.gram)])
+        return self.per_nat * (self.cost.max_curvature or 1.0) * self.gram + penalty
+
+    def on(self, rows: Rows) -> Problem:
+        return replace(self, rows=rows)
+
+    def scores(self, params: Array, rows: Rows | None = None) -> Array:
+        return self.family.scores(params, (self.rows if rows is None else rows).design)
+
+    def model(self, params: Array) -> Model:
+        coefficients = self.scaling.to_original(self.family.shaped(params))
+        return Model(coefficients, self.cost.task, self.cost.link)
+
+    def penalty_at(self, params: Array) -> Array:
+        if not self.penalty.strength:
+            return np.zeros(())
+        return self.penalty.value(params, self.family.is_weight)
+
+    def value(self, params: Array) -> Array:
+        mean = np.zeros(params.shape[:-1])
+        for block in self.fast_rows.blocks(mean.size * self.family.outputs):
+            mean += losses_of(self.cost, block.targets, self.scores(params, block)) @ block.weights
+        return self.per_nat * mean + self.penalty_at(params)
+
+    def value_and_gradient(self, params: Array, batch: Array | None = None) -> tuple[Array, Array]:
+        rows = self.fast_rows if batch is None else self.rows.take(batch)
+        mean, gradient = np.zeros(params.shape[:-1]), np.zeros(params.shape)
+        for block in rows.blocks(mean.size * self.family.outputs):
+            losses, slopes = losses_and_slopes(self.cost, block.targets, self.scores(params, block))
+            mean += losses @ block.weights
+            if not rows.even:
+                slopes = slopes * block.weights
+            gradient += self.family.gradient(params, block.design, slopes)
+        gradient = self.per_nat * (gradient * rows.weights[0] if rows.even else gradient)
+        if self.penalty.strength:
+            gradient += self.penalty.gradient(params, self.family.is_weight)
+        return self.per_nat * mean + self.penalty_at(params), gradient
+
+    def hessian(self, params: Array, batch: Array | None = None, for_newton: bool = False) -> Array:
+        rows = self.fast_rows if batch is None else self.rows.take(batch)
+        curvature = self.cost.newton_curvature if for_newton else self.cost.curvature
+        mean = np.zeros((self.size, self.size))
+        for block in rows.blocks(self.size // 4 + 1):
+            p = self.cost.link(self.scores(params, block))
+            coupling = p.value * np.sqrt(block.weights) if self.family.outputs > 1 else None
+            bends = curvature(block.targets, p) * block.weights
+            mean += self.family.hessian(block.design, bends, coupling)
+        return self.per_nat * mean + self.penalty.hessian(self.family.is_weight)
+
+
+def targets_for(cost: Cost, data: Dataset) -> Array:
+    if cost.task == "regression":
+        if data.labels is not None:
+            raise InputError("error.text_target", column=data.target)
+        cost.check_targets(data.y[None], data.target)
+        return data.y[None]
+    classes = data.classes
+    if cost.task == "multiclass":
+        # One byte an entry: as floats, thirty classes would outweigh the features.
+        return classes.codes == np.arange(len(classes.labels))[:, None]
+    if classes.positive is None:
+        raise InputError("error.not_binary", column=data.target, count=len(classes.labels))
+    return (classes.codes == classes.positive).astype(float)[None]

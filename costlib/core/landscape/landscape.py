@@ -1,0 +1,87 @@
+"""The objective over a plane of parameters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from costlib.core.arrays import Array, checked_whole, read_only
+from costlib.core.descent.run import Run
+from costlib.core.fitting.problem import Problem
+from costlib.core.landscape.grid import grid_costs
+from costlib.core.landscape.plane import (
+    Plane,
+    choose_plane,
+    equalised,
+    goal,
+    leading,
+    movement_share,
+    window,
+)
+from costlib.core.limits import MAX_RESOLUTION
+from costlib.core.objective import Objective
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """`costs[j, i]` is the objective at `params_at(u[i], v[j])`."""
+
+    u: Array
+    v: Array
+    costs: Array = field(repr=False)
+    #: How much of the path's movement lies in the plane: 1 where there are only two parameters.
+    share: float
+    #: The number of rows it was computed from, where that is only a sample.
+    sample_size: int | None
+    plane: Plane = field(repr=False)
+    #: False where it was framed without waiting for the minimum.
+    has_minimum: bool = True
+
+    def params_at(self, u: float, v: float) -> Array:
+        return self.plane.lift(np.array([u, v], dtype=float))
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.plane.origin) > 2
+
+
+def landscape(run: Run, resolution: int = 80, *, axes: Sequence[int] | None = None) -> Landscape:
+    """With two parameters the axes are w and b. With more, the plane goes through the run's end:
+    along the path's two main directions, or along the two parameters whose indices are `axes`."""
+    return shared_landscape([run], resolution, axes)
+
+
+def shared_landscape(
+    runs: Sequence[Run],
+    resolution: int,
+    axes: Sequence[int] | None = None,
+    known: Landscape | None = None,
+    equal_scale: bool = False,
+    with_minimum: bool = True,
+) -> Landscape:
+    """One landscape for runs on the same objective. `known` is reused if it has the same view."""
+    resolution = checked_whole(resolution, "resolution", 2, MAX_RESOLUTION)
+    target = goal(leading(runs), with_minimum)
+    plane = choose_plane(runs, target, axes)
+    bounds = window(plane, runs, target)
+    bounds = equalised(bounds) if equal_scale else bounds
+    u, v = (np.linspace(low, high, resolution) for low, high in bounds)
+    whole = known and not known.is_slice and known.plane.axes == plane.axes
+    if known and whole and np.array_equal([u, v], [known.u, known.v]):
+        return replace(known, has_minimum=with_minimum)
+    problem = runs[0].objective.problem
+    share = min(movement_share(plane, run) for run in runs) if problem.size > 2 else 1.0
+    return replace(_over(problem, plane, u, v), share=share, has_minimum=with_minimum)
+
+
+def in_fixed_window(objective: Objective, w: Range, b: Range, resolution: int = 64) -> Landscape:
+    """It holds still while data and runs change. For an objective of only w and b."""
+    plane = Plane(np.zeros(2), np.eye(2), (0, 1))
+    return _over(objective.problem, plane, np.linspace(*w, resolution), np.linspace(*b, resolution))
+
+
+def _over(problem: Problem, plane: Plane, u: Array, v: Array) -> Landscape:
+    costs, sample_size = grid_costs(problem, plane, u, v)
+    return Landscape(read_only(u), read_only(v), read_only(costs), 1.0, sample_size, plane)

@@ -1,0 +1,114 @@
+"""The two-dimensional cut through parameter space that a landscape shows, and its window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from costlib.core.arrays import Array, checked_whole
+from costlib.core.descent.run import Run
+from costlib.core.errors import InputError
+
+# How far the window reaches past the farthest point, and past the goal on the other side.
+_MARGIN, _FAR_SIDE = 1.15, 0.7
+_STRIDE = 1.35
+# A path may climb by this multiple of its first cost before the window lets it go.
+_KEPT_CLIMB = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    origin: Array
+    #: (2, parameters), orthonormal.
+    directions: Array
+    #: The two parameters that are its axes, or None for the path's main directions.
+    axes: tuple[int, int] | None
+
+    def project(self, params: Array) -> Array:
+        return (params - self.origin) @ self.directions.T
+
+    def lift(self, coordinates: Array) -> Array:
+        return self.origin + coordinates @ self.directions
+
+
+def goal(run: Run, with_minimum: bool) -> Array:
+    """Where the run is heading. Without the minimum, or a finite one, that is its lowest point."""
+    if with_minimum and run.verdict.best.attained:
+        return run.verdict.best.params
+    return run.params[int(run.costs.argmin())]
+
+
+def leading(runs: Sequence[Run]) -> Run:
+    return min(runs, key=lambda run: (run.diverged, run.costs[-1]))
+
+
+def visible_path(run: Run) -> Array:
+    """All of the path or, of one that diverges, the part that is still in the bowl."""
+    if not run.diverged:
+        return run.params
+    began = max(run.costs[0], run.objective.constant_cost)
+    return run.params[run.costs <= began + _KEPT_CLIMB * abs(began)]
+
+
+def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None) -> Plane:
+    size = runs[0].params.shape[1]
+    anchor = target if leading(runs).diverged else leading(runs).params[-1]
+    if axes is None and size > 2:
+        return Plane(anchor, _main_directions(runs, anchor, target), None)
+    asked = (0, 1) if axes is None else axes if np.iterable(axes) else ()
+    chosen = [checked_whole(axis, "axes", 0, size - 1) for axis in asked]
+    if len(chosen) != 2 or chosen[0] == chosen[1]:
+        raise InputError("error.axes")
+    directions = np.zeros((2, size))
+    directions[[0, 1], chosen] = 1
+    return Plane(anchor * (1 - directions.sum(axis=0)), directions, (chosen[0], chosen[1]))
+
+
+def movement_share(plane: Plane, run: Run) -> float:
+    """How much of the path's variance lies in the plane."""
+    path = run.params / (np.abs(run.params).max() or 1.0)
+    moves = path - path.mean(axis=0)
+    total = np.sum(moves**2)
+    return min(float(np.sum((moves @ plane.directions.T) ** 2) / total), 1.0) if total else 1.0
+
+
+def window(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
+    """[[u low, u high], [v low, v high]], around the start, the minimum and the path."""
+    problem = runs[0].objective.problem
+    centre = plane.project(target)
+    # How far a unit along each axis moves the scores: the window is about as deep both ways.
+    moves = problem.family.shaped(plane.directions)
+    pace = np.sqrt(np.abs(np.einsum("aki,ij,akj->a", moves, problem.gram, moves)))
+    pace = np.where(pace > 1e-7 * pace.max(), pace, pace.max()) if pace.any() else np.ones(2)
+    points = plane.project(np.vstack([visible_path(run) for run in runs])) - centre
+    # Framed on the default start, so that the window holds still while another is dragged.
+    home = plane.project(problem.family.start()) - centre if plane.axes else points[0]
+    least = float(problem.rows.targets.std()) if problem.cost.in_target_units else 1.0
+    depth = max(np.abs(home * pace).max(), least / 2) or np.abs(points * pace).max() or 1.0
+    half = np.maximum(np.abs(home), 0.5 * depth / pace)
+    reach = np.array([np.where(side * home > 0, _MARGIN, _FAR_SIDE) * half for side in (-1, 1)])
+    needed = np.array([-points.min(axis=0), points.max(axis=0)])
+    # It grows in strides, so that most changes of rate leave the landscape as it is.
+    strides = np.ceil(np.log(np.maximum(1.06 * needed / reach, 1)) / np.log(_STRIDE))
+    reach = reach * _STRIDE**strides
+    return np.column_stack([centre - reach[0], centre + reach[1]])
+
+
+def equalised(bounds: Array) -> Array:
+    """Widened to a panel's shape, so that a unit is as long on one axis as on the other."""
+    shape = np.array([1.7, 1.0])
+    half = shape * np.max(np.ptp(bounds, axis=1) / shape) / 2
+    return bounds.mean(axis=1)[:, None] + half[:, None] * [-1, 1]
+
+
+def _main_directions(runs: Sequence[Run], anchor: Array, target: Array) -> Array:
+    moves = np.vstack([visible_path(run) for run in runs]) - anchor
+    moves = moves[:: len(moves) // 300 + 1]
+    size = max(np.abs(moves).max(), np.abs(target - anchor).max()) or 1.0
+    # A straight or motionless path leaves a direction open: the minimum, then an axis, fills it.
+    fillers = np.vstack(
+        [1e-5 * (target - anchor) / size, np.eye(2, len(anchor)) * [[2e-8], [1e-8]]]
+    )
+    directions = np.linalg.svd(np.vstack([moves / size, fillers]), full_matrices=False)[2][:2]
+    # Signs are arbitrary: fix them so that the path always comes from the lower left.
+    return directions * np.where(directions @ moves[0] > 0, -1, 1)[:, None]

@@ -1,0 +1,1 @@
+"""The true minimum, found without descent."""

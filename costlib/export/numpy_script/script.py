@@ -1,0 +1,162 @@
+"""Writes the script that repeats a run, with only the code that this run needs."""
+
+import io
+import math
+import zipfile
+from dataclasses import asdict
+from string import Template
+from textwrap import fill
+
+from costlib.core.descent.pseudo_inverse import PseudoInverse
+from costlib.core.descent.run import Run
+from costlib.core.objective import Objective
+from costlib.export.numpy_script.data import data_code, data_frame
+from costlib.export.numpy_script.textbook import BATCHES_CODE, COST_CODE, LINK_CODE, UPDATE_CODE
+from costlib.export.spreadsheet import csv_bytes, to_csv
+from costlib.text import Message, Translator
+from costlib.text.translator import ENGLISH
+from costlib.views.wording.names import height_title
+
+
+def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> str:
+    imports = "from pathlib import Path\n\n" * bool(data_file) + "import numpy as np"
+    opening = [_docstring(run, t), imports, _constants(run, t)]
+    opening.append(data_code(run.objective, t, data_file))
+    working = [LINK_CODE[run.model.task], *_functions(run)]
+    working += [BATCHES_CODE * bool(run.plan.batch_size), _loop(run)]
+    comments = t.section("share.script")
+    filled = [Template(part).substitute(comments) for part in working if part]
+    return "\n\n\n".join(["\n\n".join(opening), *filled]) + "\n\n" + _report(run, t) + "\n"
+
+
+def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
+    """A ZIP of the script and the CSV that it reads, whose marks are NumPy's in any language."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(f"{stem}.py", standalone_script(run, t, f"{stem}.csv"))
+        frame = data_frame(run.objective).rename(columns=lambda name: " ".join(name.split()))
+        archive.writestr(f"{stem}.csv", csv_bytes(to_csv(frame, ENGLISH)))
+    return buffer.getvalue()
+
+
+def _docstring(run: Run, t: Translator) -> str:
+    cost, optimizer = f"cost.{run.objective.cost}.name", f"optimizer.{run.optimizer}.name"
+    title = t("share.script.title", cost=Message(cost), optimizer=Message(optimizer))
+    about = [t("share.script.about", cost=repr(float(run.costs[-1])))]
+    if run.status == "diverged":
+        about.append(t("share.script.diverged"))
+    return f'"""{title}\n\n{fill(" ".join(about), 92)}\n"""'
+
+
+def _constants(run: Run, t: Translator) -> str:
+    objective, plan = run.objective, run.plan
+    values: dict[str, object] = {"RATE": float(run.learning_rate), "STEPS": len(run.costs) - 1}
+    if run.decay != 1:
+        values |= {"DECAY": float(run.decay), "DECAY_STEPS": max(plan.steps, 1)}
+    values |= {name.upper(): float(value) for name, value in asdict(plan.optimizer).items()}
+    if plan.optimizer.epsilon:
+        values["EPSILON"] = plan.optimizer.epsilon
+    if run.plan.optimizer.needs_hessian:
+        values["FLAT"] = PseudoInverse.of(objective.problem).flat
+    if scale := _newton_scale(run):
+        values["SCALE"] = scale
+    if plan.batch_size:
+        values |= {"BATCH_SIZE": plan.batch_size, "SEED": plan.seed}
+    if objective.problem.cost.has_delta:
+        values["DELTA"] = objective.delta
+    if _changes_base(objective):
+        values["LOG_BASE"] = objective.log_base
+    if objective.l2:
+        values["L2"] = objective.l2
+    comments = t.section("share.script.constants")
+    return "\n".join(
+        f"{name} = {value!r}" + (f"  # {comments[name]}" if name in comments else "")
+        for name, value in values.items()
+    )
+
+
+def _newton_scale(run: Run) -> list[float]:
+    """Empty where the script can do without."""
+    if not run.plan.optimizer.needs_hessian:
+        return []
+    scale = PseudoInverse.of(run.objective.problem).scale
+    return list(map(float, scale)) if (scale != 1).any() else []
+
+
+def _changes_base(objective: Objective) -> bool:
+    return objective.problem.cost.logarithmic and objective.log_base != math.e
+
+
+def _functions(run: Run) -> list[str]:
+    objective, code = run.objective, COST_CODE[run.objective.cost]
+    parts = [
+        ("cost", code.value, "L2 * np.sum((theta * is_weight) ** 2)"),
+        ("gradient", code.gradient, "2 * L2 * theta * is_weight"),
+    ]
+    if run.plan.optimizer.needs_hessian:
+        parts.append(
+            ("hessian", code.hessian, "2 * L2 * np.diag(np.resize(is_weight, theta.size))")
+        )
+    functions = ["is_weight = np.append(np.ones(len(FEATURES)), 0)  # $penalty"] * bool(
+        objective.l2
+    )
+    for name, (*working, result), penalty in parts:
+        result += " / np.log(LOG_BASE)" * _changes_base(objective)
+        if objective.l2:
+            working.append(f"penalty = {penalty}")
+            result += " + penalty"
+        functions.append("\n    ".join([f"def {name}(theta, X, y):", *working, f"return {result}"]))
+    return functions
+
+
+def _loop(run: Run) -> str:
+    start, several = run.params[0], run.model.task == "multiclass"
+    if start.any():
+        shaped = run.objective.problem.family.shaped(start) if several else start
+        first = f"np.array({shaped.tolist()})"
+    else:
+        first = "np.zeros((len(CLASSES), X.shape[1]))" if several else "np.zeros(X.shape[1])"
+    lines = [f"theta = {first}  # {'$start_classes' if several else '$start'}"]
+    lines += [f"{name} = np.zeros_like(theta)" for name in run.plan.optimizer.memory]
+    rows, rate = "X, y", "RATE"
+    head = "for step in range(STEPS):"
+    if run.plan.batch_size:
+        rows, head = "X[rows], y[rows]", "for step, rows in zip(range(STEPS), batches()):"
+    body = [f"g = gradient(theta, {rows})"]
+    if run.decay != 1:
+        rate = "rate"
+        body.append("rate = RATE * DECAY ** (step / DECAY_STEPS)")
+    scaled = " / np.outer(SCALE, SCALE)" * bool(_newton_scale(run))
+    update = UPDATE_CODE[run.optimizer]
+    body += [line.format(rate=rate, rows=rows, scaled=scaled) for line in update]
+    return "\n".join([*lines, "\n    ".join([head, *body])])
+
+
+def _report(run: Run, t: Translator) -> str:
+    objective, several = run.objective, run.model.task == "multiclass"
+    split = "theta[:, :-1], theta[:, -1]" if several else "theta[:-1], theta[-1]"
+    lines = [f"weights, intercept = {split}"]
+    if objective.standardize:
+        lines.append(f"weights = weights / deviation  # {t('share.script.original_units')}")
+        lines.append("intercept = intercept - weights @ mean")
+    final = t("share.script.final", height=height_title(objective, t))
+    lines += ["final_cost = cost(theta, X, y)", "", f"print({final!r}, final_cost)"]
+    intercept = repr(t("share.script.intercept"))
+    if several:
+        return "\n".join(lines) + _PRINT_EACH_CLASS.format(intercept=intercept)
+    subject = 'f"P({TARGET} = {CLASSES[1]})"' if run.model.task == "binary" else "TARGET"
+    return "\n".join(lines) + _PRINT_MODEL.format(subject=subject, intercept=intercept)
+
+
+_PRINT_MODEL = """
+print({subject})
+for name, weight in zip(FEATURES, weights):
+    print(f"  {{name}}:", weight)
+print(" ", {intercept}, intercept)"""
+
+_PRINT_EACH_CLASS = """
+for label, own_weights, own_intercept in zip(CLASSES, weights, intercept):
+    print(TARGET, "=", label)
+    for name, weight in zip(FEATURES, own_weights):
+        print(f"  {{name}}:", weight)
+    print(" ", {intercept}, own_intercept)"""

@@ -1,0 +1,43 @@
+"""Turns a column of words into labels, with one spelling for each."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from costlib.core.data.labels import fold_label
+from costlib.tables.arrays import Mask, Strings, equal_to, matches
+from costlib.tables.cells.words import LABEL_GAP
+from costlib.tables.notes import Note, remark
+
+# With more different cells than this a column is free text, which nothing treats as classes.
+_MOST_LABELS = 20_000
+
+
+def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]]:
+    return unify_labels(name, cells, label_gaps(cells, equal_to(cells, "+").any()))
+
+
+def label_gaps(cells: Strings, signs_are_labels: bool | np.bool_) -> Mask:
+    gaps = matches(cells, LABEL_GAP)
+    return gaps & ~equal_to(cells, "-") if signs_are_labels else gaps
+
+
+def unify_labels(name: str, cells: Strings, gaps: Mask) -> tuple["pd.Series[str]", list[Note]]:
+    """Labels that differ only in case, spaces or Unicode form take the commonest spelling."""
+    if gaps.any():
+        cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
+    notes = []
+    # A look at the start spares free text a tally of all its cells.
+    if len(cells[: 2 * _MOST_LABELS].unique()) <= _MOST_LABELS and (
+        len(tally := pc.value_counts(cells.drop_null())) <= _MOST_LABELS
+    ):
+        order = np.argsort(-np.asarray(tally.field("counts")), kind="stable")
+        written = tally.field("values").take(order)
+        spellings: dict[str, str] = {}
+        chosen = [spellings.setdefault(fold_label(text), text) for text in written.to_pylist()]
+        if len(spellings) < len(chosen):
+            cells = pa.array(chosen).take(pc.index_in(cells, value_set=written))
+            merged = pd.Series(chosen).loc[lambda labels: labels.duplicated()].unique()
+            notes.append(remark("merged_labels", column=name, labels=merged.tolist()))
+    return pd.Series(pd.array(cells, dtype="str")), notes

@@ -1,0 +1,1 @@
+"""Changes to a table that has been read, and the way back to its file."""

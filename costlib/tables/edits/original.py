@@ -1,0 +1,91 @@
+"""Gives a table back what only its file holds: the cells' own text, and how they were read."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from costlib.core.errors import InputError
+from costlib.tables.arrays import Integers, as_mask
+from costlib.tables.cells.spellings import Spellings, plain_texts
+from costlib.tables.edits.editing import reconsidered
+from costlib.tables.grid import Grid
+from costlib.tables.layout.assembly import written_names
+from costlib.tables.layout.layout import find_layout
+from costlib.tables.names import unique_names
+from costlib.tables.reader import read_table, split_file, taking_turns
+from costlib.tables.table import Table, with_dropped
+
+_OPTIONS = {"separator": str, "decimal": str, "header": int, "sheet": str, "usual_decimal": str}
+_BLOCK_ROWS = 100_000
+
+
+def with_file_spellings(table: Table, content: bytes) -> Table:
+    """The table with the spellings of its unedited cells, from the file that it was read from."""
+    with taking_turns(content):
+        return _with_spellings(table, content)
+
+
+def _with_spellings(table: Table, content: bytes) -> Table:
+    grid, dialect, _, _ = split_file(content, table.given.get("separator"), table.dialect.sheet)
+    layout = find_layout(grid, table.given.get("header"), dialect.separator)
+    written = written_names(grid, layout)
+    positions = dict(zip(unique_names(list(written.values()))[0], written, strict=True))
+    if not positions.keys() >= set(table.frame):
+        raise InputError("table.error.other_file")
+    file_lines = grid.lines[layout.rows]
+    kept = np.flatnonzero(np.isin(table.lines, file_lines))
+    rows = layout.rows[np.searchsorted(file_lines, table.lines[kept])]
+    spellings, names = {}, {}
+    for name in map(str, table.frame):
+        found = _spellings(table, name, kept, grid, positions[name], rows)
+        if both := found.updated(table.spellings.get(name, Spellings())):
+            spellings[name] = both
+        if layout.header and layout.names[positions[name]] != name:
+            names[name] = layout.names[positions[name]]
+    return replace(table, spellings=spellings, written_names=names)
+
+
+def _spellings(
+    table: Table, name: str, kept: Integers, grid: Grid, position: int, rows: Integers
+) -> Spellings:
+    """Of a column whose rows at `kept` are the grid's `rows`."""
+    cells, none = table.frame[name], Spellings()
+    lines, texts = [none.lines], [none.texts]
+    for at in range(0, len(rows), _BLOCK_ROWS):
+        block = slice(at, at + _BLOCK_ROWS)
+        own = grid.column(position, rows[block])
+        plain = plain_texts(cells.iloc[kept[block]], table.dialect.decimal)
+        differs = as_mask(pc.not_equal(own, plain))
+        if (stored := grid.stored_column(position, rows[block])) is not None:
+            differs &= np.isnan(stored)
+        lines.append(grid.lines[rows[block][differs]])
+        texts.append(own.filter(differs))
+    return Spellings(np.concatenate(lines), pa.concat_arrays(texts))
+
+
+def with_file_details(table: Table, content: bytes, options: Mapping[str, Any]) -> Table:
+    """A table from a saved copy, with the notes, skipped lines and dialect of its file.
+
+    `options` are the arguments that `read_table` was given. The table keeps its own cells.
+    """
+    for name, value in options.items():
+        if type(value) is not _OPTIONS.get(name):
+            raise InputError("table.error.bad_option", option=name, value=repr(value))
+    fresh = read_table(content, **options)
+    if list(fresh.frame) != list(table.frame):
+        raise InputError("table.error.other_file")
+    detailed = replace(
+        table,
+        notes=fresh.notes,
+        skipped=with_dropped(fresh.skipped, fresh.lines[~np.isin(fresh.lines, table.lines)]),
+        dialect=fresh.dialect,
+        opening=fresh.opening,
+        given=fresh.given,
+    )
+    if table.total_rows != fresh.total_rows or not np.array_equal(table.lines, fresh.lines):
+        detailed = detailed.with_totals(np.array(table.total_rows, np.int64))
+    return reconsidered(detailed, (), fresh.dialect.decimal, ())

@@ -1,0 +1,1 @@
+"""Cells to a header and a body."""

@@ -1,0 +1,128 @@
+"""The Compare page's controls: the ready comparisons, and the editor of one run."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.widgets import action, segments
+from costlib.ui.session import state
+from costlib.workspace import Settings, Workspace
+from costlib.workspace.presets import PRESETS, Runs, point_of, preset, why_not
+from costlib.workspace.results import Results
+from costlib.workspace.settings import MAX_COMPARED
+
+OPENING_PRESET = "rates"
+
+
+def set_up_if_empty() -> None:
+    if not state.visit().workspace.comparison:
+        state.change(_with_runs)
+
+
+def preset_picker(results: Results) -> None:
+    t, current = results.t, results.workspace.preset
+    with st.container(horizontal=True, gap="xsmall", key="classics"):
+        for name in PRESETS:
+            reason = why_not(name, results)
+            label = t(f"classic.{name}.name")
+            action(
+                # A finger cannot hover, so the reason is in the label too.
+                t(f"{reason}_short", name=label) if reason else label,
+                f"classic-{name}",
+                partial(state.change, partial(_with_preset, name)),
+                type="primary" if name == current else "secondary",
+                disabled=bool(reason),
+                help=t(reason) if reason else None,
+            )
+        if results.workspace.earlier_comparison:
+            undo = partial(state.change, Workspace.with_earlier_comparison)
+            action(t("compare.bring_back"), "bring-back", undo, icon=":material/undo:")
+    st.markdown(t(point_of(current, results) if current else "compare.own"))
+
+
+def edited_run(runs: Runs) -> int:
+    return min(state.visit().edited_run, len(runs) - 1)
+
+
+def run_editor(results: Results) -> None:
+    t, runs = results.t, results.workspace.comparison
+    index = edited_run(runs)
+    segments(
+        t("compare.edit"),
+        "edited-run",
+        range(len(runs)),
+        index,
+        lambda number: str(number + 1),
+        _select,
+        help=t("compare.edit_help"),
+        wrap=False,
+        width="stretch",
+    )
+    _add_and_remove(t, len(runs))
+    controls = RunControls(t, runs[index], _change_run, _edited_settings, "compared")
+    run = results.run(runs[index])
+    controls.cost()
+    controls.descent(run)
+    with st.expander(t("control.more")):
+        controls.more(run)
+
+
+def _add_and_remove(t: Translator, count: int) -> None:
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        action(
+            t("compare.add"),
+            "add-run",
+            partial(_edit, lambda runs, at: ((*runs, runs[at]), len(runs))),
+            icon=":material/add:",
+            help=t("compare.add_help", limit=MAX_COMPARED),
+            disabled=count >= MAX_COMPARED,
+            width="stretch",
+        )
+        action(
+            t("compare.remove"),
+            "remove-run",
+            partial(_edit, lambda runs, at: (runs[:at] + runs[at + 1 :] or runs, max(at - 1, 0))),
+            icon=":material/remove:",
+            help=t("compare.remove_help"),
+            disabled=count == 1,
+            width="stretch",
+        )
+
+
+def _select(index: int) -> None:
+    state.visit().edited_run = index
+
+
+def _edited_settings() -> Settings:
+    workspace = state.visit().workspace
+    runs = workspace.comparison or (workspace.settings,)
+    return runs[edited_run(runs)]
+
+
+def _change_run(**changes: Any) -> None:
+    _edit(lambda runs, at: ((*runs[:at], runs[at].changed(**changes), *runs[at + 1 :]), at))
+
+
+def _edit(edit: Callable[[Runs, int], tuple[Runs, int]]) -> None:
+    """`edit` takes the runs and the index of the one being edited, and gives both anew."""
+    set_up_if_empty()
+    if runs := state.visit().workspace.comparison:
+        edited, index = edit(runs, edited_run(runs))
+        if edited == runs or state.change(lambda old: old.with_comparison(edited)):
+            _select(index)
+
+
+def _with_runs(workspace: Workspace) -> Workspace:
+    """The ready comparison that was last on show, if it suits these columns."""
+    name, results = workspace.preset, Results(workspace, state.translator())
+    return _with_preset(name if name and not why_not(name, results) else OPENING_PRESET, workspace)
+
+
+def _with_preset(name: str, workspace: Workspace) -> Workspace:
+    results = Results(workspace, state.translator(), together=MAX_COMPARED)
+    with results.turn([workspace.settings]):
+        return workspace.with_comparison(preset(name, results), name)

@@ -1,0 +1,86 @@
+"""What the Compare page shows of its runs: their scene, their table and the sweep."""
+
+import html
+from collections.abc import Hashable
+from dataclasses import replace
+
+import streamlit as st
+
+from costlib.core.descent.sweep import sweep
+from costlib.text import Translator
+from costlib.views.panels.sweep import sweep_panel
+from costlib.views.scenes import comparison_scene, scene
+from costlib.views.tracks import Track, make_tracks
+from costlib.views.wire import to_json
+from costlib.views.wording.outcome import cost_text, rate_text
+from costlib.views.wording.run_labels import run_labels
+from costlib.workspace import Settings
+from costlib.workspace.results import Results
+
+_COLUMNS = ("run", "verdict", "cost", "gap", "steps", "rate")
+
+
+def compared_tracks(results: Results) -> list[Track]:
+    runs = results.workspace.comparison
+    groups: dict[Hashable, list[Settings]] = {}
+    for settings in runs:
+        groups.setdefault(results.objective_key(settings), []).append(settings)
+        # The table needs these, and here their progress can be shown.
+        results.findings(settings)
+    lands = {key: results.landscape(group) for key, group in groups.items()}
+    return make_tracks(
+        [results.run(settings) for settings in runs],
+        [lands[results.objective_key(settings)] for settings in runs],
+        run_labels(runs, results.t),
+    )
+
+
+def compared_scene(results: Results, tracks: list[Track]) -> str:
+    key = ("comparison", *_identity(results))
+    memo = results.workspace.source.memo
+    return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t)))
+
+
+def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:
+    """The sweep of one run's settings, with every run that differs from it only in its rate."""
+    runs, run = results.workspace.comparison, tracks[index].run
+    rateless = [replace(settings, learning_rate=None) for settings in runs]
+    kin = [
+        track
+        for track in sorted(tracks, key=lambda track: track.index != index)
+        if rateless[track.index] == rateless[index] and track.run.decay == run.decay
+    ]
+
+    def build() -> str:
+        swept = sweep(
+            run, run.limit.rate if run.limit else 3 * results.run(rateless[index]).learning_rate
+        )
+        return to_json(scene(results.t, [sweep_panel(swept, kin, results.t)]))
+
+    return results.workspace.source.memo.get(("sweep", index, *_identity(results)), build)
+
+
+def show_table(results: Results, tracks: list[Track]) -> None:
+    t = results.t
+    heads = "".join(f"<th>{html.escape(t(f'compare.column.{name}'))}</th>" for name in _COLUMNS)
+    rows = ""
+    for track, settings in zip(tracks, results.workspace.comparison, strict=True):
+        verdict = ", ".join(t(f"verdict.{finding.kind}") for finding in results.findings(settings))
+        cells = [f"{track.index + 1} · {track.label}", verdict, *_figures(track, t)]
+        rows += f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in cells)}</tr>"
+    frame = f'class="cs-results" tabindex="0" role="group" aria-label="{t("page.compare")}"'
+    st.html(
+        f"<div {frame}><table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table></div>"
+    )
+
+
+def _figures(track: Track, t: Translator) -> list[str]:
+    run = track.run
+    cost = cost_text(run.costs[-1], track.objective, t)
+    steps = "—" if run.converged_at is None else t.number(run.converged_at)
+    return [cost, t.number(run.verdict.gap, 2), steps, rate_text(run, t)]
+
+
+def _identity(results: Results) -> tuple[Hashable, ...]:
+    runs = results.workspace.comparison
+    return results.t.language, runs, *map(results.run_key, runs)

@@ -1,0 +1,117 @@
+"""Controls for which data is used: its source, and its columns."""
+
+from functools import partial
+from itertools import count
+
+import streamlit as st
+
+from costlib.core.limits import MAX_CLASSES
+from costlib.samples import SAMPLES
+from costlib.text import Message, Translator
+from costlib.text.translator import shorten
+from costlib.ui.controls.widgets import action, choice, several, steady_place
+from costlib.ui.session import state
+from costlib.workspace import Workspace
+from costlib.workspace.drawing import blank
+
+_BLANKS = {"blank_line": False, "blank_classes": True}
+
+
+def source_menu(t: Translator) -> None:
+    """The visitor's own data first, then the samples."""
+    shelf, workspace = state.visit().shelf, state.visit().workspace
+    titles = {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
+    for key, own in shelf.kept.items():
+        title = source_title(own, t)
+        numbered = (f"{title} ({number})" if number > 1 else title for number in count(1))
+        titles = {key: next(each for each in numbered if each not in titles.values()), **titles}
+    current = shelf.key_of(workspace.source) or f"sample:{workspace.source.name}"
+    choice("source", t, list(titles), current, titles.__getitem__, _open)
+
+
+def draw_buttons(t: Translator) -> None:
+    with st.container(horizontal=True, gap="xsmall", wrap=False, key="draw-buttons"):
+        for name, with_classes in _BLANKS.items():
+            action(
+                t(f"source.{name}_short"),
+                name,
+                partial(state.open_anew, partial(blank, with_classes)),
+                help=t(f"source.{name}"),
+                width="stretch",
+            )
+
+
+def source_title(workspace: Workspace, t: Translator) -> str:
+    """Plain text, which may hold a file's name."""
+    kind, name = workspace.source.kind, workspace.source.name
+    if kind == "upload":
+        return shorten(name, 60)
+    if kind == "sample":
+        title = Message(f"sample.{name}.title")
+        return t(title) if workspace.source.is_shared else t("source.set_aside", origin=title)
+    if t.has(f"source.own.{name}"):
+        return t(f"source.own.{name}")
+    origin = Message(f"sample.{name}.title") if name in SAMPLES else name
+    return t("source.edited", origin=origin)
+
+
+def column_controls(t: Translator) -> None:
+    workspace = state.visit().workspace
+    with steady_place():
+        if not workspace.is_on_canvas:
+            _columns(t, workspace)
+
+
+def _columns(t: Translator, workspace: Workspace) -> None:
+    source = workspace.source
+    chosen = {*workspace.features, workspace.target}
+    names = [c.name for c in source.table.columns if c.kind != "empty" or c.name in chosen]
+
+    def shown(name: str) -> str:
+        return source.shown_name(name, t)
+
+    choice("target", t, names, workspace.target, shown, _pick_target)
+    several(
+        t("control.features.label"),
+        "features",
+        [name for name in names if name != workspace.target],
+        workspace.features,
+        shown,
+        _pick_features,
+        help=t("control.features.help"),
+        placeholder=t("control.features.placeholder"),
+        select_all=False,
+    )
+    if workspace.settings.task == "binary" and workspace.features:
+        _positive_class(t, workspace)
+
+
+def _pick_target(name: str) -> None:
+    state.change(lambda old: old if name == old.target else old.with_target(name))
+
+
+def _pick_features(added: list[str], removed: list[str]) -> None:
+    def edited(old: Workspace) -> Workspace:
+        names = dict.fromkeys([*old.features, *added])
+        return old.with_features(tuple(n for n in names if n not in (*removed, old.target)))
+
+    state.change(edited)
+
+
+def _positive_class(t: Translator, workspace: Workspace) -> None:
+    classes = state.results().dataset(workspace.settings).classes
+    current = classes.labels[classes.positive or 0]
+    labels = list(dict.fromkeys([*workspace.class_labels()[: 10 * MAX_CLASSES], current]))
+
+    def pick(label: str) -> None:
+        state.change(lambda old: old.with_positive(label))
+
+    choice("positive" if len(labels) == 2 else "against_rest", t, labels, current, str, pick)
+
+
+def _open(key: str) -> None:
+    kind, _, name = key.partition(":")
+    if kind == "sample":
+        state.open_anew(lambda: Workspace.of_sample(name))
+    elif own := state.visit().shelf.kept.get(key):
+        state.open_anew(lambda: own)

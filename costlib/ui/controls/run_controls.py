@@ -1,0 +1,154 @@
+"""Controls for one run's settings. The explorer and the Compare page share them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.optimizers import OPTIMIZERS
+from costlib.core.descent.run import Run
+from costlib.core.limits import MAX_DEGREE
+from costlib.text import Translator
+from costlib.ui.controls.rate_controls import rate_controls
+from costlib.ui.controls.widgets import action, choice, number, segments, steady_place, switch
+from costlib.ui.session import state
+from costlib.views.wording.formulas import update_rule
+from costlib.views.wording.names import parameter_names
+from costlib.workspace import Settings
+
+_BASES = {"e": math.e, "2": 2.0, "10": 10.0}
+_OTHER_BASE = "…"
+_DECAYS = (1.0, 0.1, 0.01, 0.001, 0.0001)
+
+
+@dataclass(frozen=True)
+class RunControls:
+    t: Translator
+    settings: Settings
+    #: Called with the settings that the user changed, by name.
+    apply: Callable[..., object]
+    #: The settings as they are when an edit is applied, which may no longer be `settings`.
+    current: Callable[[], Settings]
+    #: Tells these widgets from those of another run.
+    prefix: str = "run"
+
+    def cost(self) -> None:
+        t, settings = self.t, self.settings
+        with steady_place():
+            self._choice("cost", _costs_on_offer(settings), lambda name: t(f"cost.{name}.name"))
+            self._log_base()
+            if COSTS[settings.cost].has_delta:
+                self._number("delta", placeholder=t("control.automatic"))
+
+    def descent(self, run: Run | None) -> None:
+        t = self.t
+        with steady_place():
+            rate_controls(t, self.settings, run, self._setter("learning_rate"), self.prefix)
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            self._number("steps", width=84)
+            switch(
+                t("control.standardize.label"),
+                f"{self.prefix}-standardize",
+                self.settings.standardize,
+                self._setter("standardize"),
+                help=t("control.standardize.help"),
+            )
+        with steady_place():
+            if self.settings.start is not None:
+                reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
+                action(t("control.reset_start"), key, reset, icon=":material/restart_alt:")
+
+    def more(self, run: Run | None) -> None:
+        t, settings = self.t, self.settings
+        smooth = COSTS[settings.cost].smooth
+        names = [name for name, rule in OPTIMIZERS.items() if smooth or not rule.needs_hessian]
+        self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
+        st.latex(update_rule(settings.optimizer, t))
+        with steady_place():
+            if t.has(remark := f"control.optimizer.remark.{settings.optimizer}.{settings.cost}"):
+                st.caption(t(remark))
+            for name in settings.optimizer_settings:
+                self._number(name)
+        decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
+        self._choice("decay", decays, self._decay_name)
+        self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
+        with steady_place():
+            if settings.batch_size:
+                self._number("seed")
+        self._number("l2")
+        self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
+        if run and run.params.shape[1] > 2:
+            self._plane(parameter_names(run.objective))
+
+    def _log_base(self) -> None:
+        t, base = self.t, self.settings.log_base
+        applies = COSTS[self.settings.cost].logarithmic
+        picked = next((name for name, value in _BASES.items() if value == base), _OTHER_BASE)
+        segments(
+            t("control.log_base.label" if applies else "control.log_base.unused"),
+            f"{self.prefix}-base",
+            [*_BASES, _OTHER_BASE],
+            picked,
+            lambda name: t("control.log_base.other") if name == _OTHER_BASE else name,
+            lambda name: self.apply(log_base=_BASES.get(name, 3.0)),
+            help=t("control.log_base.help" if applies else "control.log_base.why_not"),
+            disabled=not applies,
+            width="stretch",
+        )
+        if applies and picked == _OTHER_BASE:
+            self._number("log_base", label_visibility="collapsed")
+
+    def _plane(self, names: list[str]) -> None:
+        t = self.t
+
+        def axes_of(settings: Settings) -> tuple[int, int] | None:
+            return settings.axes if settings.axes and max(settings.axes) < len(names) else None
+
+        def pick(side: int, index: int) -> None:
+            pair = list(axes_of(self.current()) or (0, len(names) - 1))
+            pair[1 - side] = pair[side] if pair[1 - side] == index else pair[1 - side]
+            pair[side] = index
+            self.apply(axes=None if index < 0 else tuple(pair))
+
+        def name(index: int) -> str:
+            return names[index] if index >= 0 else t("control.plane.main")
+
+        axes = axes_of(self.settings)
+        indices, key = list(range(len(names))), f"{self.prefix}-plane"
+        choice("plane", t, [-1, *indices], axes[0] if axes else -1, name, partial(pick, 0), key=key)
+        if axes:
+            choice("plane_up", t, indices, axes[1], name, partial(pick, 1), key=f"{key}-up")
+
+    def _decay_name(self, share: float) -> str:
+        if not share:
+            return self.t("control.automatic")
+        return self.t("control.decay.none" if share == 1 else "control.decay.share", share=share)
+
+    def _setter(self, name: str) -> Callable[[Any], object]:
+        """An emptied field goes back to its default."""
+        return lambda value: self.apply(
+            **{name: getattr(Settings, name) if value is None else value}
+        )
+
+    def _number(self, name: str, **more: Any) -> None:
+        value = getattr(self.settings, name)
+        number(name, self.t, value, self._setter(name), key=f"{self.prefix}-{name}", **more)
+
+    def _choice(self, name: str, options: list[Any], label_of: Callable[[Any], str]) -> None:
+        # To a drop-down None means "nothing chosen", so 0 stands for "automatic".
+        shown = [option or 0 for option in options]
+        value, setter = getattr(self.settings, name) or 0, self._setter(name)
+        key = f"{self.prefix}-{name}"
+        choice(name, self.t, shown, value, label_of, lambda new: setter(new or None), key=key)
+
+
+def _costs_on_offer(settings: Settings) -> list[str]:
+    """A drawing is of one kind of task. Elsewhere, a cost that cannot work says why when picked."""
+    if not state.visit().workspace.is_on_canvas:
+        return list(COSTS)
+    regression = settings.task == "regression"
+    return [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]

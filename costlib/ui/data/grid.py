@@ -1,0 +1,93 @@
+"""Mounts the grid in which the table is shown and edited, and applies its edits.
+
+Streamlit's own editor speaks only English, and is hard to use with a finger.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from costlib.core.data.columns import number_label
+from costlib.tables import Column
+from costlib.tables.edits.editing import row_at
+from costlib.text import Translator
+from costlib.ui.controls.widgets import editor
+from costlib.ui.data import history
+from costlib.ui.data.paging import current_view, last_page
+from costlib.ui.scripts import source_text
+from costlib.ui.session import state
+from costlib.workspace import Workspace
+from costlib.workspace.table_edits import with_typed, without_rows
+
+_FOLDER = Path(__file__).parent
+
+
+def page_style() -> None:
+    st.html(f"<style>{source_text(_FOLDER / 'page.css')}</style>")
+
+
+def table_grid(workspace: Workspace, t: Translator) -> None:
+    table, view = workspace.source.table, current_view()
+    rows, places = view.rows(table), view.places(table)
+    shown = table.frame.iloc[rows.start : rows.stop]
+    cells = shown.iloc[:, places.start : places.stop].itertuples(index=False, name=None)
+    gaps = shown[[*workspace.features, workspace.target]].isna().any(axis=1)
+    totals = set(table.total_rows)
+    data = {
+        "columns": [_heading(workspace, table.columns[at], t) | {"place": at} for at in places],
+        "rows": [
+            {
+                "line": int(table.lines[row]),
+                "cells": [_written(cell, t) for cell in values],
+                "flag": "total" if row in totals else "gap" if gap else "",
+            }
+            for row, values, gap in zip(rows, cells, gaps, strict=True)
+        ],
+        "nextLine": table.next_line if view.page == last_page(table) else None,
+        "wholeRows": workspace.source.canvas is not None,
+        "cursor": view.cursor,
+        "problem": t(view.problem) if view.problem else "",
+        "words": t.section("data.grid"),
+    }
+    script = source_text(_FOLDER / "grid.js")
+    component = st.components.v2.component("costscape_grid", js=script, isolate_styles=False)
+    editor(component, "table-grid", data, lambda: state.visit().lineages["grid"], _apply)
+
+
+def _heading(workspace: Workspace, column: Column, t: Translator) -> dict[str, Any]:
+    facts = [t(f"table.kind.{column.kind}")]
+    if column.gaps:
+        facts.append(t("data.gaps", count=column.gaps))
+    role = "y" if column.name == workspace.target else "x" * (column.name in workspace.features)
+    return {
+        "name": workspace.source.shown_name(column.name, t),
+        "facts": " · ".join(facts),
+        "role": role,
+        "numeric": column.numeric,
+    }
+
+
+def _written(cell: Any, t: Translator) -> str:
+    """Every digit and no grouping, so that a number can be edited and typed again."""
+    if pd.isna(cell):
+        return ""
+    return cell if isinstance(cell, str) else number_label(cell).replace(".", t.decimal_mark)
+
+
+def _apply(edit: dict[str, Any]) -> None:
+    visit, mark, view = state.visit(), state.translator().decimal_mark, current_view()
+    view.problem = None
+    is_new = edit["line"] >= visit.workspace.source.table.next_line
+
+    def edited(old: Workspace) -> Workspace:
+        if "block" in edit:
+            return with_typed(old, edit["line"], edit["place"], edit["block"], mark)
+        return without_rows(old, [row_at(old.source.table, edit["line"])], mark)
+
+    if not history.change(edited, in_grid=True):
+        # Said beside the cell: on a phone the top of the page is out of view.
+        view.problem, visit.refusal = visit.refusal, None
+    elif is_new:
+        view.page = last_page(visit.workspace.source.table)

@@ -1,0 +1,21 @@
+"""One click to drop the rows that look like totals."""
+
+from costlib.text import Translator
+from costlib.ui.controls.widgets import action
+from costlib.ui.data import history
+from costlib.ui.session import state
+from costlib.workspace.left_out import uses_totals
+from costlib.workspace.table_edits import without_rows
+
+
+def drop_totals_button(t: Translator) -> None:
+    """Shows nothing where the fit uses no such row."""
+    workspace = state.visit().workspace
+    if uses_totals(workspace):
+        label = t("data.drop_totals", count=len(workspace.source.table.total_rows))
+        action(label, "drop-totals", _drop, icon=":material/playlist_remove:")
+
+
+def _drop() -> None:
+    mark = state.translator().decimal_mark
+    history.change(lambda old: without_rows(old, old.source.table.total_rows, mark))

@@ -1,0 +1,62 @@
+"""Takes a file from a drop zone into the workspace."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from costlib.core.errors import InputError
+from costlib.core.progress import report
+from costlib.tables.limits import MEGABYTE
+from costlib.text import Translator
+from costlib.ui.data import history, refused_file
+from costlib.ui.session import edits, host, state, streamlit_private
+from costlib.ui.session.inbox import Edit
+from costlib.workspace import Workspace
+from costlib.workspace.memory import NoRoom
+from costlib.workspace.rereading import with_reread
+from costlib.workspace.uploading import uploaded_source
+
+
+def data_drop_zone(t: Translator) -> None:
+    drop_zone("upload", t("control.upload.label"), open_table, label_visibility="collapsed")
+
+
+def open_table(name: str, content: bytes, again: bool = False, **options: Any) -> bool:
+    """`options` are those of `read_table`. The open file, read `again`, keeps its columns and
+    settings where they still apply. A file that is in the Data menu opens as it was left."""
+    visit = state.visit()
+
+    def read(old: Workspace) -> Workspace:
+        if len(content) > MEGABYTE // 2:
+            report("opening", 0.05)
+        source = uploaded_source(name, content, options)
+        return with_reread(old, source) if again else Workspace.of_source(source)
+
+    refused_file.forget()
+    if not again and (known := visit.shelf.find_upload(name, content, options)):
+        return state.open_anew(lambda: known)
+    # Reading a file again undoes its edits, so the edited table stays in the Data menu.
+    if not (opened := history.change(read, anew=not again or visit.workspace.source.table.edited)):
+        refused_file.keep(name, content, options)
+    return opened
+
+
+def drop_zone(name: str, label: str, on_file: Callable[[str, bytes], object], **more: Any) -> None:
+    """Hands each file over once, and is then empty again. It takes any type of file, so that
+    the reader can say in the visitor's language what is wrong with one."""
+    round_key = f"{name}-round"
+    key = f"{name}-{st.session_state.setdefault(round_key, 0)}"
+
+    def dropped(edit: Edit) -> None:
+        if not edit.value:
+            return
+        st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
+        file = streamlit_private.take_upload(edit.value[-1] if edit.serial else edit.value.file_id)
+        if file is None:
+            raise InputError("keep.upload_lost")
+        if file.type == host.TURNED_AWAY:
+            raise NoRoom("memory.too_large" if b"too_large" in file.data else "memory.full")
+        on_file(file.name, file.data)
+
+    st.file_uploader(label, key=key, on_change=edits.listen(key, dropped), **more)  # noqa: TID251

@@ -1,0 +1,40 @@
+"""One line on the data in use, and whatever about it the visitor must not miss."""
+
+import streamlit as st
+
+from costlib.text import Translator
+from costlib.ui import routes
+from costlib.ui.controls.widgets import action
+from costlib.ui.data.refused_file import refused_file_link
+from costlib.ui.data.totals import drop_totals_button
+from costlib.ui.session import state
+from costlib.workspace.left_out import count_with_gaps, notes_that_apply
+from costlib.workspace.results import Results
+
+_MOST_NOTES = 3
+
+
+def summary_link(results: Results) -> None:
+    t, workspace = results.t, results.workspace
+    gaps = count_with_gaps(workspace)
+    parts = [t("summary.rows", count=len(workspace.source.table.frame) - gaps)]
+    if gaps:
+        parts.append(t("summary.left_out", count=gaps))
+    label, icon = " · ".join(parts), ":material/table:"
+    st.page_link(routes.page("data", t), label=label, icon=icon, help=t("summary.help"))
+
+
+def important_notes(t: Translator) -> None:
+    refused_file_link(t)
+    visit = state.visit()
+    notes = [note for note in notes_that_apply(visit.workspace) if note.important]
+    # The note on totals has a button, so it must not be among those cut off.
+    notes.sort(key=lambda note: not note.key.endswith(".totals"))
+    if notes:
+        lines = [t.markdown(note) for note in notes[:_MOST_NOTES]]
+        if len(notes) > _MOST_NOTES:
+            lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
+        st.warning("  \n".join(lines), icon=":material/info:")
+    drop_totals_button(t)
+    if visit.way_back:
+        action(t("summary.way_back"), "way-back", state.go_back, icon=":material/arrow_back:")

@@ -1,0 +1,82 @@
+"""The explorer's stage: the scene for the current workspace, and what its edits do."""
+
+from typing import Any
+
+from costlib.core.minimum.minimum import is_slow_to_find
+from costlib.ui.controls.stage import stage
+from costlib.ui.session import state
+from costlib.views.scenes import Editing, run_scene, waiting_scene
+from costlib.views.tracks import make_tracks
+from costlib.views.wire import to_json
+from costlib.workspace import Workspace
+from costlib.workspace.drawing import editable_sketch, with_points
+from costlib.workspace.results import Incomplete, Results
+
+
+def explorer_scene(results: Results) -> str:
+    workspace, t, visit = results.workspace, results.t, state.visit()
+    settings, source = workspace.settings, workspace.source
+    try:
+        run = results.run(settings)
+    except Incomplete as missing:
+        return to_json(waiting_scene(t(missing.message), t, Editing(editable_sketch(results))))
+
+    with_minimum = not plays_ahead(results)
+
+    def build() -> str:
+        findings = results.findings(settings) if with_minimum else []
+        editing = Editing(
+            sketch=editable_sketch(results),
+            # A stray click must not alter someone's own file.
+            armed=source.kind != "upload",
+            equal_scale=visit.equal_scale,
+            inspected_lines=source.table.lines[run.objective.data.rows]
+            if visit.inspecting
+            else None,
+            flagged=[row for finding in findings for row in finding.rows],
+        )
+        (track,) = make_tracks(
+            [run], [results.landscape([settings], visit.equal_scale, with_minimum)]
+        )
+        return to_json(run_scene(track, t, editing))
+
+    view = t.language, settings.axes, visit.equal_scale, visit.inspecting, with_minimum
+    return source.memo.get(("scene", results.run_key(settings), view), build)
+
+
+def plays_ahead(results: Results) -> bool:
+    """Whether the descent is shown without its minimum, which is slow and has yet to be found."""
+    objective = results.objective(results.workspace.settings)
+    return is_slow_to_find(objective.problem) and _subject(results) not in _solved()
+
+
+def find_slow_minimum(results: Results) -> None:
+    results.objective(results.workspace.settings).minimum()
+    _solved().add(_subject(results))
+
+
+def _solved() -> set[int]:
+    return state.visit().own("minima found", set[int])
+
+
+def _subject(results: Results) -> int:
+    return hash((results.workspace.source, results.objective_key(results.workspace.settings)))
+
+
+def explorer_stage(scene: str) -> None:
+    stage("explorer", scene, _edit, lambda: state.visit().lineages["stage"])
+
+
+def _edit(values: dict[str, Any]) -> None:
+    visit = state.visit()
+    visit.inspecting = bool(values.get("inspect", visit.inspecting))
+    visit.equal_scale = bool(values.get("equal", visit.equal_scale))
+    if "start" in values:
+        state.change_settings(start=values["start"]["params"])
+    if "points" in values:
+        state.change(lambda old: _drawn_on(old, values["points"]), by="stage")
+
+
+def _drawn_on(workspace: Workspace, points: dict[str, Any]) -> Workspace:
+    sketch = editable_sketch(Results(workspace, state.translator()))
+    return with_points(workspace, sketch, points) if sketch else workspace

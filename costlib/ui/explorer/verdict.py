@@ -1,0 +1,51 @@
+"""How the run went: each finding, with a button for its cure."""
+
+from collections.abc import Callable
+from functools import partial
+from zlib import crc32
+
+import streamlit as st
+
+from costlib.core.diagnosis.finding import Fix, changes_problem
+from costlib.text import Message, Translator
+from costlib.ui.controls.widgets import action
+from costlib.views.wording.outcome import in_table_lines
+from costlib.workspace import Settings
+from costlib.workspace.results import Results
+
+_ICONS = {"converged": ":green[:material/check_circle:]", "diverged": ":red[:material/error:]"}
+_OTHER_ICON = ":orange[:material/lightbulb:]"
+
+
+def show_findings(results: Results, settings: Settings, apply: Callable[..., object]) -> None:
+    t, lines = results.t, results.workspace.source.table.lines
+    offered: list[Fix] = []
+    for finding in results.diagnosis(settings):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            sentence = t.markdown(in_table_lines(finding, results.run(settings), lines))
+            sentence += f" {t('finding.no_cure')}" * finding.is_incurable
+            st.markdown(f"{_ICONS.get(finding.kind, _OTHER_ICON)} {sentence}", width="content")
+            for fix in (finding.fix, *finding.alternatives):
+                if fix and fix not in offered:
+                    offered.append(fix)
+                    action(
+                        _label(fix, t), f"fix-{crc32(repr(fix).encode())}", partial(apply, **fix)
+                    )
+
+
+def _label(fix: Fix, t: Translator) -> str:
+    """It names every change, but for letting go of a rate or a start along with a larger one."""
+    named = {
+        name: value for name, value in fix.items() if value is not None or name == "batch_size"
+    }
+    if not named:
+        named = {"start": None} if "start" in fix else {"learning_rate": None}
+    first, *others = (_words(name, value, t) for name, value in named.items())
+    label = ", ".join([first, *(words[0].lower() + words[1:] for words in others)])
+    return t("fix.changes_problem", fix="{}").format(label) if changes_problem(fix) else label
+
+
+def _words(name: str, value: object, t: Translator) -> str:
+    if name in ("cost", "optimizer"):
+        return t("fix.use", name=Message(f"{name}.{value}.short"))
+    return t(f"fix.{name}" if value is not None else f"fix.{name}_default", value=value)

@@ -1,0 +1,90 @@
+"""Gives the browser a copy of the visit, and says so where it cannot keep one."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from costlib.export.saved.visit_copy import SavedVisit, write_copy
+from costlib.text import Message, Translator
+from costlib.ui.controls.data_controls import source_title
+from costlib.ui.controls.widgets import action
+from costlib.ui.keeping import resuming
+from costlib.ui.session import state, streamlit_private
+from costlib.ui.session.notices import Notice
+from costlib.ui.sharing.downloads import workspace_download
+from costlib.workspace.memory import NoRoom
+from costlib.workspace.results import Results
+
+
+def offer(post: Mapping[str, Any] | None) -> dict[str, Any] | None:
+    """The manifest, with a path for each part that the browser lacks. None leaves the browser's
+    copy as it is, and an empty manifest erases it. `behind` asks it to keep its journal too."""
+    visit = state.visit()
+    if not post or not visit.is_kept:
+        return None
+    if not visit.has_work and not visit.chosen_language:
+        return {"manifest": "", "marks": "", "parts": {}}
+    shelf = tuple(visit.shelf.kept.values())
+    held = post["has"]
+    try:
+        copy = write_copy(SavedVisit(visit.workspace, shelf, visit.way_back, visit.chosen_language))
+        parts = {
+            part.name: None
+            if part.name in held
+            else streamlit_private.serve(part.text(), part.name)
+            for part in copy.parts
+        }
+    except NoRoom:
+        _say_once(Message("keep.behind"), None)
+        return {"behind": True}
+    for own in copy.left_out:
+        title = source_title(own, state.translator())
+        _say_once(Message("keep.too_large", {"name": title}), visit.shelf.key_of(own.source))
+    if post["refused"] and (visit.shelf.kept or visit.workspace.has_own_comparison):
+        _say_once(Message("keep.refused"), visit.shelf.key_of(visit.workspace.source) or "")
+    marks = json.dumps(resuming.session_marks(visit))
+    return {"manifest": copy.manifest, "marks": marks, "parts": parts}
+
+
+def _say_once(message: Message, offers: str | None) -> None:
+    visit = state.visit()
+    said: set[tuple[str, str]] = visit.own("said of keeping", set)
+    if (subject := (message.key, str(message.values))) not in said:
+        said.add(subject)
+        visit.notice = Notice(message, offers)
+
+
+def show_notice(t: Translator) -> None:
+    """It floats, so that the plot does not move under a drawing finger."""
+    visit = state.visit()
+    if not (notice := visit.notice):
+        return
+    with st.container(key="keep-notice"):
+        st.warning(t.markdown(notice.message), icon=":material/save:")
+        with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+            if notice.offers is not None:
+                offered = visit.shelf.kept.get(notice.offers, visit.workspace)
+                workspace_download(Results(offered, t), "keep-save")
+            action(t("keep.dismiss"), "keep-dismiss", _dismiss)
+
+
+def _dismiss() -> None:
+    state.visit().notice = None
+
+
+def start_over_control(t: Translator) -> None:
+    """Shows only once there is something to erase, and asks first."""
+    visit = state.visit()
+    if visit.has_work or not visit.is_kept:
+        icon = ":material/restart_alt:"
+        with st.popover(t("keep.start_over"), type="tertiary", icon=icon, key="start-over"):
+            st.markdown(t("keep.start_over_erases"))
+            action(t("keep.start_over_confirm"), "erase", _start_over, type="primary")
+
+
+def _start_over() -> None:
+    visit = state.visit()
+    visit.start_over()
+    resuming.register(visit)

@@ -1,0 +1,1 @@
+"""Links, workspace files and exports."""

@@ -1,0 +1,53 @@
+"""The "Share and export" control."""
+
+import json
+from pathlib import Path
+
+import streamlit as st
+
+from costlib.export.saved import read_file
+from costlib.text import Translator
+from costlib.ui.data.uploads import drop_zone
+from costlib.ui.scripts import source_text
+from costlib.ui.session import state
+from costlib.ui.sharing.address import update_address
+from costlib.ui.sharing.downloads import run_downloads, workspace_download
+from costlib.ui.sharing.link import link_section
+from costlib.workspace.results import Results
+
+_STYLE = Path(__file__).with_suffix(".css")
+_WORDS = ("drop", "browse")
+
+
+def share_control(results: Results, page: str) -> None:
+    """`page` is the one that a link reopens. Nothing is computed while the control is closed."""
+    # A page may have changed the workspace since the shell last looked.
+    update_address()
+    t = results.t
+    control = st.popover(t("share.label"), icon=":material/share:", key="share", on_change="rerun")
+    with control:
+        st.html(f"<style>{source_text(_STYLE)}{_words_for_style(t)}</style>")
+        if not control.open:
+            return
+        with st.container(key="share-panel"):
+            link, export, file = st.tabs([t(f"share.tab.{n}") for n in ("link", "export", "file")])
+        with link:
+            link_section(results, page)
+        with export:
+            run_downloads(results, page)
+        with file:
+            st.caption(t("share.file.about"))
+            workspace_download(results, "share-save")
+            drop_zone("workspace", t("share.file.open"), _open_file)
+
+
+def _open_file(_name: str, content: bytes) -> None:
+    # Closed, so that it hides neither the new workspace nor the reason why there is none.
+    st.session_state["share"] = False
+    if state.open_saved(lambda: read_file(content)):
+        st.toast(state.translator()("share.file.opened"), icon=":material/check:")
+
+
+def _words_for_style(t: Translator) -> str:
+    words = (f"--cs-{n}: {json.dumps(t(f'share.file.{n}'), ensure_ascii=False)};" for n in _WORDS)
+    return f".st-key-share-panel {{ {' '.join(words)} }}"

@@ -1,0 +1,75 @@
+"""The link and its QR code."""
+
+from functools import partial
+from pathlib import Path
+from urllib.parse import urlsplit
+from weakref import ref
+
+import segno
+import streamlit as st
+
+from costlib.export.saved import address, write_link
+from costlib.export.saved.document import goes_by_name
+from costlib.export.saved.link import without_unused_columns
+from costlib.text import Translator
+from costlib.ui.controls.widgets import action, tick_box
+from costlib.ui.scripts import source_text
+from costlib.ui.session import state
+from costlib.ui.sharing.downloads import file_name, workspace_download
+from costlib.workspace import Workspace
+from costlib.workspace.results import Results
+
+# 125 modules a side. A denser code is valid, but too fine to scan from a screen.
+MAX_CODE_LENGTH = 1_450
+_ONLY_USED, _CONSENT = "only the columns in use", "consent to a link"
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
+def link_section(results: Results, page: str) -> None:
+    t, workspace = results.t, results.workspace
+    st.caption(t("share.link.about"))
+    shared = workspace if goes_by_name(workspace.source) else _with_consent(workspace, t)
+    if shared is None:
+        return
+    query = write_link(shared)
+    link = address(st.context.url or "", page, query) if query else ""
+    fits_a_code = 0 < len(link) <= MAX_CODE_LENGTH
+    if urlsplit(link).hostname in _THIS_COMPUTER:
+        st.caption(t("share.link.local"))
+    if link:
+        _link_box(link, fits_a_code, t)
+    if not fits_a_code:
+        st.info(t("share.link.too_large_for_code" if link else "share.link.too_large"))
+        workspace_download(Results(shared, t), "share-instead")
+
+
+def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:
+    """None until the button is pressed, and again after any change."""
+    source = workspace.source
+    spare = source.table.frame.shape[1] > len(workspace.features) + 1 and not source.canvas
+    visit, whole = state.visit(), workspace
+    only_used = visit.own(_ONLY_USED, bool)
+    if spare:
+        choose = partial(visit.set_own, _ONLY_USED)
+        tick_box(t("share.link.only_used"), "share-only-used", only_used, choose)
+    if spare and only_used:
+        workspace = without_unused_columns(workspace)
+    rows, count = workspace.source.table.frame.shape
+    kind = "drawing" if source.canvas else "table"
+    st.markdown(t(f"share.link.carries_{kind}", rows=rows, count=count))
+    shown = ref(whole), only_used
+    if visit.own(_CONSENT, tuple[object, ...]) == shown:
+        return workspace
+    consent = partial(visit.set_own, _CONSENT, shown)
+    action(t("share.link.create"), "share-create", consent, type="primary", width="stretch")
+    return None
+
+
+def _link_box(link: str, with_code: bool, t: Translator) -> None:
+    """Streamlit's own copy and full-screen buttons speak only English."""
+    data = {"link": link, "words": t.section("share.link"), "name": file_name("code", "png", t)}
+    if with_code:
+        data["code"] = segno.make(link, error="L", micro=False).png_data_uri(scale=12)
+    script, style = (source_text(Path(__file__).with_suffix(kind)) for kind in (".js", ".css"))
+    box = st.components.v2.component("costscape_link", js=script, css=style)
+    box(key="share-link", data=data)

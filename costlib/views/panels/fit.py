@@ -1,0 +1,149 @@
+"""The data with the moving model: a line, a sigmoid, regions, or how predictions compare."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.text import Translator
+from costlib.text.translator import shorten
+from costlib.views.palette import class_colour
+from costlib.views.panels.style import axis, flat_figure, key
+from costlib.views.tracks import Track
+from costlib.views.wire import Json, numbers, plot_text
+from costlib.workspace.sketch import MOST_POINTS, Sketch, padded, shown_rows, sketch_of
+
+_MOST_INPUTS_SENT = 4_000
+_MOST_KEYS = 8
+_PROBABILITY_TICKS = {"tickvals": [0, 0.25, 0.5, 0.75, 1]}
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    panel: Json
+    #: The scene's values that the panel's layers read.
+    values: Json = field(default_factory=dict)
+    #: The examples that it plots, or None where it plots none.
+    shown: Array | None = None
+
+
+def fit_panel(tracks: Sequence[Track], t: Translator, sketch: Sketch | None = None) -> Fit:
+    """`sketch` takes the place of the first run's own data, as a drawing's does."""
+    if sketch is None:
+        objective = tracks[0].objective
+        sketch = sketch_of(objective.data, objective.problem.cost.task)
+    if sketch is not None:
+        return _on_a_plane(tracks, t, sketch)
+    return _confusion(tracks[0], t) if tracks[0].is_classifier else _against_actual(tracks, t)
+
+
+def drawing_tool(sketch: Sketch, t: Translator, armed: bool) -> Json:
+    """`armed` starts with the pen in hand."""
+    return {
+        "type": "draw",
+        "armed": armed,
+        "classes": list(sketch.classes),
+        "levels": [1 - sketch.positive, sketch.positive] if sketch.shape == "levels" else None,
+        "most": MOST_POINTS,
+        "full": t("draw.full", limit=MOST_POINTS),
+    }
+
+
+def _panel(title: str, figure: Json, layers: list[Json], legend: list[Json]) -> Json:
+    spec = {"id": "fit", "kind": "fit", "title": title}
+    return {**spec, "figure": figure, "layers": layers, "legend": legend}
+
+
+def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
+    up = axis(_height_name(sketch, t), sketch.window[2:])
+    if sketch.shape in ("levels", "rugs"):
+        up |= _PROBABILITY_TICKS
+    figure = flat_figure(t, axis(sketch.names[0], sketch.window[:2]), up)
+    draw = _region_layers if sketch.shape == "regions" else _curve_layers
+    layers = [layer for track in tracks for layer in draw(track, sketch)]
+    layers += [{"type": "points", "bleeds": True}, {"type": "worst", "bleeds": True}]
+    if not tracks:
+        layers.append({"type": "hint", "words": t("draw.here")})
+    present = [] if sketch.slots is None else np.unique(sketch.slots).tolist()
+    legend = [key(shorten(sketch.classes[k], 18), class_colour(k), k) for k in present[:_MOST_KEYS]]
+    if tracks and not tracks[0].label and sketch.shape != "rugs":
+        legend += _model_keys(tracks[0], sketch, t)
+    slots = None if sketch.slots is None else sketch.slots.tolist()
+    points = {"x": sketch.x.tolist(), "y": sketch.y.tolist(), "classes": slots}
+    shown = shown_rows(len(tracks[0].objective.data)) if tracks else None
+    return Fit(_panel(t("panel.fit"), figure, layers, legend), {"points": points}, shown)
+
+
+def _height_name(sketch: Sketch, t: Translator) -> str:
+    if sketch.shape == "levels":
+        return f"P({shorten(sketch.names[1], 18)} = {shorten(sketch.classes[sketch.positive], 14)})"
+    return t("axis.probability") if sketch.shape == "rugs" else shorten(sketch.names[1], 32)
+
+
+def _best_layer(track: Track, layer: Json) -> list[Json]:
+    if track.label or not track.best or not track.best.attained:
+        return []
+    return [{**layer, "params": track.best.params.tolist(), "colour": "minimum"}]
+
+
+def _curve_layers(track: Track, sketch: Sketch) -> list[Json]:
+    curve: Json = {"type": "curve", "track": track.index}
+    if sketch.shape == "rugs":
+        colours = [track.colour if track.label else class_colour(k) for k in range(30)]
+        return [{**curve, "output": k, "colour": colours[k]} for k in range(len(sketch.classes))]
+    if track.objective.problem.family.outputs > 1:
+        curve["output"] = track.objective.data.classes.labels.index(sketch.classes[sketch.positive])
+    residuals = [] if track.label else [{**curve, "type": "residuals"}]
+    return [*residuals, curve, *_best_layer(track, curve)]
+
+
+def _region_layers(track: Track, sketch: Sketch) -> list[Json]:
+    classes, borders = track.objective.data.classes, {"type": "regions", "track": track.index}
+    if track.label:
+        return [borders]
+    # Against the rest, "the rest" is no class of a drawing's: it takes the last colour.
+    slots = [sketch.classes.index(name) if name in sketch.classes else 8 for name in classes.labels]
+    if track.objective.problem.family.outputs == 1 and classes.positive == 0:
+        slots.reverse()
+    return [{**borders, "slots": slots}, *_best_layer(track, borders)]
+
+
+def _model_keys(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
+    keys = [key(t("legend.border" if sketch.shape == "regions" else "legend.model"), track.colour)]
+    return keys + [key(t("legend.best"), "minimum", "dash") for _ in _best_layer(track, {})]
+
+
+def _against_actual(tracks: Sequence[Track], t: Translator) -> Fit:
+    data = tracks[0].objective.data
+    shown = shown_rows(len(data), int(np.clip(_MOST_INPUTS_SENT // data.inputs, 100, MOST_POINTS)))
+    bounds, target = padded(data.y), shorten(data.target, 22)
+    dashes = {"color": "@soft", "width": 1.2, "dash": "dot"}
+    diagonal = {"type": "scatter", "mode": "lines", "x": bounds, "y": bounds, "line": dashes}
+    figure = flat_figure(
+        t,
+        axis(t("axis.actual", target=target), bounds),
+        axis(t("axis.predicted"), padded(data.y, 0.2)),
+        [diagonal],
+    )
+    layers: list[Json] = [{"type": "predicted", "track": k.index, "bleeds": True} for k in tracks]
+    layers.append({"type": "worst", "predicted": True})
+    rows = {"inputs": numbers(data.x[shown, : data.inputs], 13), "y": numbers(data.y[shown], 13)}
+    legend = [key(t("legend.perfect"), "soft", "dash")]
+    return Fit(_panel(t("panel.predicted"), figure, layers, legend), {"rows": rows}, shown)
+
+
+def _confusion(track: Track, t: Translator) -> Fit:
+    labels = track.objective.data.classes.labels
+    ticks = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": [plot_text(label, 12) for label in labels],
+        "showgrid": False,
+        "zeroline": False,
+    }
+    bounds = (-0.5, len(labels) - 0.5)
+    across = axis(t("axis.predicted_class"), bounds, **ticks)
+    figure = flat_figure(t, across, axis(t("axis.true_class"), bounds[::-1], **ticks))
+    layers = [{"type": "confusion", "track": track.index, "counts": track.counts.tolist()}]
+    title = t("panel.confusion_of", number=track.index + 1) if track.label else t("panel.confusion")
+    return Fit(_panel(title, figure, layers, []))

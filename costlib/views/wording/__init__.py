@@ -1,0 +1,1 @@
+"""Names, formulas and equations, in words."""

@@ -1,0 +1,62 @@
+"""A model as an equation, in the user's own units and column names."""
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.costs.links import Exponential, Identity
+from costlib.core.data.dataset import Dataset
+from costlib.core.fitting.baseline import typical_spread
+from costlib.core.fitting.model import Model
+from costlib.text import Translator
+from costlib.text.translator import shorten
+from costlib.views.wording.names import feature_names
+from costlib.workspace.sketch import shown_rows
+
+_DIGITS = range(4, 16)
+# A term that moves no score by this share of the scores' size is what is left of a zero.
+_NEGLIGIBLE = 1e-7
+# Rounding the coefficients may move a score by this share of the scores' spread, and no more.
+_ROUNDING = 5e-3
+
+
+def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
+    """One line, or for softmax one for each class's score. The lines are plain text."""
+    # A sample alone could miss every row in which a rare feature is not 0.
+    rows = np.concatenate([shown_rows(len(data)), data.x.argmin(axis=0), data.x.argmax(axis=0)])
+    design = data.design[:, rows].T
+    coefficients = model.coefficients
+    spread = float(np.ptp(design @ coefficients.T, axis=0).max())
+    size = typical_spread(data.y) or abs(data.y[0]) if model.link is Identity else 1.0
+    matters = np.abs(coefficients) * np.abs(design).max(axis=0) > _NEGLIGIBLE * size
+    coefficients = coefficients * matters
+    digits = _digits_needed(coefficients, design, _ROUNDING * max(spread, size / 10))
+    sums = [_sum(row, feature_names(data, 60), digits, t) for row in coefficients]
+    target = shorten(data.target, 40)
+    if model.task == "regression":
+        return [
+            f"{target} = exp({sums[0]})" if model.link is Exponential else f"{target} = {sums[0]}"
+        ]
+    labels = [shorten(label, 40) for label in data.classes.labels]
+    if model.task == "binary":
+        positive = labels[data.classes.positive or 0]
+        return [f"P({target} = {positive}) = {t('equation.sigmoid')}({sums[0]})"]
+    return [f"z({label}) = {terms}" for label, terms in zip(labels, sums, strict=True)]
+
+
+def _digits_needed(coefficients: Array, design: Array, allowed: float) -> int:
+    """Against years or timestamps, large terms cancel, and four digits would give wrong values."""
+    for digits in _DIGITS:
+        rounded = np.vectorize(f"{{:.{digits}g}}".format)(coefficients).astype(float)
+        if np.abs(design @ (rounded - coefficients).T).max() <= allowed:
+            break
+    return digits
+
+
+def _sum(row: Array, features: list[str], digits: int, t: Translator) -> str:
+    factors = [f"·[{name}]" if "=" in name else f"·{name}" for name in features]
+    terms = [
+        f"{'−' if value < 0 else '+'} {t.number(abs(value), digits)}{factor}"
+        for value, factor in zip(row, [*factors, ""], strict=True)
+    ]
+    first = terms[0][2:] if row[0] >= 0 else f"−{terms[0][2:]}"
+    return " ".join([first, *terms[1:]])

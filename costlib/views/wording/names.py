@@ -1,0 +1,59 @@
+"""What parameters, costs and their units are called on screen."""
+
+import math
+
+from costlib.core.costs.registry import COSTS
+from costlib.core.data.dataset import Dataset
+from costlib.core.objective import Objective
+from costlib.text import Translator
+from costlib.text.translator import shorten
+
+_UNITS = {math.e: "nats", 2: "bits", 10: "hartleys"}
+
+
+def unit(cost: str, log_base: float, t: Translator) -> str:
+    """Empty for a cost without a logarithm."""
+    if not COSTS[cost].logarithmic:
+        return ""
+    return t(f"unit.{_UNITS.get(log_base, 'other')}", base=log_base)
+
+
+def with_unit(label: str, objective: Objective, t: Translator) -> str:
+    name = unit(objective.cost, objective.log_base, t)
+    return f"{label} ({name})" if name else label
+
+
+def height_title(objective: Objective, t: Translator) -> str:
+    """A cost with a penalty added is an objective."""
+    return with_unit(t("axis.objective" if objective.l2 else "axis.cost"), objective, t)
+
+
+def feature_names(data: Dataset, longest: int) -> list[str]:
+    """A long name loses its middle: its end, like its power, may be all that sets it apart."""
+
+    def shortened(name: str) -> str:
+        end = longest // 3
+        return name if len(name) <= longest else shorten(name, longest - end) + name[-end:]
+
+    return data.feature_names(shortened)
+
+
+def parameter_names(objective: Objective) -> list[str]:
+    data = objective.data
+    features = feature_names(data, 28)
+    if objective.problem.family.outputs == 1:
+        return ["w", "b"] if len(features) == 1 else [*(f"w[{name}]" for name in features), "b"]
+    return [
+        name
+        for label in (shorten(label, 16) for label in data.classes.labels)
+        for name in (*(f"w[{label}; {feature}]" for feature in features), f"b[{label}]")
+    ]
+
+
+def parameter_title(objective: Objective, index: int, t: Translator) -> str:
+    name = parameter_names(objective)[index]
+    if name == "w":
+        name = t("axis.weight", feature=feature_names(objective.data, 26)[0])
+    elif name == "b":
+        name = t("axis.intercept")
+    return t("axis.standardised", name=name) if objective.standardize else name

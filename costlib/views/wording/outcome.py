@@ -1,0 +1,56 @@
+"""How a run ended, for the app and for the offline page alike."""
+
+from dataclasses import replace
+from html import escape
+
+from costlib.core.arrays import Array
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.finding import Finding
+from costlib.core.objective import Objective
+from costlib.text import Message, Translator
+from costlib.views.wording.equation import equation
+from costlib.views.wording.names import unit
+
+
+def equation_cards(run: Run, t: Translator) -> str:
+    """HTML: the fitted equation beside the exact optimum's."""
+    objective, best = run.objective, run.verdict.best
+    fitted, exact = [t("equation.diverged")], [t("equation.none")]
+    if run.status != "diverged":
+        fitted = equation(run.model, objective.data, t)
+    if best.attained:
+        exact = equation(best.model, objective.data, t)
+    kind = "best_found" if not best.certain else "exact" if best.attained else "infimum"
+    last, ideal = t("equation.fitted", count=len(run.costs) - 1), t(f"equation.{kind}")
+    symbol = t("readout.objective") if objective.l2 else "J ="
+    cards = (
+        _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], objective, t)}", fitted),
+        _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, objective, t)}", exact),
+    )
+    flat = not objective.problem.cost.smooth and run.status == "converged" and fitted != exact
+    remark = f"<small>{escape(t('equation.flat_floor'))}</small>" if flat else ""
+    return f'<div class="cs-equations">{"".join(cards)}</div>{remark}'
+
+
+def cost_text(cost: float, objective: Objective, t: Translator) -> str:
+    return f"{t.number(cost)} {unit(objective.cost, objective.log_base, t)}".strip()
+
+
+def rate_text(run: Run, t: Translator) -> str:
+    first = t.number(run.learning_rate)
+    return first if run.decay == 1 else f"{first} → {t.number(run.learning_rate * run.decay)}"
+
+
+def in_table_lines(finding: Finding, run: Run, lines: Array | None) -> Message:
+    """A finding's sentence, with rows numbered as `lines` numbers the user's table."""
+    if lines is None or not finding.rows:
+        return finding.message
+    rows = lines[run.objective.data.rows[list(finding.rows)]].tolist()
+    return replace(finding.message, values={**finding.message.values, "rows": rows})
+
+
+def _card(kind: str, title: str, lines: list[str]) -> str:
+    # A sign that was left behind at the end of a line would make its term look positive.
+    unbroken = (line.replace(" − ", " −\u00a0").replace(" + ", " +\u00a0") for line in lines)
+    body = "".join(f"<div>{escape(line)}</div>" for line in unbroken)
+    return f'<div class="cs-equation cs-is-{kind}"><small>{escape(title)}</small>{body}</div>'
