@@ -1,7 +1,6 @@
 """What descent minimises: a cost on a data set, plus any penalty."""
 
 import math
-from typing import Any
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
@@ -92,10 +91,6 @@ class Objective:
     def constant_cost(self) -> float:
         """J₀, the cost of the best constant prediction."""
         return float(self.problem.value(best_constant(self.problem)))
-
-    def changed(self, **changes: Any) -> "Objective":
-        names = "data", "cost", "log_base", "standardize", "l2", "delta"
-        return Objective(**{name: getattr(self, name) for name in names} | changes)
 
     def checked(self, params: ArrayLike, name: str = "params") -> Array:
         flat = np.ravel(finite_array(params, name))

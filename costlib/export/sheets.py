@@ -55,7 +55,8 @@ def _class_columns(objective: Objective, chances: Array, t: Translator) -> Colum
     labels = np.array(classes.labels, dtype=object)
     if len(chances) == 1:
         positive = classes.positive or 0
-        foretold, picked = [labels[positive]], np.where(chances[0] > 0.5, positive, 1 - positive)
+        border = objective.problem.cost.link(np.zeros(1)).value
+        foretold, picked = [labels[positive]], np.where(chances[0] > border, positive, 1 - positive)
     else:
         foretold, picked = list(labels), chances.argmax(axis=0)
     # Classes such as −1 and 1 are numbers still, and must not be marked as text.

@@ -23,7 +23,7 @@ _RUNS = [
     ("#8f7400", "#e8d44d"),
     ("#007f92", "#4fd6e6"),
 ]
-_TERRAIN = [
+_HEIGHTS = [
     ("#fbf8e2", "#7597b3"),
     ("#dceee9", "#58779f"),
     ("#b5d3e4", "#445c8b"),
@@ -34,13 +34,13 @@ _TERRAIN = [
 BANDS = 13
 
 
-def _terrain_at(share: float, theme: int) -> str:
-    stops = np.array([list(bytes.fromhex(pair[theme][1:])) for pair in _TERRAIN])
+def _height_colour(share: float, theme: int) -> str:
+    stops = np.array([list(bytes.fromhex(pair[theme][1:])) for pair in _HEIGHTS])
     places = np.linspace(0, 1, len(stops))
     return "#" + bytes(round(np.interp(share, places, channel)) for channel in stops.T).hex()
 
 
-_BAND_COLOURS = [(_terrain_at(at, 0), _terrain_at(at, 1)) for at in np.linspace(0, 1, BANDS)]
+_BAND_COLOURS = [(_height_colour(at, 0), _height_colour(at, 1)) for at in np.linspace(0, 1, BANDS)]
 
 PALETTE: dict[str, tuple[str, str]] = {
     "current": _RUNS[0],
@@ -55,12 +55,12 @@ PALETTE: dict[str, tuple[str, str]] = {
     **{f"class{k}": pair for k, pair in enumerate(_CLASSES)},
     **{f"run{k}": pair for k, pair in enumerate(_RUNS)},
     **{f"band{k}": pair for k, pair in enumerate(_BAND_COLOURS)},
-    **{f"terrain{k}": pair for k, pair in enumerate(_TERRAIN)},
+    **{f"height{k}": pair for k, pair in enumerate(_HEIGHTS)},
 }
 
 #: Plotly's names for the shapes in `stage/layers/marks.js`.
 SHAPES = ("circle", "triangle-up", "square", "diamond", "triangle-down", "x", "pentagon")
-TERRAIN_SCALE = [[k / (len(_TERRAIN) - 1), f"@terrain{k}"] for k in range(len(_TERRAIN))]
+HEIGHTS_SCALE = [[k / (len(_HEIGHTS) - 1), f"@height{k}"] for k in range(len(_HEIGHTS))]
 BANDED_SCALE = [[(k + edge) / BANDS, f"@band{k}"] for k in range(BANDS) for edge in (0, 1)]
 
 

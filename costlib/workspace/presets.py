@@ -24,8 +24,8 @@ def preset(name: str, results: Results) -> Runs:
 def why_not(name: str, results: Results) -> str | None:
     regression = results.workspace.settings.task == "regression"
     if name in ("mse_mae", "half") and not regression:
-        return "classic.needs_numbers"
-    return "classic.needs_classes" if name == "bases" and regression else None
+        return "preset.needs_numbers"
+    return "preset.needs_classes" if name == "bases" and regression else None
 
 
 def point_of(name: str, results: Results) -> str:
@@ -33,8 +33,8 @@ def point_of(name: str, results: Results) -> str:
     if name == "rates":
         _, right, large = map(results.run, results.workspace.comparison)
         if large.costs[-1] <= right.costs[-1] and not right.verdict.best.attained:
-            return "classic.rates.point_separable"
-    return f"classic.{name}.point"
+            return "preset.rates.point_separable"
+    return f"preset.{name}.point"
 
 
 def _pinned(results: Results, base: Settings, share: float = 1.0) -> Settings:

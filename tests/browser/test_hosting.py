@@ -1,10 +1,13 @@
 """The app as a host serves it: cold, under a base path, in a sandboxed frame."""
 
+import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from tests.browser.harness import StageDriver, running_app
+from costlib.tables import reading_memory
+from costlib.workspace.memory.budget import PROCESS_BYTES
+from tests.browser.harness import ROOT, StageDriver, running_app, type_in, upload
 
 SANDBOX = "allow-forms allow-modals allow-popups allow-same-origin allow-scripts allow-downloads"
 NOTE_WRITES = """
@@ -16,6 +19,17 @@ def note(event, arguments):
         print(arguments[0], file=log)
 
 sys.addaudithook(note)
+"""
+NOTE_THREADS = """
+import sys, threading, time
+
+def note(log=open({log!r}, "w", buffering=1)):
+    while not time.sleep(0.5):
+        if "costlib.ui.shell" in sys.modules:
+            from threadpoolctl import threadpool_info
+            print({{pool["num_threads"] for pool in threadpool_info()}}, file=log)
+
+threading.Thread(target=note, daemon=True).start()
 """
 
 
@@ -57,3 +71,39 @@ def test_an_upload_touches_no_disk(visit, tmp_path, monkeypatch):
         page.locator("[data-testid=stSidebar] input[type=file]").set_input_files(file)
         page.get_by_role("link", name="000 rows").wait_for()
         assert (tmp_path / "writes").read_text() == before
+
+
+def test_the_app_itself_sets_one_blas_thread(visit, tmp_path, monkeypatch):
+    log = tmp_path / "threads"
+    (tmp_path / "sitecustomize.py").write_text(NOTE_THREADS.format(log=str(log)))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with running_app() as (address, _):
+        page = visit(address)
+        StageDriver(page).ready()
+        page.wait_for_timeout(1500)
+    assert log.read_text().split()[-1] == "{1}"
+
+
+def test_a_full_server_says_so_and_frees_a_dropped_session_on_time(visit, monkeypatch):
+    """There is room to read and hold one such file, and not two."""
+    content = b"x,y\n" + b"".join(b"%d.5,%d.25\n" % (k % 977, k) for k in range(400_000))
+    needed = max(len(content) + reading_memory(content), 66_000_000 + 3 * len(content))
+    monkeypatch.setenv("COSTSCAPE_MEMORY_BYTES", str(PROCESS_BYTES + needed + 5_000_000))
+    command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+    with running_app([*command, "--server.disconnectedSessionTTL=1"]) as (address, _):
+        first, second = visit(address), visit(address)
+        for page in (first, second):
+            StageDriver(page).ready()
+        upload(second, "far too large.csv", content * 15)
+        second.get_by_text("more memory than the server has").wait_for()
+        upload(first, "first.csv", content)
+        first.get_by_role("link", name="000 rows").wait_for()
+        upload(second, "second.csv", content)
+        second.get_by_text("The server is full").wait_for()
+        type_in(first, "Steps", 30)
+        first.keyboard.press("Enter")
+        StageDriver(first).until("data.steps === '30'")
+        first.close()
+        second.wait_for_timeout(8000)
+        upload(second, "second.csv", content)
+        second.get_by_role("link", name="000 rows").wait_for()

@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import costlib
 from tests.core.oracle import CLASSIFICATION, Case, random_case
@@ -61,3 +62,21 @@ def test_classes_that_a_cubic_parts_have_no_finite_minimum(seed):
     data = dataset(x, np.digitize(cubic, cuts)).polynomial(3)
     best = costlib.Objective(data, cost, standardize=bool(seed % 2)).minimum()
     assert (best.attained, best.cost, best.certain) == (False, 0, True)
+
+
+@pytest.mark.parametrize("far", [1e5, 1e7, 99_999_999, 1e11])
+@pytest.mark.parametrize("standardize", [True, False])
+def test_a_code_for_a_gap_among_the_features_does_not_pass_for_separation(far, standardize):
+    x, y = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+    near = LogisticRegression(C=np.inf, tol=1e-12).fit(np.reshape(x, (-1, 1)), y)
+    data = dataset([*x, far], [*y, 1])
+    best = costlib.Objective(data, "binary_cross_entropy", standardize=standardize).minimum()
+    assert best.attained
+    assert best.model.weights == pytest.approx(near.coef_[0], rel=1e-3)
+
+
+def test_small_differences_beside_a_large_offset_are_no_exact_fit():
+    x, y = np.arange(5.0), np.array([0.01, 0.03, 0.02, 0.05, 0.05])
+    least = np.mean((np.polyval(np.polyfit(x, y, 1), x) - y) ** 2)
+    best = costlib.Objective(dataset(x, 1.7e12 + y)).minimum()
+    assert best.cost == pytest.approx(least, rel=0.05)

@@ -219,3 +219,22 @@ def test_a_penalty_that_is_no_ridge_takes_the_general_path():
     lasso.fit(data.x, data.y)
     assert best.params == pytest.approx([*lasso.coef_, lasso.intercept_], abs=1e-5)
     assert not best.certain
+
+
+def test_a_loss_on_scores_that_only_tends_to_zero_has_no_minimum_on_separable_classes(monkeypatch):
+    class Boosting(Cost):
+        name, task = "boosting", "binary"
+        convex = smooth = nonnegative = True
+
+        def loss(self, y, p):
+            return np.exp((1 - 2 * y) * p.value)
+
+        def slope(self, y, p):
+            return (1 - 2 * y) * self.loss(y, p)
+
+        curvature = loss
+
+    monkeypatch.setitem(COSTS, "boosting", Boosting)
+    best = costlib.Objective(dataset([-2, -1, 1, 2], [0, 0, 1, 1]), "boosting").minimum()
+    assert (best.cost, best.attained) == (0, False)
+    assert costlib.cost("boosting", [1, 0], [2, -2]) == pytest.approx(np.exp(-2))

@@ -8,8 +8,8 @@ import pytest
 import costlib
 from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.diagnosis import cures
-from tests.core.oracle import random_case
-from tests.datasets import dataset, houses, random_data
+from tests.core.oracle import Case, random_case
+from tests.datasets import dataset, houses
 
 CASES = int(os.environ.get("PROPERTY_CASES", "420")) // 6
 OF_THE_OBJECTIVE = ("cost", "standardize", "l2")
@@ -110,19 +110,29 @@ def test_where_nothing_helps_there_is_no_button(monkeypatch):
     assert not any(finding.fix for finding in findings)
 
 
-def test_on_many_rows_cures_are_tried_on_a_sample_and_hold_for_all(monkeypatch):
-    objective = costlib.Objective(random_data("cross_entropy", 40_000, 3), "cross_entropy")
-    run, sizes, descend = (
-        costlib.descend(objective, learning_rate=1e-4, steps=100),
-        [],
-        cures.descend,
-    )
-    monkeypatch.setattr(
-        cures, "descend", lambda on, **more: sizes.append(len(on.data)) or descend(on, **more)
-    )
-    cure = first_cure(run)
-    assert 0 < max(sizes) < 10_000
-    assert costlib.descend(objective, **{"steps": 100, **cure}).status == "converged"
+def test_on_many_rows_one_odd_row_does_not_fool_the_cure():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(40_000, 2))
+    y, x[5, 0] = 3 * x[:, 0] + rng.normal(size=len(x)), 1e5
+    case, options = Case(x, y, "huber", standardize=False, l2=0), {}
+    run = run_of(case, options)
+    assert run.status == "out_of_steps"
+    cured = run_of(case, options | first_cure(run))
+    least = run.objective.minimum().cost
+    assert cured.costs[-1] - least <= (run.costs[-1] - least) / 2
+
+
+def test_a_far_start_does_not_loosen_the_test_on_a_constant_target():
+    objective = costlib.Objective(dataset([100, 200, 300, 400], [7] * 4), standardize=False)
+    run = costlib.descend(objective, start=[1000, 0])
+    assert (run.costs[-1] > 1, run.status) == (True, "out_of_steps")
+
+
+def test_a_rate_that_died_away_is_not_put_down_to_another_valley():
+    objective = costlib.Objective(dataset(range(1, 7), [0, 0, 1, 0, 1, 1]), "sigmoid_mse")
+    said = str(costlib.diagnose(costlib.descend(objective, learning_rate=1, decay=1e-15))[0])
+    assert "valley" not in said
+    assert "rate" in said
 
 
 def test_advice_to_use_mae_comes_with_an_optimiser_that_can():

@@ -5,11 +5,11 @@ from costlib.workspace.presets import PRESETS
 from tests.ui.driver import key, open_app, rerun, said, scenes, workspace
 
 
-def classic(name, sample=None):
+def preset(name, sample=None):
     app = open_app("compare")
     if sample:
         rerun(app.selectbox(key=key(app, "source")).set_value(f"sample:{sample}"))
-    return rerun(app.button(key=f"classic-{name}").click())
+    return rerun(app.button(key=f"preset-{name}").click())
 
 
 def kinds(app):
@@ -25,21 +25,21 @@ def test_it_opens_on_a_slow_a_right_and_a_diverging_rate():
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_each_classic_sets_up_runs_that_differ(name):
-    app = classic(name, "overlapping" if name == "bases" else None)
+def test_each_preset_sets_up_runs_that_differ(name):
+    app = preset(name, "overlapping" if name == "bases" else None)
     labels = [readout["label"] for readout in scenes(app)["compare"]["readouts"]]
     assert len(set(labels)) == len(workspace(app).comparison) > 1
 
 
 def test_other_objectives_get_a_landscape_each_and_share_the_fit():
-    assert kinds(classic("mse_mae")) == ["fit", "curve", "contour", "contour"]
+    assert kinds(preset("mse_mae")) == ["fit", "curve", "contour", "contour"]
 
 
 @pytest.mark.parametrize(
     ("name", "sample", "factor"), [("half", None, 0.5), ("bases", "overlapping", 1 / np.log(2))]
 )
 def test_at_one_pinned_rate_the_factor_shows_in_the_cost_and_the_step(name, sample, factor):
-    plain, scaled = scenes(classic(name, sample))["compare"]["tracks"]
+    plain, scaled = scenes(preset(name, sample))["compare"]["tracks"]
     assert scaled["costs"][0] == pytest.approx(factor * plain["costs"][0])
     assert scaled["params"][1] == pytest.approx(factor * np.array(plain["params"][1]), rel=1e-5)
 
@@ -56,10 +56,10 @@ def test_runs_can_be_edited_copied_up_to_six_and_removed():
 
 
 def test_momentum_beats_plain_descent_in_the_race():
-    plain, momentum, *_ = scenes(classic("optimizers"))["compare"]["tracks"]
+    plain, momentum, *_ = scenes(preset("optimizers"))["compare"]["tracks"]
     assert momentum["costs"][-1] < plain["costs"][-1] / 2
 
 
 def test_three_rates_says_so_where_no_rate_is_too_large():
-    assert "no bottom to overshoot" in said(classic("rates", "separable"))
-    assert "<td>oscillating" in said(classic("rates", "iris"))
+    assert "no bottom to overshoot" in said(preset("rates", "separable"))
+    assert "<td>oscillating" in said(preset("rates", "iris"))

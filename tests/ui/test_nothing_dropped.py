@@ -74,14 +74,14 @@ def test_a_comparison_does_not_stand_in_the_way_of_more_features():
 def test_a_comparison_that_ready_ones_replace_can_be_brought_back():
     app = go(with_own_comparison(open_app()), "compare")
     for name in ("scaling", "half"):
-        rerun(app.button(key=f"classic-{name}").click())
+        rerun(app.button(key=f"preset-{name}").click())
     assert steps_compared(rerun(app.button(key="bring-back").click())) == [77, 200, 200]
     assert "bring-back" not in [button.key for button in app.button]
 
 
 def test_a_ready_comparison_is_set_up_again_for_other_columns():
     app = go(upload(open_app(), "pupils.csv", PUPILS), "compare")
-    rerun(app.button(key="classic-scaling").click())
+    rerun(app.button(key="preset-scaling").click())
     go(select(go(app, "explorer"), "target", "grade"), "compare")
     assert [(run.cost, run.standardize) for run in workspace(app).comparison] == [
         ("mse", False),

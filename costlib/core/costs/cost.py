@@ -41,7 +41,7 @@ class Cost:
     #: Whether it has a `curvature` everywhere, and a bound on that, if there is one.
     smooth: ClassVar[bool] = False
     max_curvature: ClassVar[float | None] = None
-    #: Whether it is `factor`·(score − y)².
+    #: Whether it is a multiple of (score − y)². It must then be `smooth`, with a `max_curvature`.
     quadratic: ClassVar[bool] = False
     #: Whether it is its `corner` and nothing else.
     piecewise_linear: ClassVar[bool] = False

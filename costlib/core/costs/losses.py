@@ -37,7 +37,8 @@ def loss(
     for label, values in (("y_true", truth), ("y_pred", predicted)):
         if np.abs(values).max() > LARGEST_VALUE:
             raise InputError("error.too_large", column=label, limit=LARGEST_VALUE)
-        if chosen.task != "regression" and (values.min() < 0 or values.max() > 1):
+        is_score = label == "y_pred" and not chosen.link.saturates
+        if chosen.task != "regression" and not is_score and (values.min() < 0 or values.max() > 1):
             raise InputError("error.not_probabilities", name=label)
         if chosen.task == "multiclass" and np.abs(values.sum(axis=0) - 1).max() > _SUM_TOLERANCE:
             raise InputError("error.not_distribution", name=label)

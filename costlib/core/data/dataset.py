@@ -134,10 +134,6 @@ class Dataset:
             check_size(term, values)
         return replace(self, design=_with_ones(x), features=terms, powers=powers)
 
-    def take(self, examples: Array) -> Dataset:
-        picked = self.design[:, examples], self.y[examples], self.rows[examples]
-        return replace(self, design=picked[0], y=picked[1], rows=picked[2])
-
     def feature_names(self, rename: Callable[[str], str]) -> list[str]:
         """The features' names, with `rename` applied inside each power and product."""
         names = [rename(name) for name in self.features[: self.inputs]]

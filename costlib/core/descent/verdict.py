@@ -61,7 +61,9 @@ def arrival(costs: Array, level: float) -> int | None:
 def _span(objective: Objective, least: float, first: float, share: float, rounding: float) -> float:
     constant = objective.constant_cost
     if abs(constant) <= rounding:
-        return max(1e-3 * abs(first), rounding, 1e-300)
+        # The target is constant. A start of the visitor's own must not loosen the test.
+        at_zero = abs(float(objective.problem.value(objective.problem.family.start())))
+        return max(1e-3 * (at_zero or min(abs(first), 1.0)), rounding, 1e-300)
     if constant - least > share * abs(constant):
         return constant - least
     floor = max(share * typical_constant_loss(objective.problem), 1e-9 * abs(constant))

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
+from costlib.core.costs.links import Sigmoid
 from costlib.core.descent.auto_rate import choose_rate
 from costlib.core.descent.examples import examine
 from costlib.core.descent.optimizers import Gd
@@ -85,14 +86,16 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
 def _slow(run: Run, gap: float) -> Finding:
     steps = len(run.costs) - 1
     values = {"gap": gap, "count": steps, "rate": run.learning_rate}
-    if run.plan.optimizer.needs_hessian and run.rates[-1] >= 1 and steps > 20:
+    late, whole = np.ptp(run.costs[steps // 2 :]), np.ptp(run.costs)
+    falling = run.costs[steps // 2] - run.costs[-1] > 0.01 * gap
+    if run.plan.optimizer.needs_hessian and run.rates[-1] >= 1 and steps > 20 and not falling:
         return finding("slow.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, **values)
     if _is_on_a_plateau(run, gap):
         steeper = other_costs(run.objective.problem.cost.steeper_alternatives, run.plan.optimizer)
         told = finding("slow.plateau", {"start": None, **AUTOMATIC_RATE}, **values)
         return replace(told, alternatives=steeper)
-    late, whole = np.ptp(run.costs[steps // 2 :]), np.ptp(run.costs)
-    if steps > 20 and late < 1e-6 * min(gap, whole) and not run.objective.problem.cost.convex:
+    stopped = steps > 20 and late < 1e-6 * min(gap, whole)
+    if stopped and not run.objective.problem.cost.convex and _is_level(run):
         return finding("slow.settled", {}, **values)
     if not run.is_automatic:
         better, decay = choose_rate(run.objective, run.plan, None)
@@ -107,13 +110,18 @@ def _slow(run: Run, gap: float) -> Finding:
     return finding("slow.steps", {"steps": max(5 * steps, 200)}, **values)
 
 
+def _is_level(run: Run) -> bool:
+    first, last = run.objective.problem.value_and_gradient(run.params[[0, -1]])[1]
+    return bool(np.abs(last).max() < 1e-4 * np.abs(first).max())
+
+
 def _is_on_a_plateau(run: Run, gap: float) -> bool:
     """Barely moving, with most of the cost in examples for which the sigmoid is flat."""
     level = (
         gap > 0.2 * run.verdict.span and run.costs[len(run.costs) // 2] - run.costs[-1] < gap / 50
     )
     problem = run.objective.problem
-    if problem.cost.convex or not problem.is_classifier or not level:
+    if problem.cost.convex or problem.cost.link is not Sigmoid or not level:
         return False
     end = examine(run.objective, run.params[-1])
     saturated = np.abs(end.predictions.ravel() - 0.5) > 0.4

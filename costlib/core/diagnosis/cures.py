@@ -20,19 +20,14 @@ from costlib.core.objective import Objective
 #: Gives the run that a fix leads to. The app has its own, whose runs it keeps.
 Attempt = Callable[[Fix], Run]
 
-_MOST_WORK = MAX_WORK / 4
-# What Python adds to each step, in multiplications.
-_STEP_OVERHEAD = 50_000
-# Where one step takes more than this, cures are tried on a sample of the rows.
-_LARGEST_STEP_WORK = 300_000
+_MOST_WORK = MAX_WORK
+# What Python and the choice of a rate add to each step, in multiplications.
+_STEP_OVERHEAD = 400_000
 
 
 class Cures:
     def __init__(self, run: Run, attempt: Attempt | None = None) -> None:
-        self._run, self._trial_run = run, run
-        if run.objective.problem.fast_rows.work > _LARGEST_STEP_WORK:
-            self._trial_run, attempt = rerun(run, {}, _on_a_sample(run.objective)), None
-        self._attempt = attempt or partial(rerun, self._trial_run)
+        self._run, self._attempt = run, attempt or partial(_rerun, run)
         self._spent = 0.0
         self._tried: dict[str, float] = {}
 
@@ -48,12 +43,12 @@ class Cures:
             if self._left_after(fix) <= (0.5 if once and "batch_size" not in fix else 0):
                 return fix
         best, run = min(candidates, key=self._left_after, default={}), self._run
-        has_shortcut = run.verdict.best.attained and self._trial_run is run
-        can_grow = run.plan.steps < MAX_SHOWN_STEPS or not has_shortcut
+        attained = run.verdict.best.attained
+        can_grow = run.plan.steps < self._most_steps(_arguments(run)) or not attained
         if best and self._left_after(best) <= 0.5 and can_grow:
             return best
         self._spent = 0.0
-        shortcuts = self._from_the_minimum() if has_shortcut else ()
+        shortcuts = self._from_the_minimum() if attained else ()
         return next((fix for fix in shortcuts if not self._left_after(fix)), {})
 
     def if_it_helps(self, suggested: Fix) -> Fix:
@@ -77,11 +72,14 @@ class Cures:
         yield {"optimizer": Newton.name if cost.smooth else Gd.name, **base, "start": None}
         long = {**base, "steps": MAX_SHOWN_STEPS}
         yield from ({"optimizer": rule.name, **long} for rule in (Momentum, Adam))
-        if self._trial_run is run:
-            # A corner needs one rate to get near, and a far smaller one for the last stretch.
-            onward = tuple(run.params[run.costs.argmin()].tolist())
-            same_space = {"standardize": objective.standardize, "start": onward}
-            yield {"optimizer": Adam.name, **long, **same_space}
+        # A corner needs one rate to get near, and a far smaller one for the last stretch.
+        onward = tuple(run.params[run.costs.argmin()].tolist())
+        yield {
+            "optimizer": Adam.name,
+            **long,
+            "standardize": objective.standardize,
+            "start": onward,
+        }
 
     def _from_the_minimum(self) -> Iterator[Fix]:
         """For a valley that no descent gets into, or a corner too narrow for any to follow."""
@@ -95,11 +93,14 @@ class Cures:
     def _trimmed(self, fix: Fix) -> Fix:
         """Without what the run has already, and with no more steps than it may take."""
         run, changes = self._run, dict[str, Any](fix)
-        now = {**arguments(run), "standardize": run.objective.standardize}
-        optimizer, batch = (changes.get(name, now[name]) for name in ("optimizer", "batch_size"))
-        most = min(most_steps(run.objective, optimizer, batch), max(MAX_SHOWN_STEPS, now["steps"]))
-        changes["steps"] = min(changes.get("steps", now["steps"]), most)
+        now = {**_arguments(run), "standardize": run.objective.standardize}
+        changes["steps"] = min(changes.get("steps", now["steps"]), self._most_steps(now | changes))
         return {name: value for name, value in changes.items() if value != now[name]}
+
+    def _most_steps(self, wanted: dict[str, Any]) -> int:
+        """On large data a third of what a run may take, so that several can be tried."""
+        most = most_steps(self._run.objective, wanted["optimizer"], wanted["batch_size"])
+        return min(max(most // 3, 1), max(MAX_SHOWN_STEPS, self._run.plan.steps))
 
     def _left_after(self, fix: Fix) -> float:
         """The share of the way to the minimum that the fix leaves: 0 if the run then converges."""
@@ -108,11 +109,10 @@ class Cures:
         return self._tried[name]
 
     def _try(self, fix: Fix) -> float:
-        before, verdict = self._trial_run, self._trial_run.verdict
-        wanted: Any = {**arguments(before), **fix}
+        before, verdict = self._run, self._run.verdict
+        wanted: Any = {**_arguments(before), **fix}
         each = step_work(before.objective.problem, wanted["optimizer"], wanted["batch_size"])
-        # Choosing a rate counts as much as the descent.
-        work = 2 * wanted["steps"] * (each + _STEP_OVERHEAD)
+        work = wanted["steps"] * (each + _STEP_OVERHEAD)
         if self._spent + work > _MOST_WORK:
             return np.inf
         self._spent += work
@@ -129,7 +129,7 @@ class Cures:
         return float(after.costs[-1] - verdict.best.cost) / left if left > 0 else np.inf
 
 
-def arguments(run: Run) -> dict[str, Any]:
+def _arguments(run: Run) -> dict[str, Any]:
     """Those of `descend` that made the run, but for its optimiser's settings."""
     plan = run.plan
     return {
@@ -143,19 +143,11 @@ def arguments(run: Run) -> dict[str, Any]:
     }
 
 
-def rerun(run: Run, fix: Fix, objective: Objective | None = None) -> Run:
-    changes, objective = dict(fix), objective or run.objective
-    if changes.pop("standardize", objective.standardize) != objective.standardize:
-        objective = objective.changed(standardize=not objective.standardize)
+def _rerun(run: Run, fix: Fix) -> Run:
+    changes, objective = dict(fix), run.objective
+    if changes.pop("standardize", False):
+        objective = Objective(
+            objective.data, objective.cost, objective.log_base, delta=objective.delta
+        )
     settings = {} if "optimizer" in changes else asdict(run.plan.optimizer)
-    return descend(objective, **{**arguments(run), **changes, **settings})
-
-
-def _on_a_sample(objective: Objective) -> Objective:
-    problem = objective.problem
-    rows = problem.rows
-    size = min(max(len(rows) * _LARGEST_STEP_WORK // 3 // rows.work, 10 * problem.size), len(rows))
-    chosen = np.random.default_rng(0).choice(len(rows), size, replace=False)
-    if problem.is_classifier:
-        chosen = np.union1d(chosen, np.unique(objective.data.y, return_index=True)[1])
-    return objective.changed(data=objective.data.take(chosen))
+    return descend(objective, **{**_arguments(run), **changes, **settings})

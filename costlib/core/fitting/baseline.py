@@ -17,7 +17,9 @@ def rounding_cost(problem: Problem) -> float:
     cost, largest = problem.cost, np.abs(problem.rows.targets).max(keepdims=True)
     if not cost.in_target_units:
         return 1e-15 * problem.per_nat * (1 if problem.is_classifier else 1 + 30 * largest.item())
-    blurred = cost.link(1e-14 * largest * np.array([-1.0, 0.0, 1.0]))
+    # Beside a large offset, the targets' own differences must not pass for rounding.
+    blur = np.clip(1e-4 * np.ptp(problem.rows.targets) or np.inf, 2e-16 * largest, 1e-14 * largest)
+    blurred = cost.link(blur * np.array([-1.0, 0.0, 1.0]))
     return problem.per_nat * float(np.ptp(cost.loss(np.zeros((1, 1)), blurred)))
 
 

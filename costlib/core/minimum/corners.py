@@ -66,7 +66,9 @@ def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
         dual = linprog(short / size, A_eq=design, b_eq=np.zeros(len(design)), bounds=slopes)
         if dual.success:
             params, solved = params + size * dual.eqlin.marginals, True
-    return Solution(params, search.value(problem, params), certain=solved)
+    # Beside one far-out row on a level side, the others differ by less than the tolerance.
+    hidden = not slopes.all() and (design**2).sum(axis=0).max() > (1 - 1e-9) * design.shape[1]
+    return Solution(params, search.value(problem, params), certain=solved and not hidden)
 
 
 def narrow_the_corner(problem: Problem, params: Array, search: Search) -> Solution:

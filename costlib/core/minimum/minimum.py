@@ -10,11 +10,12 @@ from costlib.core.fitting.model import Model
 from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
 from costlib.core.minimum.quasi_newton import quasi_newton
-from costlib.core.minimum.search import Search
+from costlib.core.minimum.search import Search, Solution
 from costlib.core.minimum.solvers import solve
 from costlib.core.minimum.whitening import Whitening
 
 _SLOW_ROWS = 20_000
+_LARGEST_SECOND_LOOK, _NO_PULL = 2_000_000, 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,25 +35,51 @@ class Minimum:
 
 
 def find_minimum(problem: Problem) -> Minimum:
-    search = Search(problem.rows.work)
     level, redundant = np.empty((0, problem.family.width)), np.empty(0, int)
     with np.errstate(all="ignore"):
         if problem.penalty.is_ridge:
             whitening = Whitening.of(problem)
-            found = solve(whitening.whitened(problem), search)
-            params, cost = whitening.restore(found.params), found.value * problem.per_nat
+            found = _solve_whitened(problem, whitening)
             # A penalty tells apart parameters that give the same scores.
             if not problem.penalty.strength:
                 level, redundant = whitening.level_moves(), whitening.redundant_features()
-            # Of equally good minima, the one nearest to zero: that is where plain descent ends.
-            params = (params - params @ level.T @ level).ravel()
         else:
-            found = quasi_newton(problem, best_constant(problem), search)
-            params, cost = found.params, found.value
-    exact = abs(cost) <= rounding_cost(problem) and problem.cost.nonnegative
+            found = quasi_newton(problem, best_constant(problem), Search(problem.rows.work))
+    # Of equally good minima, the one nearest to zero: that is where plain descent ends.
+    shaped = problem.family.shaped(found.params)
+    params = read_only((shaped - shaped @ level.T @ level).ravel())
+    exact = abs(found.value) <= rounding_cost(problem) and problem.cost.nonnegative
     status = found.attained, found.certain or exact
-    model = problem.model(params)
-    return Minimum(0.0 if exact else cost, read_only(params), model, *status, level, redundant)
+    cost = 0.0 if exact else found.value
+    return Minimum(cost, params, problem.model(params), *status, level, redundant)
+
+
+def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
+    found = solve(whitening.whitened(problem), Search(problem.rows.work))
+    params, value = whitening.restore(found.params).ravel(), found.value * problem.per_nat
+    found = replace(found, params=params, value=value)
+    settled = found.attained and (found.certain or not problem.is_classifier)
+    if settled or not value or not problem.cost.convex or problem.penalty.strength:
+        return found
+    # One far-out row can pass for separation, and hide the others from Newton's method. If the
+    # rows that still pull pin down every parameter, and have a minimum, so has the whole.
+    rows = problem.rows
+    if rows.design.size > _LARGEST_SECOND_LOOK:
+        return found
+    slopes = problem.cost.slope(rows.targets, problem.cost.link(problem.scores(params)))
+    pulling = np.flatnonzero(np.abs(slopes).max(axis=0) > _NO_PULL)
+    if not problem.size < len(pulling) * problem.family.outputs < slopes.size:
+        return found
+    rest = problem.on(rows.take(pulling))
+    if len((finer := Whitening.of(rest)).null) > len(whitening.null):
+        return found
+    if not (inner := _solve_whitened(rest, finer)).attained:
+        return found
+    whole = float(problem.value(inner.params))
+    if whole > value * (1 + 1e-9):
+        return replace(found, attained=True)
+    others_cost_nothing = whole <= inner.value * len(pulling) / len(rows) * (1 + 1e-9)
+    return Solution(inner.params, whole, inner.certain and others_cost_nothing)
 
 
 def is_slow_to_find(problem: Problem) -> bool:

@@ -68,7 +68,7 @@ def _along(
 
 
 def _finish(problem: Problem, found: Solution, step: Array) -> Solution:
-    if problem.cost.link.saturates and not problem.penalty.strength:
+    if not problem.cost.in_target_units and not problem.penalty.strength:
         blocks = problem.rows.blocks(problem.family.outputs)
         if max(np.abs(problem.scores(step, block)).max() for block in blocks) > _RUNAWAY_SCORE:
             return Solution(found.params, found.value, found.certain, attained=False)

@@ -4,7 +4,6 @@ import numpy as np
 from scipy.optimize import linprog
 
 from costlib.core.arrays import Array
-from costlib.core.costs.links import Prediction
 from costlib.core.fitting.problem import Problem
 from costlib.core.fitting.rows import Rows
 from costlib.core.minimum.search import Solution
@@ -40,10 +39,12 @@ def look_for_separation(problem: Problem) -> Solution | None:
 
 def _can_separate(problem: Problem) -> bool:
     cost = problem.cost
-    if not problem.is_classifier or not cost.link.saturates or problem.penalty.strength:
+    if not problem.is_classifier or problem.penalty.strength:
         return False
     truths = np.eye(2)[:1] if problem.family.outputs == 1 else np.eye(problem.family.outputs)
-    return cost.nonnegative and not cost.loss(truths, Prediction(truths)).any()
+    near, far = (cost.loss(truths, cost.link(by * (2 * truths - 1))).sum(0) for by in (8, 700))
+    # Only a loss that tends to 0, and never gets there.
+    return cost.nonnegative and bool((near > 0).all() and (far < 1e-200).all())
 
 
 def _least_margin(problem: Problem, params: Array) -> float:

@@ -68,7 +68,9 @@ def _downhill(problem: Problem, start: Array, search: Search) -> Solution:
 def _least_squares(problem: Problem) -> Array:
     """The normal equations are safe here: whitening has made their matrix nearly the identity."""
     design, y = problem.rows.design, problem.rows.targets[0]
-    ridge = problem.penalty.hessian(problem.family.is_weight) / 2 / problem.cost.factor
+    cost, zero = problem.cost, np.zeros((1, 1))
+    bend = 2 * cost.loss(zero, cost.link(zero + 1)).item() if cost.quadratic else 2
+    ridge = problem.penalty.hessian(problem.family.is_weight) / bend
     params = np.linalg.solve(design @ design.T / len(y) + ridge, design @ (y - y.mean()) / len(y))
     params[-1] += y.mean()
     return params

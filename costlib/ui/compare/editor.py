@@ -25,14 +25,14 @@ def set_up_if_empty() -> None:
 
 def preset_picker(results: Results) -> None:
     t, current = results.t, results.workspace.preset
-    with st.container(horizontal=True, gap="xsmall", key="classics"):
+    with st.container(horizontal=True, gap="xsmall", key="presets"):
         for name in PRESETS:
             reason = why_not(name, results)
-            label = t(f"classic.{name}.name")
+            label = t(f"preset.{name}.name")
             action(
                 # A finger cannot hover, so the reason is in the label too.
                 t(f"{reason}_short", name=label) if reason else label,
-                f"classic-{name}",
+                f"preset-{name}",
                 partial(state.change, partial(_with_preset, name)),
                 type="primary" if name == current else "secondary",
                 disabled=bool(reason),

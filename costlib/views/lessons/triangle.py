@@ -10,7 +10,7 @@ from costlib.core.costs.distributions import Distribution
 from costlib.core.costs.losses import loss
 from costlib.text import Translator
 from costlib.views.lessons import parts
-from costlib.views.palette import TERRAIN_SCALE
+from costlib.views.palette import HEIGHTS_SCALE
 from costlib.views.panels.style import axis, flat_figure
 from costlib.views.wire import Json, typed_array
 
@@ -57,7 +57,7 @@ def _colours(y: Distribution, t: Translator) -> Json:
         "type": "contour",
         **{"x0": 0, "dx": 1 / (_GRID - 1), "y0": 0, "dy": _HEIGHT / (_GRID - 1)},
         "z": typed_array(shades),
-        "colorscale": TERRAIN_SCALE,
+        "colorscale": HEIGHTS_SCALE,
         "contours": {"start": band, "end": _DARKEST * _SHADES_A_NAT, "size": band},
         "line": {"color": "@contour", "width": 0.7},
         "hoverinfo": "skip",

@@ -7,7 +7,7 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.landscape.landscape import Landscape
 from costlib.text import Translator
-from costlib.views.palette import BANDED_SCALE, BANDS, TERRAIN_SCALE
+from costlib.views.palette import BANDED_SCALE, BANDS, HEIGHTS_SCALE
 from costlib.views.panels.style import axis, base_layout, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, plot_text, spatial_text, typed_array
@@ -179,7 +179,7 @@ def _contours(track: Track, t: Translator) -> Json:
         "y0": land.v[0],
         "dy": np.ptp(land.v) / (len(land.v) - 1),
         "z": typed_array(shades),
-        "colorscale": TERRAIN_SCALE,
+        "colorscale": HEIGHTS_SCALE,
         "contours": {"start": band, "end": _TOP_SHADE - band / 2, "size": band},
         "line": {"color": "@contour", "width": 0.7, "smoothing": 0},
         "hoverinfo": "skip",
