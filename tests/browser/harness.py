@@ -116,6 +116,10 @@ class StageDriver:
 
 def choose(page, control, option):
     """Picks from a drop-down, both given by a part of their words."""
+    # Any scrolling closes a list, and a group that is unfolding scrolls.
+    page.wait_for_function(
+        "!document.getAnimations().some((each) => each.effect.target.matches('details'))"
+    )
     page.get_by_role("combobox", name=control).first.click()
     page.get_by_role("option", name=option).first.click()
 

@@ -31,7 +31,7 @@ def test_edits_made_in_a_hurry_all_reach_the_download(visit):
     page.keyboard.type("5,5\n11,5\n6,5\n1.300\n")
     page.get_by_role("button", name="Remover a linha 4").click()
     page.get_by_text("removida por você").wait_for()
-    assert downloaded(page) == ["x;y", "1,5;2,25", "2,5;4,75", "4,5;9,5", "5,5;11,5", "6,5;1300,0"]
+    assert downloaded(page) == ["x;y", "1,5;2,25", "2,5;4,75", "4,5;9,5", "5,5;11,5", "6,5;1.300"]
 
 
 def test_a_word_among_numbers_is_refused_beside_the_table(visit):

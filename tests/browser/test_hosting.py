@@ -94,7 +94,7 @@ def test_a_full_server_says_so_and_frees_a_dropped_session_on_time(visit, monkey
         first, second = visit(address), visit(address)
         for page in (first, second):
             StageDriver(page).ready()
-        upload(second, "far too large.csv", content * 15)
+        upload(second, "far too large.csv", content.replace(b"\n", b",1.5" * 20 + b"\n"))
         second.get_by_text("more memory than the server has").wait_for()
         upload(first, "first.csv", content)
         first.get_by_role("link", name="000 rows").wait_for()

@@ -24,7 +24,7 @@ class Section(StageDriver):
         super().__init__(page, within=page.locator(f".st-key-stage-{name}"))
         self.working = page.locator(f".st-key-working-{name}")
         # Whatever is above has taken its height by the time that the page's end has come.
-        page.locator(".st-key-explore").wait_for()
+        page.locator("[class*=st-key-explore-]").wait_for()
         expect(page.get_by_test_id("stage")).to_have_count(page.locator(_STAGES).count())
         self.root.evaluate("(root) => root.scrollIntoView({ block: 'center' })")
         self.ready()
