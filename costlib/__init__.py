@@ -20,6 +20,7 @@ from costlib.core.landscape.landscape import Landscape, landscape
 from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
 from costlib.tables import Table, read_table
+from costlib.workspace.first_run import explore
 
 if TYPE_CHECKING:
     import costlib.export as export
@@ -38,6 +39,7 @@ __all__ = [
     "cost",
     "descend",
     "diagnose",
+    "explore",
     "export",
     "figures",
     "landscape",

@@ -10,6 +10,7 @@ from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.run_controls import RunControls
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.data.uploads import data_drop_zone
+from costlib.ui.explorer.chosen import what_was_chosen
 from costlib.ui.explorer.data_summary import important_notes, summary_link
 from costlib.ui.explorer.scene import explorer_scene, explorer_stage, find_slow_minimum, plays_ahead
 from costlib.ui.explorer.verdict import show_findings
@@ -49,6 +50,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="headline"):
 
 with st.container(key="notices"):
     show_refusal(t)
+    what_was_chosen(results)
     important_notes(t)
 
 explorer_stage(scene)

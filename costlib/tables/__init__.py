@@ -3,7 +3,8 @@
 from costlib.tables.cells.columns import Column
 from costlib.tables.cells.numerals import parse_number
 from costlib.tables.cells.spellings import Spellings
-from costlib.tables.defaults import default_features, default_target, is_classification
+from costlib.tables.choosing.features import Features, choose_features
+from costlib.tables.choosing.target import is_classification, ranked_targets
 from costlib.tables.edits.original import with_file_details, with_file_spellings
 from costlib.tables.formats.memory import reading_memory
 from costlib.tables.formats.splitting import SEPARATORS
@@ -16,15 +17,16 @@ __all__ = [
     "SEPARATORS",
     "Column",
     "Dialect",
+    "Features",
     "Note",
     "Opening",
     "Skipped",
     "Spellings",
     "Table",
-    "default_features",
-    "default_target",
+    "choose_features",
     "is_classification",
     "parse_number",
+    "ranked_targets",
     "read_opening",
     "read_table",
     "reading_memory",

@@ -68,7 +68,7 @@ def read_table(
     options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
     options["usual_decimal"] = usual_decimal
     given = {name: value for name, value in options.items() if value is not None}
-    return replace(table, opening=opening, given=given)
+    return replace(table, opening=opening, given=given).with_date_order(None)
 
 
 def read_opening(source: Source, sheet: str | None = None) -> Opening:

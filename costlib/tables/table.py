@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ import pyarrow as pa
 from costlib.core.errors import InputError
 from costlib.tables.arrays import Integers
 from costlib.tables.cells.columns import Column, profile
+from costlib.tables.cells.dates import Order, order_taken
 from costlib.tables.cells.labels import read_labels
 from costlib.tables.cells.spellings import Spellings
 from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals
@@ -58,6 +59,10 @@ class Table:
     #: By column, the names that the reader tidied or made up. `with_file_spellings` finds them.
     written_names: Mapping[str, str] = field(default_factory=dict)
 
+    #: For dates like 03/04/2024; None is guessed. `as_written` uses no column as dates.
+    date_order: Order | Literal["as_written"] | None = None
+    units: Mapping[str, str] = field(default_factory=dict)
+
     @classmethod
     def from_frame(
         cls, frame: pd.DataFrame, lines: Sequence[int] | Integers | None = None
@@ -82,7 +87,7 @@ class Table:
         typed = pd.DataFrame(data, index=pd.RangeIndex(len(frame)), copy=False)
         numbered = np.arange(1, len(frame) + 1) if lines is None else np.asarray(lines, np.int64)
         table = cls(typed, profile(typed), numbered, tuple(notes))
-        return table.with_totals(np.flatnonzero(totals))
+        return table.with_totals(np.flatnonzero(totals)).with_date_order(None)
 
     @property
     def sheets(self) -> tuple[str, ...]:
@@ -107,6 +112,16 @@ class Table:
             lines = self.lines[positions[:LISTED]].tolist()
             notes.append(warning("totals", count=len(positions), lines=lines))
         return replace(self, notes=tuple(notes), total_rows=tuple(positions.tolist()))
+
+    def with_date_order(self, order: Order | Literal["as_written"] | None) -> "Table":
+        """The same table, with a note on each column whose days and months look alike."""
+        notes = [note for note in self.notes if not note.key.startswith("date.taken.")]
+        for name in (column.name for column in self.columns if column.kind == "date"):
+            cells = self.frame[name]
+            if order != "as_written" and (taken := order_taken(cells, order)):
+                values = {"column": name, "example": cells.loc[cells.first_valid_index()]}
+                notes.append(Note(f"date.taken.{taken}", values, important=True))
+        return replace(self, notes=tuple(notes), date_order=order)
 
     def without_rows(self, positions: Iterable[int]) -> "Table":
         kept = np.ones(len(self.frame), np.bool_)

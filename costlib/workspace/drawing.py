@@ -51,7 +51,7 @@ def editable_sketch(results: Results) -> Sketch | None:
         return None
     against_the_rest = bool(sketch.classes) and not {*sketch.classes} <= {*workspace.class_labels()}
     numeric = all(table.column(name).numeric for name in workspace.features)
-    if against_the_rest or not numeric or len(sketch.classes) > len(LETTERS):
+    if against_the_rest or not numeric or data.origins or len(sketch.classes) > len(LETTERS):
         return None
     if sketch.shape != "regions":
         return sketch

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from costlib.tables import Note
+from costlib.tables.arrays import Mask
 from costlib.text import Message, Translator
+from costlib.workspace.examples import gaps_of
 from costlib.workspace.workspace import Workspace
 
 MOST_RANGES = 60
@@ -27,10 +30,8 @@ class LeftOut:
 def lines_with_gaps(workspace: Workspace, t: Translator) -> list[LeftOut]:
     """By chosen column, so a line with two gaps is there twice."""
     source, found = workspace.source, []
-    for name in (*workspace.features, workspace.target):
-        if not source.table.column(name).gaps:
-            continue
-        lines = source.table.lines[source.table.frame[name].isna().to_numpy()]
+    for name, gaps in _gaps(workspace).items():
+        lines = source.table.lines[gaps]
         breaks = np.flatnonzero(np.diff(lines) > 1)
         firsts = lines[np.append(0, breaks + 1)[:MOST_RANGES]].tolist()
         lasts = lines[np.append(breaks, -1)[:MOST_RANGES]].tolist()
@@ -40,9 +41,16 @@ def lines_with_gaps(workspace: Workspace, t: Translator) -> list[LeftOut]:
 
 
 def count_with_gaps(workspace: Workspace) -> int:
-    table = workspace.source.table
-    names = [name for name in (*workspace.features, workspace.target) if table.column(name).gaps]
-    return int(table.frame[names].isna().to_numpy().any(axis=1).sum())
+    return int(np.logical_or.reduce(list(_gaps(workspace).values())).sum())
+
+
+def _gaps(workspace: Workspace) -> dict[str, Mask]:
+    """For the chosen columns that have any."""
+    source, target = workspace.source, workspace.target
+    columns = map(source.table.column, (*workspace.features, target))
+    doubtful = (column.name for column in columns if column.gaps or column.kind == "date")
+    found = {name: gaps_of(source, name, name != target) for name in doubtful}
+    return {name: gaps for name, gaps in found.items() if gaps.any()}
 
 
 def skipped_lines(workspace: Workspace) -> list[LeftOut]:
@@ -69,3 +77,19 @@ def uses_totals(workspace: Workspace) -> bool:
 def notes_that_apply(workspace: Workspace) -> list[Note]:
     notes = workspace.source.table.notes
     return [note for note in notes if not note.key.endswith(".totals") or uses_totals(workspace)]
+
+
+def notes_on_the_fit(workspace: Workspace) -> list[Note]:
+    """The important ones, but for those on the cells of columns that take no part."""
+    table, used = workspace.source.table, {*workspace.features, workspace.target}
+
+    def matters(note: Note) -> bool:
+        values: Any = note.values
+        named = [values["column"]] if "column" in values else values.get("columns", used)
+        # A note on a text column may be why it is not among the numbers.
+        columns = [column for column in table.columns if column.name in named]
+        return any(
+            each.name in used or not (each.numeric or each.kind == "date") for each in columns
+        )
+
+    return [note for note in notes_that_apply(workspace) if note.important and matters(note)]

@@ -18,7 +18,7 @@ def preset(name: str, results: Results) -> Runs:
     if reason := why_not(name, results):
         raise InputError(reason)
     plain = {"optimizer": "gd", "learning_rate": None, "decay": None, "batch_size": None}
-    return PRESETS[name](results, results.workspace.settings.changed(**plain))
+    return PRESETS[name](results, results.workspace.with_settings(**plain).settings)
 
 
 def why_not(name: str, results: Results) -> str | None:

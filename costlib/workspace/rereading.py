@@ -4,22 +4,23 @@ from contextlib import suppress
 from dataclasses import replace
 
 from costlib.core.errors import InputError
-from costlib.tables import default_features
 from costlib.text import ENGLISH
+from costlib.workspace.first_run import features_for, with_chosen_columns
 from costlib.workspace.results import Results
 from costlib.workspace.source import Source
 from costlib.workspace.workspace import Workspace
 
 
 def with_reread(old: Workspace, source: Source) -> Workspace:
+    source = replace(source, table=source.table.with_date_order(old.source.table.date_order))
     with suppress(InputError):
         kept = _with_same_columns(old, source)
         Results(kept, ENGLISH).check()
         return kept
-    fresh = Workspace.of_source(source)
+    fresh = with_chosen_columns(source)
     cost = (old if old.settings.task == fresh.settings.task else fresh).settings.cost
     settings = old.settings.changed(cost=cost, start=None, axes=None, delta=None)
-    return replace(fresh, settings=settings).carrying((), old)
+    return replace(fresh, settings=settings, is_tuned=old.is_tuned).carrying((), old)
 
 
 def _with_same_columns(old: Workspace, source: Source) -> Workspace:
@@ -33,4 +34,4 @@ def _with_same_columns(old: Workspace, source: Source) -> Workspace:
     moved = replace(old, source=source)
     if features and features == old.features:
         return moved
-    return moved.with_features(features or tuple(default_features(source.table, old.target)))
+    return moved.with_features(features or features_for(source, old.target).chosen)

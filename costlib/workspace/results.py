@@ -15,6 +15,7 @@ from costlib.core.errors import InputError
 from costlib.core.landscape.landscape import Landscape, shared_landscape
 from costlib.core.objective import Objective
 from costlib.text import Translator
+from costlib.workspace.examples import examples_of
 from costlib.workspace.settings import MAX_COMPARED, Settings
 from costlib.workspace.working_memory import working_memory
 from costlib.workspace.workspace import Workspace
@@ -149,7 +150,8 @@ class Results:
 
     def _data_key(self, settings: Settings) -> Hashable:
         workspace = self.workspace
-        language = self.t.language if workspace.source.translated else None
+        dated = any(workspace.source.table.column(n).kind == "date" for n in workspace.features)
+        language = self.t.language if workspace.source.translated or dated else None
         columns = workspace.features, workspace.target, self._positive(settings)
         return "dataset", columns, settings.degree, language
 
@@ -165,15 +167,9 @@ class Results:
         return workspace.positive
 
     def _encode(self, settings: Settings) -> Dataset:
-        workspace, source = self.workspace, self.workspace.source
-        frame = source.table.frame
-        shown = {name: source.shown_name(name, self.t) for name in frame.columns}
-        return Dataset.from_frame(
-            frame.rename(columns=shown) if source.translated else frame,
-            [shown.get(name, name) for name in workspace.features],
-            shown.get(workspace.target, workspace.target),
-            positive=self._positive(settings),
-        ).polynomial(settings.degree)
+        workspace, positive = self.workspace, self._positive(settings)
+        data = examples_of(workspace.source, workspace.features, workspace.target, positive, self.t)
+        return data.polynomial(settings.degree)
 
     def _check_complete(self) -> None:
         workspace, table = self.workspace, self.workspace.source.table

@@ -34,6 +34,15 @@ class Shelf:
                 return own
         return None
 
+    def find_sheet(self, content: bytes, sheet: str | None) -> Workspace | None:
+        """The latest of this workbook's tables to be read from that sheet. None is the guess."""
+        for own in reversed(self.kept.values()):
+            table = own.source.table
+            read_from = table.dialect.sheet if sheet else table.given.get("sheet")
+            if read_from == sheet and own.source.content == content:
+                return own
+        return None
+
     def put(self, new: Workspace, edit_of: Source | None = None) -> None:
         """An edit replaces what was edited. Anything else gets a place of its own."""
         if new.source.is_shared:
@@ -61,7 +70,7 @@ def is_untouched_sample(workspace: Workspace) -> bool:
 
 def _replaces(new: Workspace, kept: Workspace, edit_of: Source | None) -> bool:
     old, frame = kept.source, kept.source.table.frame
-    if old.name != new.source.name:
+    if (old.name, old.table.dialect.sheet) != (new.source.name, new.source.table.dialect.sheet):
         return False
     nothing_to_lose = old.kind == new.source.kind and (frame.empty or _chosen(kept) == _chosen(new))
     return old is edit_of or (nothing_to_lose and frame.equals(new.source.table.frame))

@@ -20,7 +20,11 @@ def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
     table = workspace.source.table
     rows = len(table.frame)
     columns = map(table.column, workspace.features)
-    inputs = sum(1 if column.numeric else max(column.distinct - 1, 1) for column in columns)
+    dated = table.date_order != "as_written"
+    inputs = sum(
+        1 if column.numeric or (dated and column.kind == "date") else max(column.distinct - 1, 1)
+        for column in columns
+    )
 
     def width(degree: int) -> int:
         # The core refuses more than these limits before it builds anything.

@@ -6,7 +6,7 @@ from typing import Any
 from costlib.core.data.columns import number_label
 from costlib.core.data.labels import label_order
 from costlib.samples import SAMPLES
-from costlib.tables import default_features, default_target, is_classification
+from costlib.tables import is_classification
 from costlib.workspace.settings import Settings
 from costlib.workspace.source import Source, sample_source
 
@@ -38,19 +38,14 @@ class Workspace:
     earlier_comparison: Choices | None = field(default=None, compare=False)
     #: The choices that a new label made impossible. They come back if it was only mistyped.
     before_new_label: Choices | None = field(default=None, compare=False)
+    #: Whether the settings are still those chosen for the columns, and so follow them.
+    is_tuned: bool = field(default=False, compare=False)
 
     @classmethod
     def of_sample(cls, name: str) -> "Workspace":
         sample = SAMPLES[name]
         settings = Settings().changed(**sample.settings)
         return cls(sample_source(name), sample.features, sample.target, settings=settings)
-
-    @classmethod
-    def of_source(cls, source: Source) -> "Workspace":
-        """With the columns and the cost that suit the table."""
-        target = default_target(source.table)
-        features = tuple(default_features(source.table, target))
-        return cls(source, features, target, settings=Settings(_fitting_cost(source, target)))
 
     @property
     def choices(self) -> Choices:
@@ -68,7 +63,12 @@ class Workspace:
 
     def with_settings(self, **changes: Any) -> "Workspace":
         suspended = None if "cost" in changes else self.before_new_label
-        return replace(self, settings=self.settings.changed(**changes), before_new_label=suspended)
+        settings = self.settings.changed(**changes)
+        if self.is_tuned and settings.optimizer != self.settings.optimizer:
+            # Newton's few steps would not do for another rule.
+            settings = settings.changed(**{"steps": max(settings.steps, Settings.steps), **changes})
+        is_tuned = self.is_tuned and settings == self.settings
+        return replace(self, settings=settings, before_new_label=suspended, is_tuned=is_tuned)
 
     def with_features(self, features: tuple[str, ...]) -> "Workspace":
         moved = replace(self, features=features).with_settings(start=None, axes=None, delta=None)
@@ -82,7 +82,7 @@ class Workspace:
     def with_target(self, target: str) -> "Workspace":
         """If the target was the only feature, the two change places."""
         features = tuple(name for name in self.features if name != target) or (self.target,)
-        fitting = Settings(_fitting_cost(self.source, target))
+        fitting = Settings(fitting_cost(self.source, target))
 
         def adapted(settings: Settings) -> Settings:
             """A start, a plane and a δ belong to the columns that they were chosen for."""
@@ -141,7 +141,7 @@ class Workspace:
         return sorted(values, key=label_order)
 
 
-def _fitting_cost(source: Source, target: str) -> str:
+def fitting_cost(source: Source, target: str) -> str:
     if not is_classification(source.table, target):
         return "mse"
     return "cross_entropy" if source.table.column(target).distinct > 2 else "binary_cross_entropy"

@@ -18,6 +18,7 @@ from costlib.samples import SAMPLES, sample_table
 from costlib.text.translator import ENGLISH
 from costlib.workspace import Canvas, Settings, Source, Workspace
 from costlib.workspace.drawing import blank, editable_sketch, with_points
+from costlib.workspace.first_run import with_chosen_columns
 from costlib.workspace.results import Results
 from costlib.workspace.table_edits import without_rows
 
@@ -49,7 +50,7 @@ ROUTES = {
 
 def uploaded(frame):
     table = frame if isinstance(frame, Table) else Table.from_frame(frame)
-    return Workspace.of_source(Source("upload", "mine.csv", table))
+    return with_chosen_columns(Source("upload", "mine.csv", table))
 
 
 def assert_same(opened, sent):

@@ -1,5 +1,6 @@
 import ast
 import io
+import os
 import subprocess
 import sys
 import zipfile
@@ -130,3 +131,15 @@ def test_newton_on_features_of_very_different_sizes():
     uneven = costlib.Objective(dataset(data.x * [1e8, 1], data.y), standardize=False)
     names = assert_repeats(costlib.descend(uneven, "newton", 0.5, steps=5))
     assert len(names["SCALE"]) == 3
+
+
+@pytest.mark.parametrize("language", ["en", "pt-BR"])
+def test_it_runs_where_the_output_is_cp1252(tmp_path, language):
+    frame = pd.DataFrame({"Δt": [1, 2, 3, 4], "類": ["≥ 5", "não", "≥ 5", "🙂"]})
+    run = costlib.explore(frame, "類")
+    script = tmp_path / "run.py"
+    script.write_text(costlib.export.script(run, language=language), encoding="utf-8")
+    windows = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, script], env=windows).decode("cp1252")
+    assert "não" in printed
+    assert float(printed.splitlines()[0].rpartition(": ")[2]) == pytest.approx(run.costs[-1])

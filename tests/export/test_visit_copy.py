@@ -12,6 +12,7 @@ from costlib.export.saved.visit_copy import SavedVisit, read_copy, write_copy
 from costlib.export.table_csv import table_csv
 from costlib.text import ENGLISH
 from costlib.workspace import Source, Workspace
+from costlib.workspace.first_run import with_chosen_columns
 from costlib.workspace.table_edits import with_typed
 from tests.export.test_saved import FIXTURES
 
@@ -20,7 +21,7 @@ EDITED = MARKS.removeprefix(b"Turma A\n").replace(b";3;7", b";3,25;7")
 
 
 def uploaded(name, content):
-    return Workspace.of_source(Source("upload", name, read_table(content), content=content))
+    return with_chosen_columns(Source("upload", name, read_table(content), content=content))
 
 
 def noise(name, rows):

@@ -5,7 +5,8 @@ import pytest
 from costlib import InputError, read_table
 from costlib.tables import read_opening
 from costlib.tables.edits.editing import with_cells
-from costlib.workspace import Source, Workspace
+from costlib.workspace import Source
+from costlib.workspace.first_run import with_chosen_columns
 from costlib.workspace.table_edits import without_rows
 
 FILE = (
@@ -150,7 +151,7 @@ CODES = b"cep,x,y\n01310100,1,2\n20040020,2,5\n30130010,4,6\n40020000,7,9\n"
 
 
 def test_codes_stay_text_when_the_one_with_a_leading_zero_is_removed():
-    workspace = Workspace.of_source(Source("upload", "a.csv", read_table(CODES)))
+    workspace = with_chosen_columns(Source("upload", "a.csv", read_table(CODES)))
     workspace = without_rows(workspace, [0], ".")
     assert workspace.source.table.frame["cep"].tolist() == ["20040020", "30130010", "40020000"]
 

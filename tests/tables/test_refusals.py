@@ -6,7 +6,7 @@ import pytest
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from costlib.core.progress import listening
-from costlib.tables import SEPARATORS, default_features, default_target, read_table, reader
+from costlib.tables import SEPARATORS, choose_features, ranked_targets, read_table, reader
 from tests.tables.reading import read, refusal
 
 
@@ -77,8 +77,8 @@ def test_any_text_gives_a_sound_table_or_an_input_error(seed):
             assert len(table.frame) == len(table.lines) > 0
             assert table.frame.columns.is_unique
             assert set(map(str, table.frame.dtypes)) <= {"float64", "str"}
-            target = default_target(table)
-            assert target not in default_features(table, target)
+            target = ranked_targets(table)[0]
+            assert target not in choose_features(table, target).chosen
         except InputError as error:
             key = error.key
             assert key.startswith("table.error.")

@@ -4,6 +4,7 @@ from costlib import InputError, read_table
 from costlib.text import ENGLISH
 from costlib.workspace import Source, Workspace
 from costlib.workspace.drawing import blank, editable_sketch
+from costlib.workspace.first_run import with_chosen_columns
 from costlib.workspace.left_out import MOST_RANGES, lines_with_gaps
 from costlib.workspace.results import Results
 from costlib.workspace.table_edits import with_typed, without_rows
@@ -26,7 +27,7 @@ def column(app, name):
 
 
 def uploaded(content):
-    return Workspace.of_source(Source("upload", "a.csv", read_table(content), content=content))
+    return with_chosen_columns(Source("upload", "a.csv", read_table(content), content=content))
 
 
 def test_the_preview_has_the_files_lines_and_the_readers_numbers():

@@ -5,7 +5,8 @@ import gc
 import pytest
 
 from costlib import read_table
-from costlib.workspace import Source, Workspace
+from costlib.workspace import Source
+from costlib.workspace.first_run import with_chosen_columns
 from costlib.workspace.memory import BUDGET, Memo
 from costlib.workspace.memory.budget import PROCESS_BYTES
 from costlib.workspace.table_edits import with_typed
@@ -117,7 +118,7 @@ def test_work_on_one_lessons_set_up_outlasts_the_next(first):
 
 @pytest.mark.parametrize(("line", "right"), [(2, "no"), (4, "yes")])
 def test_a_mistyped_label_that_is_corrected_leaves_the_cost_and_the_positive_class(line, right):
-    chosen = Workspace.of_source(Source("upload", "a.csv", read_table(PUPILS)))
+    chosen = with_chosen_columns(Source("upload", "a.csv", read_table(PUPILS)))
     chosen = chosen.with_settings(cost="sigmoid_mse").with_positive("no")
     mistyped = with_typed(chosen, line, 3, [["yse"]], ".")
     assert mistyped.settings.cost == "cross_entropy"
@@ -126,7 +127,7 @@ def test_a_mistyped_label_that_is_corrected_leaves_the_cost_and_the_positive_cla
 
 
 def test_a_cost_chosen_since_the_mistyped_label_stays():
-    chosen = Workspace.of_source(Source("upload", "a.csv", read_table(PUPILS)))
+    chosen = with_chosen_columns(Source("upload", "a.csv", read_table(PUPILS)))
     mistyped = with_typed(chosen, 2, 3, [["on"]], ".").with_settings(cost="sigmoid_mse")
     assert with_typed(mistyped, 2, 3, [["no"]], ".").settings.cost == "sigmoid_mse"
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement
 from numbers import Real
 from typing import TYPE_CHECKING
@@ -32,6 +32,16 @@ class Classes:
     positive: int | None
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The date from which a feature counts days."""
+
+    column: str
+    #: Since 1970.
+    day: float
+    has_year: bool
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Make one with `Dataset.from_frame`."""
@@ -50,6 +60,11 @@ class Dataset:
     positive: str | None = None
     #: For polynomial features: the power of each leading feature in each feature.
     powers: Array | None = None
+    #: By text column, its labels. All but the first have an indicator among the features.
+    categories: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: By name, for the features that are dates, and the columns whose cells had a unit.
+    origins: Mapping[str, Origin] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_frame(
@@ -84,6 +99,7 @@ class Dataset:
             rows=read_only(rows),
             left_out=len(frame) - len(rows),
             positive=_label(positive),
+            categories={each.name: each.labels for each in inputs if each.labels},
         )
 
     def __len__(self) -> int:

@@ -1,5 +1,7 @@
 """What in the data or the objective lies behind a run's course."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
@@ -7,6 +9,7 @@ from costlib.core.descent.examples import examine
 from costlib.core.descent.optimizers import Momentum, Newton
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding, other_costs
+from costlib.core.diagnosis.separators import separator
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.objective import Objective
 from costlib.text import Message
@@ -28,7 +31,11 @@ def _separable(run: Run) -> Finding | None:
         return None
     key = "whole" if best.cost == 0 else "part" if best.certain else "saturating"
     key = key if run.objective.problem.is_classifier else "saturating"
-    return finding(f"separable.{key}", _PENALISED, floor=best.cost)
+    found = finding(f"separable.{key}", _PENALISED, floor=best.cost)
+    if key == "saturating" or not (named := separator(run.objective.data, key == "whole")):
+        return found
+    both = Message("finding.separator.both", {"finding": found.message, "cause": named[1]})
+    return replace(found, message=both, columns=named[:1])
 
 
 def _ill_conditioned(run: Run) -> Finding | None:

@@ -24,7 +24,7 @@ class Finding:
     fix: Fix = field(default_factory=dict)
     #: For `outliers`, their positions among the examples, worst first.
     rows: tuple[int, ...] = ()
-    #: For `collinear`, the features involved.
+    #: For `collinear`, the features involved. For `separable`, the column that is enough alone.
     columns: tuple[str, ...] = ()
     #: Further advice, which changes the problem.
     alternatives: tuple[Fix, ...] = ()

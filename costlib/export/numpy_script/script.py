@@ -19,7 +19,9 @@ from costlib.views.wording.names import height_title
 
 
 def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> str:
-    imports = "from pathlib import Path\n\n" * bool(data_file) + "import numpy as np"
+    imports = (
+        "import sys\n" + "from pathlib import Path\n" * bool(data_file) + "\nimport numpy as np"
+    )
     opening = [_docstring(run, t), imports, _constants(run, t)]
     opening.append(data_code(run.objective, t, data_file))
     working = [LINK_CODE[run.model.task], *_functions(run)]
@@ -140,13 +142,19 @@ def _report(run: Run, t: Translator) -> str:
         lines.append(f"weights = weights / deviation  # {t('share.script.original_units')}")
         lines.append("intercept = intercept - weights @ mean")
     final = t("share.script.final", height=height_title(objective, t))
-    lines += ["final_cost = cost(theta, X, y)", "", f"print({final!r}, final_cost)"]
+    lines += ["final_cost = cost(theta, X, y)", "", f"# {t('share.script.any_output')}"]
+    lines += [_PRINT_ANYTHING, f"print({final!r}, final_cost)"]
     intercept = repr(t("share.script.intercept"))
     if several:
         return "\n".join(lines) + _PRINT_EACH_CLASS.format(intercept=intercept)
     subject = 'f"P({TARGET} = {CLASSES[1]})"' if run.model.task == "binary" else "TARGET"
     return "\n".join(lines) + _PRINT_MODEL.format(subject=subject, intercept=intercept)
 
+
+# A notebook's output cannot be reconfigured, and needs no such help.
+_PRINT_ANYTHING = """\
+if hasattr(sys.stdout, "reconfigure"):
+    sys.stdout.reconfigure(errors="backslashreplace")"""
 
 _PRINT_MODEL = """
 print({subject})

@@ -1,6 +1,7 @@
 """The workspace file: JSON, with a large table's cells packed."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
@@ -34,6 +35,11 @@ def write_file(workspace: Workspace) -> bytes:
         content = json.dumps(document, indent=1, allow_nan=False).encode()
     _check_size(content)
     return content
+
+
+def is_workspace_file(content: bytes) -> bool:
+    """Its first key says so. A table may hold the same words in a cell."""
+    return bool(re.match(rb'\W*\{\s*"format"\s*:\s*"%b"' % FORMAT.encode(), content[:200]))
 
 
 def read_file(content: bytes) -> Workspace:

@@ -1,6 +1,6 @@
 """A table's columns and line numbers, written down and read back."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from costlib.export.saved.reading import list_of, record, require, typed
 from costlib.tables import SEPARATORS, Dialect, Spellings, Table
 from costlib.tables.arrays import Integers, equal_to
 from costlib.tables.cells.columns import profile
+from costlib.tables.cells.dates import Order
 from costlib.tables.cells.labels import unify_labels
 from costlib.tables.cells.numerals import DECIMALS
 from costlib.tables.formats.splitting import USUAL_SEPARATOR
@@ -54,7 +55,13 @@ def write_table(table: Table, packed: bool) -> Json:
         "line_steps": cells(pd.Series(np.diff(table.lines, prepend=0))),
         "total_rows": list(table.total_rows),
         **_write_marks(table.dialect),
+        **_write_dates(table),
     }
+
+
+def _write_dates(table: Table) -> Json:
+    """Version 1 knew no dates, so a table that says nothing of them has them as written."""
+    return {"dates": table.date_order} if any(c.kind == "date" for c in table.columns) else {}
 
 
 def _write_marks(dialect: Dialect) -> Json:
@@ -72,8 +79,14 @@ def read_table(written: object) -> Table:
     """Unlike `Table.from_frame` this copies no column, as a large one leaves no room for that.
     It empties `written` as it goes."""
     fields = record(
-        written, "rows", "columns", "line_steps", total_rows=[], separator=None, decimal="."
+        written,
+        *("rows", "columns", "line_steps"),
+        total_rows=[],
+        separator=None,
+        decimal=".",
+        dates="as_written",
     )
+    require(fields["dates"] in (None, "as_written", *get_args(Order)))
     require(fields["separator"] in (None, *SEPARATORS) and fields["decimal"] in DECIMALS)
     rows, allowance = typed(fields["rows"], int), Allowance()
     columns = [
@@ -101,6 +114,8 @@ def read_table(written: object) -> Table:
     frame = pd.DataFrame(data, index=pd.RangeIndex(rows), copy=False)
     dialect = Dialect(fields["separator"], fields["decimal"])
     table = Table(frame, profile(frame), lines, dialect=dialect, spellings=spellings)
+    has_dates = any(column.kind == "date" for column in table.columns)
+    table = table.with_date_order(fields["dates"] if has_dates else None)
     return table.with_totals(np.unique(np.array(totals, np.int64)))
 
 

@@ -177,6 +177,7 @@ def _write_entry(workspace: Workspace, parts: Mapping[str, Part]) -> Json:
         "earlier_comparison": choices(workspace.earlier_comparison),
         "before_new_label": choices(workspace.before_new_label),
         "edited": table.edited,
+        "tuned": workspace.is_tuned,
         "file": file and {"part": file.name, "options": dict(table.given)},
     }
 
@@ -191,7 +192,7 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
         "edited",
         "file",
     )
-    fields = record(written, *names)
+    fields = record(written, *names, tuned=False)
 
     def table(name: object) -> Table:
         content = typed(parts.get(typed(name, str)), str).encode(errors="replace")
@@ -216,6 +217,7 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
         preset=fields["preset"] if fields["preset"] in tuple(PRESETS) else None,
         earlier_comparison=choices("earlier_comparison"),
         before_new_label=choices("before_new_label"),
+        is_tuned=typed(fields["tuned"], bool),
     )
 
 

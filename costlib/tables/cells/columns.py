@@ -1,7 +1,5 @@
 """What kind of thing each column of a frame holds."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,19 +8,19 @@ import pandas as pd
 import pyarrow as pa
 
 from costlib.core.limits import MAX_FEATURES
+from costlib.tables import vocabulary as says
 from costlib.tables.arrays import Floats, matches
+from costlib.tables.cells.dates import read_dates
 from costlib.tables.cells.words import DATE
 from costlib.tables.names import INDEX_NAME
+from costlib.tables.vocabulary import words_of
 
 Kind = Literal["number", "category", "text", "date", "id", "constant", "empty"]
 
-_ID_NAME = re.compile(
-    r"\b(id|uuid|ident|identifier|identifica(dor|cao)|cod|codigo|code|cpf|cnpj|cep|zip|zipcode"
-    r"|matricula|telefone|phone)\b|^(unnamed 0|rownames|ra|serial no)$"
-)
-_DATE_NAME = re.compile(r"\b(date|data|dt|fecha)\b")
 _SERIAL_DATES = ((10_000, 60_000), (19000101, 21001231))
 _FEW = 10
+# Fewer rows may all differ by chance.
+_MANY_ROWS = 15
 
 
 @dataclass(frozen=True)
@@ -60,9 +58,9 @@ def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
         distinct, whole = len(levels), bool((levels == np.floor(levels)).all())
         recurring = distinct <= _FEW and (counts > 1).all()
         classlike = distinct == 2 or (whole and bool(recurring))
-        counting = may_count and distinct > 2 and values[0] in (0, 1) and whole
-        counting = counting and np.array_equal(values, values[0] + np.arange(len(values)))
-        kind = "id" if counting or (whole and _is_id_name(name)) else "number"
+        numbers_rows = may_count and whole and _numbers_the_rows(name, values, levels)
+        named = whole and _is_id_name(name, distinct, len(values))
+        kind = "id" if numbers_rows or named else "number"
         if whole and distinct and _is_serial_date(name, levels):
             kind = "date"
     else:
@@ -74,29 +72,49 @@ def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
 
 
 def _text_kind(name: str, present: "pd.Series[Any]", distinct: int) -> Kind:
-    sample = pa.array(present.iloc[:: len(present) // 1000 + 1].tolist(), pa.string())
-    if matches(sample, DATE).sum() > 0.8 * len(sample):
+    some = present.iloc[:: len(present) // 300 + 1]
+    sample, dates = pa.array(some.tolist(), pa.string()), read_dates(some)
+    # Names of months that recur are seasons, not points in time.
+    seasons = not dates.has_year and distinct <= 12 and distinct < len(present)
+    timelike = matches(sample, DATE) | (~np.isnan(dates.days) & (not seasons))
+    if timelike.sum() > 0.8 * len(sample):
         return "date"
-    if _is_id_name(name):
+    if distinct > 2 and _is_id_name(name, distinct, len(present)):
         return "id"
     few = distinct == 2 or (distinct <= 5 and distinct < len(present))
     if few or distinct <= min(len(present) / 2, MAX_FEATURES):
         return "category"
-    return "id" if matches(sample, r"\d[-\d./]*").all() else "text"
+    return "id" if matches(sample, r"[\pL-]{0,4}\d[-\d./]*").all() else "text"
+
+
+def _numbers_the_rows(name: str, values: Floats, levels: Floats) -> bool:
+    """Counts them from 0 or 1, or gives each a long number of its own. Hours may count too."""
+    if len(levels) < max(len(values), 3) or says.CIRCUMSTANCES & {*words_of(name)}:
+        return False
+    if values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values))):
+        return True
+    if len(values) < _MANY_ROWS or {*words_of(name)} & (says.AMOUNTS | says.LESSER_AMOUNTS):
+        return False
+    # Measured amounts do not all have the same number of digits, or else end in zeros.
+    digits = np.floor(np.log10(np.maximum(levels[[0, -1]], 1))) + 1
+    return bool(10 <= digits[0] == digits[1] and (values % 10 > 0).mean() > 0.5)
 
 
 def _is_serial_date(name: str, levels: Floats) -> bool:
     """A date as Excel counts it, 45306, or with its parts run together, 20240115."""
     within = any(low <= levels[0] and levels[-1] <= high for low, high in _SERIAL_DATES)
-    return within and bool(_DATE_NAME.search(_words_of(name)))
+    return within and bool(says.DATES & {*words_of(name)})
 
 
-def _is_id_name(name: str) -> bool:
-    return name == INDEX_NAME or bool(_ID_NAME.search(_words_of(name)))
-
-
-def _words_of(name: str) -> str:
-    """`PassengerId` gives `passenger id`, and `Cód_Loja` gives `cod loja`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    plain = unicodedata.normalize("NFKD", spaced).encode("ascii", "ignore").decode().lower()
-    return " ".join(re.findall("[a-z0-9]+", plain))
+def _is_id_name(name: str, distinct: int, rows: int) -> bool:
+    """`EmployeeNumber` names rows, where `Number of rooms` and `PhoneService` do not."""
+    words = words_of(name) or [""]
+    if name == INDEX_NAME or words == ["unnamed", "0"]:
+        return True
+    if {*words} & (says.IDENTIFIERS | says.POSTCODES):
+        return True
+    numbers = words[-1] in says.NUMBERS or (words[0] == "numero" and words[1] in ("do", "da"))
+    if numbers and distinct == rows >= (_MANY_ROWS if len(words) == 1 else 3):
+        return True
+    serial = words[-1] in says.SERIALS or (words[0] in says.SERIALS and numbers)
+    return serial and 2 * distinct > rows

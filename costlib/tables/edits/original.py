@@ -88,4 +88,4 @@ def with_file_details(table: Table, content: bytes, options: Mapping[str, Any]) 
     )
     if table.total_rows != fresh.total_rows or not np.array_equal(table.lines, fresh.lines):
         detailed = detailed.with_totals(np.array(table.total_rows, np.int64))
-    return reconsidered(detailed, (), fresh.dialect.decimal, ())
+    return reconsidered(detailed.with_date_order(table.date_order), (), fresh.dialect.decimal, ())

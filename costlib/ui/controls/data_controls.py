@@ -13,6 +13,7 @@ from costlib.ui.controls.widgets import action, choice, several, steady_place
 from costlib.ui.session import state
 from costlib.workspace import Workspace
 from costlib.workspace.drawing import blank
+from costlib.workspace.first_run import retargeted, tuned
 
 _BLANKS = {"blank_line": False, "blank_classes": True}
 
@@ -45,7 +46,9 @@ def source_title(workspace: Workspace, t: Translator) -> str:
     """Plain text, which may hold a file's name."""
     kind, name = workspace.source.kind, workspace.source.name
     if kind == "upload":
-        return shorten(name, 60)
+        table = workspace.source.table
+        sheet = table.dialect.sheet if len(table.sheets) > 1 else None
+        return f"{shorten(name, 40)} · {shorten(sheet, 20)}" if sheet else shorten(name, 60)
     if kind == "sample":
         title = Message(f"sample.{name}.title")
         return t(title) if workspace.source.is_shared else t("source.set_aside", origin=title)
@@ -70,14 +73,14 @@ def _columns(t: Translator, workspace: Workspace) -> None:
     def shown(name: str) -> str:
         return source.shown_name(name, t)
 
-    choice("target", t, names, workspace.target, shown, _pick_target)
+    choice("target", t, names, workspace.target, shown, pick_target)
     several(
         t("control.features.label"),
         "features",
         [name for name in names if name != workspace.target],
         workspace.features,
         shown,
-        _pick_features,
+        pick_features,
         help=t("control.features.help"),
         placeholder=t("control.features.placeholder"),
         select_all=False,
@@ -86,14 +89,16 @@ def _columns(t: Translator, workspace: Workspace) -> None:
         _positive_class(t, workspace)
 
 
-def _pick_target(name: str) -> None:
-    state.change(lambda old: old if name == old.target else old.with_target(name))
+def pick_target(name: str) -> None:
+    t = state.translator()
+    state.change(lambda old: old if name == old.target else tuned(retargeted(old, name), t))
 
 
-def _pick_features(added: list[str], removed: list[str]) -> None:
+def pick_features(added: list[str], removed: list[str]) -> None:
     def edited(old: Workspace) -> Workspace:
         names = dict.fromkeys([*old.features, *added])
-        return old.with_features(tuple(n for n in names if n not in (*removed, old.target)))
+        kept = tuple(name for name in names if name not in (*removed, old.target))
+        return tuned(old.with_features(kept), state.translator())
 
     state.change(edited)
 

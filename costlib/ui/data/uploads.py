@@ -7,12 +7,14 @@ import streamlit as st
 
 from costlib.core.errors import InputError
 from costlib.core.progress import report
+from costlib.export.saved.file import is_workspace_file, read_file
 from costlib.tables.limits import MEGABYTE
 from costlib.text import Translator
 from costlib.ui.data import history, refused_file
 from costlib.ui.session import edits, host, state, streamlit_private
 from costlib.ui.session.inbox import Edit
 from costlib.workspace import Workspace
+from costlib.workspace.first_run import tuned, with_chosen_columns
 from costlib.workspace.memory import NoRoom
 from costlib.workspace.rereading import with_reread
 from costlib.workspace.uploading import uploaded_source
@@ -31,14 +33,28 @@ def open_table(name: str, content: bytes, again: bool = False, **options: Any) -
         if len(content) > MEGABYTE // 2:
             report("opening", 0.05)
         source = uploaded_source(name, content, options)
-        return with_reread(old, source) if again else Workspace.of_source(source)
+        chosen = with_reread(old, source) if again else with_chosen_columns(source)
+        return tuned(chosen, state.translator())
 
     refused_file.forget()
+    if is_workspace_file(content):
+        return open_workspace_file(name, content)
+    # Another sheet is another table.
+    if again and options.get("sheet") != visit.workspace.source.table.given.get("sheet"):
+        again = False
+        if earlier := visit.shelf.find_sheet(content, options.get("sheet")):
+            return state.open_anew(lambda: earlier)
     if not again and (known := visit.shelf.find_upload(name, content, options)):
         return state.open_anew(lambda: known)
     # Reading a file again undoes its edits, so the edited table stays in the Data menu.
     if not (opened := history.change(read, anew=not again or visit.workspace.source.table.edited)):
         refused_file.keep(name, content, options)
+    return opened
+
+
+def open_workspace_file(_name: str, content: bytes) -> bool:
+    if opened := state.open_saved(lambda: read_file(content)):
+        st.toast(state.translator()("share.file.opened"), icon=":material/check:")
     return opened
 
 

@@ -5,10 +5,11 @@ import streamlit as st
 from costlib.text import Translator
 from costlib.ui import routes
 from costlib.ui.controls.widgets import action
+from costlib.ui.data.dates import date_button
 from costlib.ui.data.refused_file import refused_file_link
 from costlib.ui.data.totals import drop_totals_button
 from costlib.ui.session import state
-from costlib.workspace.left_out import count_with_gaps, notes_that_apply
+from costlib.workspace.left_out import count_with_gaps, notes_on_the_fit
 from costlib.workspace.results import Results
 
 _MOST_NOTES = 3
@@ -27,7 +28,7 @@ def summary_link(results: Results) -> None:
 def important_notes(t: Translator) -> None:
     refused_file_link(t)
     visit = state.visit()
-    notes = [note for note in notes_that_apply(visit.workspace) if note.important]
+    notes = notes_on_the_fit(visit.workspace)
     # The note on totals has a button, so it must not be among those cut off.
     notes.sort(key=lambda note: not note.key.endswith(".totals"))
     if notes:
@@ -36,5 +37,6 @@ def important_notes(t: Translator) -> None:
             lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
         st.warning("  \n".join(lines), icon=":material/info:")
     drop_totals_button(t)
+    date_button(t)
     if visit.way_back:
         action(t("summary.way_back"), "way-back", state.go_back, icon=":material/arrow_back:")

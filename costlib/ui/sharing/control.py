@@ -5,11 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from costlib.export.saved import read_file
 from costlib.text import Translator
-from costlib.ui.data.uploads import drop_zone
+from costlib.ui.data.uploads import drop_zone, open_workspace_file
 from costlib.ui.scripts import source_text
-from costlib.ui.session import state
 from costlib.ui.sharing.address import update_address
 from costlib.ui.sharing.downloads import run_downloads, workspace_download
 from costlib.ui.sharing.link import link_section
@@ -41,11 +39,10 @@ def share_control(results: Results, page: str) -> None:
             drop_zone("workspace", t("share.file.open"), _open_file)
 
 
-def _open_file(_name: str, content: bytes) -> None:
+def _open_file(name: str, content: bytes) -> None:
     # Closed, so that it hides neither the new workspace nor the reason why there is none.
     st.session_state["share"] = False
-    if state.open_saved(lambda: read_file(content)):
-        st.toast(state.translator()("share.file.opened"), icon=":material/check:")
+    open_workspace_file(name, content)
 
 
 def _words_for_style(t: Translator) -> str:

@@ -9,6 +9,7 @@ from costlib.core.arrays import Array
 from costlib.text import Translator
 from costlib.text.translator import shorten
 from costlib.views.palette import class_colour
+from costlib.views.panels.data_axis import data_axis, with_its_unit
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers, plot_text
@@ -56,10 +57,7 @@ def _panel(title: str, figure: Json, layers: list[Json], legend: list[Json]) -> 
 
 
 def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
-    up = axis(_height_name(sketch, t), sketch.window[2:])
-    if sketch.shape in ("levels", "rugs"):
-        up |= _PROBABILITY_TICKS
-    figure = flat_figure(t, axis(sketch.names[0], sketch.window[:2]), up)
+    figure = flat_figure(t, *_plane_axes(tracks, t, sketch))
     draw = _region_layers if sketch.shape == "regions" else _curve_layers
     layers = [layer for track in tracks for layer in draw(track, sketch)]
     layers += [{"type": "points", "bleeds": True}, {"type": "worst", "bleeds": True}]
@@ -75,10 +73,16 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
     return Fit(_panel(t("panel.fit"), figure, layers, legend), {"points": points}, shown)
 
 
-def _height_name(sketch: Sketch, t: Translator) -> str:
+def _plane_axes(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> tuple[Json, Json]:
+    data = tracks[0].objective.data if tracks else None
+    origins, units = (data.origins, data.units) if data else ({}, {})
+    across = data_axis(sketch.names[0], sketch.window[:2], origins, units, t)
+    if sketch.shape in ("line", "regions"):
+        return across, data_axis(sketch.names[1], sketch.window[2:], origins, units, t)
+    name = t("axis.probability")
     if sketch.shape == "levels":
-        return f"P({shorten(sketch.names[1], 18)} = {shorten(sketch.classes[sketch.positive], 14)})"
-    return t("axis.probability") if sketch.shape == "rugs" else shorten(sketch.names[1], 32)
+        name = f"P({shorten(sketch.names[1], 18)} = {shorten(sketch.classes[sketch.positive], 14)})"
+    return across, axis(name, sketch.window[2:], **_PROBABILITY_TICKS)
 
 
 def _best_layer(track: Track, layer: Json) -> list[Json]:
@@ -117,7 +121,7 @@ def _model_keys(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
 def _against_actual(tracks: Sequence[Track], t: Translator) -> Fit:
     data = tracks[0].objective.data
     shown = shown_rows(len(data), int(np.clip(_MOST_INPUTS_SENT // data.inputs, 100, MOST_POINTS)))
-    bounds, target = padded(data.y), shorten(data.target, 22)
+    bounds, target = padded(data.y), with_its_unit(data.target, data.units, 22)
     dashes = {"color": "@soft", "width": 1.2, "dash": "dot"}
     diagonal = {"type": "scatter", "mode": "lines", "x": bounds, "y": bounds, "line": dashes}
     figure = flat_figure(

@@ -1,0 +1,11 @@
+"""The rows that choices are made from, so that choosing is quick on a table of any length."""
+
+import pandas as pd
+
+from costlib.tables.table import Table
+
+_ROWS = 2_000
+
+
+def sample_of(table: Table) -> pd.DataFrame:
+    return table.frame.sample(_ROWS, random_state=0) if len(table.frame) > _ROWS else table.frame

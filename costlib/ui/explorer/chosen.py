@@ -1,0 +1,69 @@
+"""What was chosen for a visitor's own file, each with a way to choose otherwise."""
+
+from functools import partial
+from zlib import crc32
+
+import streamlit as st
+
+from costlib.text import Message, Translator
+from costlib.text.translator import code_span, shorten
+from costlib.ui.controls.data_controls import pick_features, pick_target
+from costlib.ui.controls.widgets import action
+from costlib.ui.session import state
+from costlib.workspace import Workspace
+from costlib.workspace.arriving import PLAIN
+from costlib.workspace.first_run import left_out_columns, other_targets
+from costlib.workspace.results import Results
+
+_OTHER_TARGETS, _MOST_NAMED, _MOST_LISTED = 3, 2, 30
+_OF_NO_USE = ("left_out.empty", "left_out.constant", "left_out.limit")
+
+
+def what_was_chosen(results: Results) -> None:
+    workspace, t = results.workspace, results.t
+    if workspace.source.kind != "upload":
+        return
+    row = partial(st.container, horizontal=True, vertical_alignment="center", gap="xsmall")
+    with row(key="chosen-columns"):
+        st.markdown(_question(workspace, t), width="content")
+        if others := other_targets(workspace)[:_OTHER_TARGETS]:
+            st.caption(t("chosen.or_predict"), width="content")
+        for name in others:
+            action(code_span(shorten(name, 24)), _key("predict", name), partial(pick_target, name))
+        _left_out(workspace, t)
+    settings, plain = workspace.settings, partial(state.change_settings, **PLAIN)
+    if workspace.is_tuned and settings != settings.changed(**PLAIN):
+        values = {"plain": PLAIN["steps"], "steps": settings.steps}
+        rule = Message(f"optimizer.{settings.optimizer}.short")
+        longer = settings.optimizer == PLAIN["optimizer"]
+        with row(key="chosen-settings"):
+            key = "chosen.more_steps" if longer else "chosen.other_rule"
+            st.markdown(t(key, optimizer=rule, **values), width="content")
+            action(t("chosen.plain_steps" if longer else "chosen.plain", **values), "plain", plain)
+
+
+def _question(workspace: Workspace, t: Translator) -> str:
+    count = len(workspace.features)
+    key = "from_none" if not count else "from_few" if count <= _MOST_NAMED else "from_many"
+    names = [shorten(name, 30) for name in workspace.features]
+    return t.markdown(f"chosen.{key}", target=workspace.target, features=names, count=count)
+
+
+def _left_out(workspace: Workspace, t: Translator) -> None:
+    if not (reasons := left_out_columns(workspace)):
+        return
+    with (
+        st.popover(t("chosen.left_out", count=len(reasons)), key="left-out-columns"),
+        st.container(key="chosen-left-out", gap="xsmall"),
+    ):
+        for name, reason in list(reasons.items())[:_MOST_LISTED]:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.markdown(t.markdown("chosen.reason", column=name, reason=reason))
+                if reason.key not in _OF_NO_USE:
+                    action(t("chosen.use"), _key("use", name), partial(pick_features, [name], []))
+        if len(reasons) > _MOST_LISTED:
+            st.caption(t("data.and_more", count=len(reasons) - _MOST_LISTED))
+
+
+def _key(verb: str, column: str) -> str:
+    return f"{verb}-{crc32(column.encode())}"

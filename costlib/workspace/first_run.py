@@ -1,0 +1,86 @@
+"""The run that a table opens with."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import pandas as pd
+
+from costlib.core.descent.run import Run
+from costlib.core.errors import InputError
+from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
+from costlib.tables.formats.source import Source as File
+from costlib.text import ENGLISH, Message, Translator
+from costlib.workspace.arriving import arriving
+from costlib.workspace.results import Results
+from costlib.workspace.settings import Settings
+from costlib.workspace.source import Source
+from costlib.workspace.workspace import Workspace, fitting_cost
+
+
+def explore(source: File | Table | pd.DataFrame, target: str | None = None) -> Run:
+    """The run that the app opens with for a path, bytes, a `Table` or a frame.
+
+    The features, the cost and the settings are chosen from the data, and so is a target not given.
+    """
+    if isinstance(source, pd.DataFrame):
+        source = Table.from_frame(source)
+    table = source if isinstance(source, Table) else read_table(source)
+    name = None if target is None else " ".join(str(target).split())
+    workspace = with_chosen_columns(Source("upload", "", table), name)
+    results = Results(workspace, ENGLISH)
+    return results.run(arriving(results, workspace.settings))
+
+
+def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
+    target = targets_of(source)[0] if target is None else source.table.column(target).name
+    settings = Settings(fitting_cost(source, target))
+    chosen = features_for(source, target).chosen
+    return Workspace(source, chosen, target, settings=settings, is_tuned=True)
+
+
+def targets_of(source: Source) -> list[str]:
+    return source.memo.get("targets", lambda: ranked_targets(source.table))
+
+
+def features_for(source: Source, target: str) -> Features:
+    return source.memo.get(("features", target), lambda: choose_features(source.table, target))
+
+
+def tuned(workspace: Workspace, t: Translator) -> Workspace:
+    """With settings that arrive on its columns, unless the visitor has made the settings theirs."""
+    if not workspace.is_tuned or not workspace.features:
+        return workspace
+    results = Results(workspace, t)
+    results.check()
+    with results.turn([workspace.settings]):
+        return replace(workspace, settings=arriving(results, workspace.settings))
+
+
+def retargeted(workspace: Workspace, target: str) -> Workspace:
+    """Features that were chosen for the old target are chosen again. The visitor's own stay."""
+    source, moved = workspace.source, workspace.with_target(target)
+    if source.kind != "upload" or workspace.features != _chosen(source, workspace.target):
+        return moved
+    return replace(moved, features=_chosen(source, target) or moved.features)
+
+
+def other_targets(workspace: Workspace) -> list[str]:
+    """The likeliest first. A column that only restates the target asks nothing new."""
+    echoes = [n for n, why in left_out_columns(workspace).items() if why.key.endswith("restates")]
+    with suppress(InputError):
+        return [n for n in targets_of(workspace.source) if n not in (workspace.target, *echoes)]
+    return []
+
+
+def left_out_columns(workspace: Workspace) -> dict[str, Message]:
+    """Those that were passed over, and that the visitor has not brought back."""
+    with suppress(InputError):
+        left_out = features_for(workspace.source, workspace.target).left_out
+        return {name: why for name, why in left_out.items() if name not in workspace.features}
+    return {}
+
+
+def _chosen(source: Source, target: str) -> tuple[str, ...]:
+    with suppress(InputError):
+        return features_for(source, target).chosen
+    return ()
