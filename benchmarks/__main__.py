@@ -3,7 +3,16 @@
 import importlib
 import sys
 
-SUITES = ("landscapes", "descent", "growth", "reading", "browser", "classroom", "memory")
+SUITES = (
+    "landscapes",
+    "descent",
+    "growth",
+    "reading",
+    "choosing",
+    "browser",
+    "classroom",
+    "memory",
+)
 
 print("| work | result | target | met |\n| --- | --- | --- | --- |")
 for suite in sys.argv[1:] or SUITES:

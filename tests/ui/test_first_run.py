@@ -84,7 +84,7 @@ def test_each_sheet_is_a_table_with_choices_of_its_own():
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:
         PASSENGERS.to_excel(writer, sheet_name="ship", index=False)
-        TREND.assign(Fare=FARE[:30], Survived=LIVED[:30]).to_excel(
+        TREND.assign(Fare=FARE[:30], Port=LIVED[:30]).to_excel(
             writer, sheet_name="trend", index=False
         )
     app = press(upload(open_app(), "book.xlsx", book.getvalue()), "Fare")

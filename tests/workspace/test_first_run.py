@@ -97,7 +97,7 @@ def test_a_date_is_days_since_the_first_and_its_axis_shows_dates():
     axis = costlib.figures.fit(run, language="pt-BR").layout.xaxis
     ticks = dict(zip(axis.ticktext, axis.tickvals, strict=True))
     assert axis.title.text == "dia"
-    assert ticks["jan/2024"] == (date(2024, 1, 1) - date(2023, 1, 15)).days
+    assert ticks["2024"] == (date(2024, 1, 1) - date(2023, 1, 15)).days
 
 
 def test_dates_outlast_a_workspace_file_and_are_labels_in_one_of_version_1():
