@@ -62,13 +62,15 @@ def _unfit(table: Table, column: Column, sample: "pd.Series[Any]") -> str | None
             return "time"
         timed = np.nansum(days % 1) > 0
         return "stamp" if timed and says.FORM_STAMP.fullmatch(" ".join(words)) else None
+    if column.kind in ("id", "text") and 2 * column.gaps > len(table.frame):
+        return "gaps"
     if column.kind == "id":
         return "postcode" if says.POSTCODES & {*words} else "id"
     if column.kind == "number":
         return "code" if _is_ticket_like(table, column) else None
     if column.kind == "category":
         return None
-    return "gaps" if column.kind == "text" and 2 * column.gaps > len(table.frame) else column.kind
+    return column.kind
 
 
 def _is_ticket_like(table: Table, column: Column) -> bool:

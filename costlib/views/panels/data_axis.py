@@ -38,7 +38,7 @@ def data_axis(
     days, precision = _ticks(*np.clip(np.add(bounds, origin.day), *_CALENDAR))
     precision = precision if origin.has_year else _WITHOUT_YEAR.get(precision, precision)
     texts = [format_date(day, t, precision) for day in days]
-    ticks = {"tickvals": (days - origin.day).tolist(), "ticktext": texts}
+    ticks = {"tickvals": (days - origin.day).tolist(), "ticktext": texts, "zeroline": False}
     return axis(shorten(origin.column, 32), bounds, **ticks)
 
 
