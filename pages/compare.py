@@ -7,10 +7,12 @@ from costlib.ui.compare import editor
 from costlib.ui.compare.results import compared_scene, compared_tracks, show_table, sweep_scene
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.showing import main_stage, present_button
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.waiting import showing_progress
-from costlib.ui.session import state
+from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
+from costlib.views.tracks import Track
 from costlib.workspace.results import Incomplete, Results
 
 t = shell.enter()
@@ -28,12 +30,22 @@ def show_comparison() -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         st.title(t("compare.title"), anchor=False)
+        present_button(t)
         share_control(results, "compare")
-    editor.preset_picker(results)
+    with st.container(key="above-stage"):
+        editor.preset_picker(results)
     with st.container(key="notices"):
         show_refusal(t)
+        data_controls.set_up_sentence(t, "compare")
 
-    stage("compare", scene)
+    main_stage("compare", scene, {})
+    with st.container(key="below-stage"):
+        if not screen.current().hides_answer and not screen.current().mode:
+            show_outcome(results, tracks)
+
+
+def show_outcome(results: Results, tracks: list[Track]) -> None:
+    workspace = results.workspace
     show_table(results, tracks)
     if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
         st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))

@@ -8,13 +8,14 @@ from costlib.ui import routes, shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.showing import present_button
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.data.uploads import data_drop_zone
 from costlib.ui.explorer.chosen import what_was_chosen
 from costlib.ui.explorer.data_summary import important_notes, summary_link
 from costlib.ui.explorer.scene import explorer_scene, explorer_stage, find_slow_minimum, plays_ahead
 from costlib.ui.explorer.verdict import show_findings
-from costlib.ui.session import state
+from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
 from costlib.views.wording.formulas import cost_formula
 from costlib.views.wording.outcome import equation_cards
@@ -46,19 +47,20 @@ with st.container(horizontal=True, vertical_alignment="center", key="headline"):
     with st.container(key="phone-only", width="content"):
         first_lesson = routes.page(routes.LESSONS[0], t)
         st.page_link(first_lesson, label=t("page.lessons"), icon=":material/school:")
+    present_button(t)
     share_control(results, "explorer")
 
 with st.container(key="notices"):
     show_refusal(t)
+    data_controls.set_up_sentence(t, "explorer")
     what_was_chosen(results)
     important_notes(t)
 
-explorer_stage(scene)
+explorer_stage(results, scene, run)
 
 with st.sidebar:
-    controls.descent(run)
-    with st.expander(t("control.more")):
-        controls.more(run)
+    controls.model(run)
+    controls.training(run)
 
 if run and plays_ahead(results):
     # The descent is already playing. The scene gains its minimum when that is found.
@@ -66,13 +68,14 @@ if run and plays_ahead(results):
         find_slow_minimum(results)
     st.rerun()
 
-if run:
-    with showing_progress(t, "cures"):
-        results.diagnosis(settings)
-    with st.container(key=f"verdict-{run.status}"):
-        show_findings(results, settings, state.change_settings)
-    st.html(equation_cards(run, t))
-    if (steps := results.allowed_steps(settings)) < settings.steps:
+with st.container(key="below-stage"):
+    if run and not screen.current().hides_answer and not screen.current().mode:
+        with showing_progress(t, "cures"):
+            results.diagnosis(settings)
+        with st.container(key=f"verdict-{run.status}"):
+            show_findings(results, settings, state.change_settings)
+        st.html(equation_cards(run, t))
+    if run and (steps := results.allowed_steps(settings)) < settings.steps:
         st.caption(t("remark.fewer_steps", count=steps))
-if workspace.source.translated and t.has(credit := f"sample.{workspace.source.name}.credit"):
-    st.caption(t(credit))
+    if workspace.source.translated and t.has(credit := f"sample.{workspace.source.name}.credit"):
+        st.caption(t(credit))

@@ -41,3 +41,8 @@ def _figures(value: float, digits: int, places: int | None) -> tuple[str, int]:
     if places is None:
         plain = plain.normalize()
     return f"{plain:,f}" if abs(plain) >= 10_000 else f"{plain:f}", 0
+
+
+def write_number(value: float, decimal_mark: str, digits: int = 10) -> str:
+    """In a form that can be edited and typed again."""
+    return f"{value:.{digits}g}".replace(".", decimal_mark)

@@ -7,7 +7,9 @@ from costlib.text import Translator
 from costlib.ui.launch import app_folder
 
 LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary")
-TOOLS = ("explorer", "compare", "data")
+#: The pages whose stage can be shown alone.
+STAGES = ("explorer", "compare")
+TOOLS = (*STAGES, "data")
 
 
 def page(name: str, t: Translator) -> StreamlitPage:

@@ -16,7 +16,7 @@ from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.controls.widgets import segments
 from costlib.ui.keeping import browser_copy, tab
 from costlib.ui.scripts import source_text
-from costlib.ui.session import edits, host, state
+from costlib.ui.session import edits, host, screen, state
 from costlib.ui.sharing import address
 from costlib.workspace.memory import NoRoom
 
@@ -35,6 +35,7 @@ def run() -> None:
     st.logo(str(_FOLDER / "logo.svg"), icon_image=str(_FOLDER / "icon.svg"))
     st.html(f"<style>{source_text(_FOLDER / 'shell.css')}{_words_for_style(t)}</style>")
     exchange, name = tab.meet(t), page.url_path or "explorer"
+    screen.read_address()
     with ExitStack() as turn:
         with showing_progress(t, "edits"):
             _turn_to(name)
@@ -44,6 +45,7 @@ def run() -> None:
             _follow_edits(t)
             refusal = _take_turn(name, turn)
         _language_switch(t)
+        _style_for_mode(name in routes.STAGES and not refusal)
         floating = st.container(key="keep-corner")
         try:
             _show_no_room(refusal, t) if refusal else _draw(page)
@@ -74,6 +76,7 @@ def _follow_edits(t: Translator) -> None:
     """An edit may have asked for another page or another language."""
     visit = state.visit()
     address.update_address()
+    screen.write_address()
     _settle_language()
     if destination := visit.destination:
         visit.destination = None
@@ -147,6 +150,12 @@ def _language_switch(t: Translator) -> None:
         # Screen readers take their voice from this, and browsers their offer to translate.
         tag = f"<script>document.documentElement.lang = {json.dumps(t.language)}</script>"
         st.html(tag, unsafe_allow_javascript=True)
+
+
+def _style_for_mode(has_stage: bool) -> None:
+    alone = has_stage and screen.current().mode
+    rules = source_text(_FOLDER / "alone.css") if alone else ":root {}"
+    st.html(f"<style>{rules}</style>")
 
 
 def _words_for_style(t: Translator) -> str:

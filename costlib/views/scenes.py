@@ -2,33 +2,17 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
 
-from costlib.core.arrays import Array
 from costlib.text import Translator
 from costlib.views.palette import PALETTE
-from costlib.views.panels.curve import curve_panel, wants_log_scale
+from costlib.views.panels.curve import wants_log_scale
 from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
 from costlib.views.panels.inspector import inspector
-from costlib.views.panels.landscape import contour_panel, percent_held, start_tool, surface_panel
+from costlib.views.panels.landscape import percent_held
+from costlib.views.registry import DEFAULT_PANELS, VIEWS, Editing, Subject, on_show
 from costlib.views.tracks import Track, track_json
 from costlib.views.wire import Json
 from costlib.views.wording.names import parameter_names, unit
-from costlib.workspace.sketch import Sketch
-
-
-@dataclass(frozen=True, eq=False)
-class Editing:
-    """What the explorer adds to a run's scene, so that the user can act on it."""
-
-    sketch: Sketch | None = None
-    armed: bool = False
-    equal_scale: bool = False
-    #: Each example's line in the user's table. Given only while the step's sheet is open.
-    inspected_lines: Array | None = None
-    #: Examples to ring on the fit panel.
-    flagged: Sequence[int] = ()
 
 
 def scene(
@@ -60,13 +44,15 @@ def scene(
     return described
 
 
-def run_scene(track: Track, t: Translator, editing: Editing | None = None) -> Json:
-    """The four linked panels of one run. Without `editing` it only plays."""
+def run_scene(
+    track: Track,
+    t: Translator,
+    editing: Editing | None = None,
+    panels: Sequence[str] | None = None,
+) -> Json:
+    """The linked panels of one run. Without `editing` it only plays."""
     fit = fit_panel([track], t, editing.sketch if editing else None)
-    contour = contour_panel([track], t, bool(editing and editing.equal_scale))
-    panels = [fit.panel, surface_panel([track], t), curve_panel([track], t), contour]
-    shown = scene(t, panels, [track], fit, layout="explorer", readouts=run_readouts(track, t))
-    shown["values"]["log"] = wants_log_scale([track])
+    shown = _of_views(Subject([track], t, fit, editing), panels, run_readouts(track, t))
     if editing is None:
         return shown
     shown["values"] |= {
@@ -74,60 +60,59 @@ def run_scene(track: Track, t: Translator, editing: Editing | None = None) -> Js
         "inspect": editing.inspected_lines is not None,
     }
     shown["tracks"][0]["follows"] = "start"
-    contour["tool"] = start_tool(track)
-    contour["toggle"] = {"label": "1:1", "help": t("panel.equal_scale_help"), "value": "equal"}
-    if not track.land.is_slice:
-        contour["title"] = t("panel.contour_pick")
-    if editing.sketch:
-        fit.panel["tool"] = drawing_tool(editing.sketch, t, editing.armed)
-    if editing.flagged and "points" in fit.values:
-        data = track.objective.data
-        at = [[data.x[row, 0], data.y[row]] for row in editing.flagged[:50]]
-        fit.panel["layers"].append({"type": "flagged", "at": at, "bleeds": True})
     if editing.inspected_lines is not None:
         shown["inspector"] = inspector(track, editing.inspected_lines, t)
     return shown
 
 
-def waiting_scene(message: str, t: Translator, editing: Editing) -> Json:
-    """The explorer before there is enough to run on."""
-    panels: list[Json] = [
-        {"id": name, "kind": kind, "title": t(f"panel.{kind}"), "figure": None, "layers": []}
-        | {"message": message if kind in ("fit", "surface") else " "}
-        for kind, name in (
-            ("fit", "fit"),
-            ("surface", "surface0"),
-            ("curve", "curve"),
-            ("contour", "contour0"),
-        )
+def waiting_scene(
+    message: str, t: Translator, editing: Editing, panels: Sequence[str] = DEFAULT_PANELS
+) -> Json:
+    """The explorer before there is enough to run on. There is always a place to draw."""
+    names = on_show(panels, DEFAULT_PANELS)
+    names = names if "fit" in names else ["fit", *names[1:]]
+    blanks: list[Json] = [
+        {"id": name + "0" * (name in ("surface", "contour")), "kind": name, "layers": []}
+        | {"title": t(f"view.{name}"), "figure": None}
+        | {"message": message if place < 2 or name == "fit" else " "}
+        for place, name in enumerate(names)
     ]
     fit = fit_panel([], t, editing.sketch) if editing.sketch else None
     if fit and editing.sketch:
-        panels[0] = fit.panel | {"tool": drawing_tool(editing.sketch, t, armed=True)}
-    return scene(t, panels, fit=fit, layout="explorer")
+        blanks[names.index("fit")] = fit.panel | {"tool": drawing_tool(editing.sketch, t, True)}
+    shown = scene(t, blanks, fit=fit, layout="explorer")
+    return _with_menu(shown, names, {name: t(f"view.{name}") for name in DEFAULT_PANELS})
 
 
-def comparison_scene(tracks: Sequence[Track], t: Translator) -> Json:
-    """Runs on one landscape get all four panels; otherwise each landscape gets its contours."""
-    order = {id(track.land): track.index for track in reversed(tracks)}
-    by_land = sorted(tracks, key=lambda track: order[id(track.land)])
-    groups = [list(group) for _, group in groupby(by_land, key=lambda track: id(track.land))]
-    fit, curve = fit_panel(_with_the_same_target(tracks), t), curve_panel(tracks, t)
-    contours = [contour_panel(group, t) for group in groups]
-    for panel, group in zip(contours, groups, strict=True):
-        if len(groups) > 1:
-            runs = [track.index + 1 for track in group]
-            panel["title"] = t("panel.of_runs", title=panel["title"], runs=runs)
-    middle = [surface_panel(tracks, t), curve] if len(groups) == 1 else [curve]
+def comparison_scene(
+    tracks: Sequence[Track], t: Translator, panels: Sequence[str] | None = None
+) -> Json:
+    """Runs on one landscape can show its surface; otherwise each landscape gets its contours."""
     readouts = [
         {**_cost_readout(track, t), "label": f"{track.label}:", "colour": track.colour}
         | {"badge": str(track.index + 1)}
         for track in tracks
     ]
-    panels = [fit.panel, *middle, *contours]
-    shown = scene(t, panels, tracks, fit, layout="explorer", readouts=readouts)
-    shown["values"]["log"] = wants_log_scale(tracks)
-    return shown
+    fit = fit_panel(_with_the_same_target(tracks), t)
+    return _of_views(Subject(tracks, t, fit), panels, readouts)
+
+
+def _of_views(of: Subject, wanted: Sequence[str] | None, readouts: Sequence[Json]) -> Json:
+    """Where no panels are `wanted` it has the default ones, and no menu of the others."""
+    offered = [name for name, view in VIEWS.items() if view.applies(of)]
+    names = on_show(wanted or DEFAULT_PANELS, offered)
+    panels = [panel for name in names for panel in VIEWS[name].panels(of)]
+    shown = scene(of.t, panels, of.tracks, of.fit, layout="explorer", readouts=readouts)
+    shown["values"] |= {**of.values, "log": wants_log_scale(of.tracks)}
+    if wanted is None:
+        return shown
+    titles = {name: of.t(f"view.{name}") for name in offered} | {"fit": of.fit.panel["title"]}
+    return _with_menu(shown, names, titles)
+
+
+def _with_menu(shown: Json, names: list[str], titles: dict[str, str]) -> Json:
+    shown["values"]["panels"] = names
+    return shown | {"views": [{"name": name, "title": title} for name, title in titles.items()]}
 
 
 def run_readouts(track: Track, t: Translator) -> list[Json]:

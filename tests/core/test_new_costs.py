@@ -16,7 +16,8 @@ from costlib.core.costs.regression import Mae
 from costlib.core.fitting.penalty import Penalty
 from costlib.core.minimum.minimum import find_minimum
 from costlib.text import ENGLISH
-from costlib.views.scenes import Editing, run_scene
+from costlib.views.registry import Editing
+from costlib.views.scenes import run_scene
 from costlib.views.static.figures import lone_track
 from costlib.views.wire import to_json
 from tests.datasets import dataset, random_data

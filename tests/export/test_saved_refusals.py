@@ -11,7 +11,8 @@ import pytest
 from costlib import InputError
 from costlib.export.saved import cells, read_file, read_link, write_file, write_link
 from costlib.text import Translator
-from costlib.views.scenes import Editing, run_scene, waiting_scene
+from costlib.views.registry import Editing
+from costlib.views.scenes import run_scene, waiting_scene
 from costlib.views.tracks import make_tracks
 from costlib.views.wire import to_json
 from costlib.workspace.drawing import blank, editable_sketch

@@ -7,7 +7,8 @@ import pytest
 import costlib
 from costlib.core.costs.registry import COSTS
 from costlib.text import ENGLISH, Translator
-from costlib.views.scenes import Editing, run_scene
+from costlib.views.registry import Editing
+from costlib.views.scenes import run_scene
 from costlib.views.tracks import make_tracks
 from costlib.views.wire import shown_numbers, to_json
 from costlib.views.wording.equation import equation

@@ -66,9 +66,9 @@ def run_editor(results: Results) -> None:
     controls = RunControls(t, runs[index], _change_run, _edited_settings, "compared")
     run = results.run(runs[index])
     controls.cost()
-    controls.descent(run)
-    with st.expander(t("control.more")):
-        controls.more(run)
+    controls.rate(run)
+    controls.model(run)
+    controls.training(run)
 
 
 def _add_and_remove(t: Translator, count: int) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from costlib.core.descent.sweep import sweep
 from costlib.text import Translator
+from costlib.ui.session import screen
 from costlib.views.panels.sweep import sweep_panel
 from costlib.views.scenes import comparison_scene, scene
 from costlib.views.tracks import Track, make_tracks
@@ -36,9 +37,10 @@ def compared_tracks(results: Results) -> list[Track]:
 
 
 def compared_scene(results: Results, tracks: list[Track]) -> str:
-    key = ("comparison", *_identity(results))
+    panels = screen.current().panels
+    key = ("comparison", panels, *_identity(results))
     memo = results.workspace.source.memo
-    return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t)))
+    return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t, panels)))
 
 
 def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:

@@ -11,23 +11,37 @@ from costlib.text import Message, Translator
 from costlib.text.translator import shorten
 from costlib.ui.controls.widgets import action, choice, several, steady_place
 from costlib.ui.session import state
-from costlib.workspace import Workspace
+from costlib.workspace import Choices, Workspace
 from costlib.workspace.drawing import blank
 from costlib.workspace.first_run import retargeted, tuned
+from costlib.workspace.set_ups import SET_UPS
 
 _BLANKS = {"blank_line": False, "blank_classes": True}
+_SET_UP = "set-up"
+_NO_SET_UP: tuple[str, Choices | None] = ("", None)
 
 
 def source_menu(t: Translator) -> None:
-    """The visitor's own data first, then the samples."""
+    """The visitor's own data first, then the ready set-ups, then the samples."""
     shelf, workspace = state.visit().shelf, state.visit().workspace
-    titles = {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
+    titles = {f"set-up:{name}": f"▶ {t(f'set_up.{name}.title')}" for name in SET_UPS}
+    titles |= {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
     for key, own in shelf.kept.items():
         title = source_title(own, t)
         numbered = (f"{title} ({number})" if number > 1 else title for number in count(1))
         titles = {key: next(each for each in numbered if each not in titles.values()), **titles}
     current = shelf.key_of(workspace.source) or f"sample:{workspace.source.name}"
+    name, opened = _set_up_in_use()
+    current = f"set-up:{name}" if opened == workspace.choices else current
     choice("source", t, list(titles), current, titles.__getitem__, _open)
+
+
+def set_up_sentence(t: Translator, page: str) -> None:
+    """It stays while the visitor tries what it suggests."""
+    name, _ = _set_up_in_use()
+    if name and SET_UPS[name].page == page:
+        with st.container(key="set-up-sentence"):
+            st.markdown(f":material/visibility: {t(f'set_up.{name}.watch')}")
 
 
 def draw_buttons(t: Translator) -> None:
@@ -116,7 +130,21 @@ def _positive_class(t: Translator, workspace: Workspace) -> None:
 
 def _open(key: str) -> None:
     kind, _, name = key.partition(":")
-    if kind == "sample":
+    state.visit().set_own(_SET_UP, _NO_SET_UP)
+    if kind == "set-up":
+        if state.open_anew(SET_UPS[name].workspace):
+            state.visit().set_own(_SET_UP, (name, state.visit().workspace.choices))
+            if state.visit().page != SET_UPS[name].page:
+                state.go_to(SET_UPS[name].page)
+    elif kind == "sample":
         state.open_anew(lambda: Workspace.of_sample(name))
     elif own := state.visit().shelf.kept.get(key):
         state.open_anew(lambda: own)
+
+
+def _set_up_in_use() -> tuple[str, Choices | None]:
+    """Its name, and the choices that it made."""
+    name, opened = state.visit().own(_SET_UP, lambda: _NO_SET_UP)
+    source = state.visit().workspace.source
+    on_its_data = name and source.is_shared and source.name == SET_UPS[name].sample
+    return (name, opened) if on_its_data else _NO_SET_UP

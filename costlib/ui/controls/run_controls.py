@@ -14,11 +14,24 @@ from costlib.core.descent.run import Run
 from costlib.core.limits import MAX_DEGREE
 from costlib.text import Translator
 from costlib.ui.controls.rate_controls import rate_controls
-from costlib.ui.controls.widgets import action, choice, number, segments, steady_place, switch
+from costlib.ui.controls.widgets import (
+    action,
+    choice,
+    folded,
+    number,
+    segments,
+    steady_place,
+    switch,
+    text,
+    write_number,
+)
 from costlib.ui.session import state
+from costlib.views.rate import rate_remarks
 from costlib.views.wording.formulas import update_rule
 from costlib.views.wording.names import parameter_names
+from costlib.views.wording.summaries import model_summary, penalty_summary, training_summary
 from costlib.workspace import Settings
+from costlib.workspace.typed_start import parse_start
 
 _BASES = {"e": math.e, "2": 2.0, "10": 10.0}
 _OTHER_BASE = "…"
@@ -43,26 +56,66 @@ class RunControls:
             self._log_base()
             if COSTS[settings.cost].has_delta:
                 self._number("delta", placeholder=t("control.automatic"))
+        with folded("", penalty_summary(settings, t), "group-penalty"):
+            self._number("l2")
 
-    def descent(self, run: Run | None) -> None:
-        t = self.t
+    def rate(self, run: Run) -> None:
         with steady_place():
-            rate_controls(t, self.settings, run, self._setter("learning_rate"), self.prefix)
-        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-            self._number("steps", width=84)
+            rate_controls(self.t, self.settings, run, self._setter("learning_rate"), self.prefix)
+
+    def model(self, run: Run | None) -> None:
+        t, settings = self.t, self.settings
+        inputs = len(state.visit().workspace.features) if run is None else run.objective.data.inputs
+        with folded(t("group.model"), model_summary(settings, inputs, t), "group-model"):
+            self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
             switch(
                 t("control.standardize.label"),
                 f"{self.prefix}-standardize",
-                self.settings.standardize,
+                settings.standardize,
                 self._setter("standardize"),
                 help=t("control.standardize.help"),
             )
-        with steady_place():
-            if self.settings.start is not None:
-                reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
-                action(t("control.reset_start"), key, reset, icon=":material/restart_alt:")
+            if run and run.params.shape[1] > 2:
+                self._plane(parameter_names(run.objective))
 
-    def more(self, run: Run | None) -> None:
+    def training(self, run: Run | None) -> None:
+        t, settings = self.t, self.settings
+        with folded(t("group.training"), training_summary(settings, t), "group-training"):
+            self._number("steps")
+            with steady_place():
+                if run:
+                    self._start(run)
+            self._optimizer()
+            decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
+            self._choice("decay", decays, self._decay_name)
+            self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
+            with steady_place():
+                if settings.batch_size:
+                    self._number("seed")
+                if run:
+                    st.caption(" ".join(rate_remarks(run, t)))
+
+    def _start(self, run: Run) -> None:
+        t, names = self.t, parameter_names(run.objective)
+        size, given = len(names), self.settings.start
+        apart = "; " if t.decimal_mark == "," else ", "
+        shown = apart.join(write_number(value, t) for value in given or ()) * (
+            len(given or ()) == size
+        )
+        label = "control.start.standardised" if run.objective.standardize else "control.start.label"
+        text(
+            t(label),
+            f"{self.prefix}-start",
+            shown,
+            lambda typed: self.apply(start=parse_start(typed, size, t.decimal_mark)),
+            help=t.markdown("control.start.help", names=names),
+            placeholder=apart.join(["0"] * min(size, 4) + ["…"] * (size > 4)),
+        )
+        if given is not None:
+            reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
+            action(t("control.reset_start"), key, reset, icon=":material/restart_alt:")
+
+    def _optimizer(self) -> None:
         t, settings = self.t, self.settings
         smooth = COSTS[settings.cost].smooth
         names = [name for name, rule in OPTIMIZERS.items() if smooth or not rule.needs_hessian]
@@ -73,16 +126,6 @@ class RunControls:
                 st.caption(t(remark))
             for name in settings.optimizer_settings:
                 self._number(name)
-        decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
-        self._choice("decay", decays, self._decay_name)
-        self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
-        with steady_place():
-            if settings.batch_size:
-                self._number("seed")
-        self._number("l2")
-        self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
-        if run and run.params.shape[1] > 2:
-            self._plane(parameter_names(run.objective))
 
     def _log_base(self) -> None:
         t, base = self.t, self.settings.log_base

@@ -1,6 +1,6 @@
 """Mounts the stage in a page, and hands its edits to a callback."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,17 +22,21 @@ def stage(
     scene: Json | str,
     on_edit: Callable[[dict[str, Any]], object] = lambda _: None,
     lineage: Callable[[], str] = str,
+    frame: Json | None = None,
+    timeless: Collection[str] = (),
 ) -> None:
-    """`on_edit` gets the value that the user changed, under its name."""
+    """`on_edit` gets the value that the user changed, under its name. `frame` is laid over the
+    scene in the browser, so that a cached scene need not be written again."""
     data = {
         "name": name,
         "scene": scene if isinstance(scene, str) else to_json(scene),
+        "frame": frame or {},
         "urls": {"plotly": served(_plotly_folder()) + "/plotly.min.js", "folder": served(_FOLDER)},
         "failure": state.translator()("shell.stage_failed"),
     }
     adapter = source_text(_FOLDER / "streamlit_adapter.js")
     component = st.components.v2.component("costscape_stage", js=adapter, isolate_styles=False)
-    editor(component, f"stage-{name}", data, lineage, on_edit)
+    editor(component, f"stage-{name}", data, lineage, on_edit, timeless)
 
 
 @cache

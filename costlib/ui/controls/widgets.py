@@ -4,7 +4,7 @@ An `on_change` runs when its edit's turn comes, which may be after other edits a
 control has left the page. So it must start from the visit as it is then: see `edits.listen`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from costlib.core.errors import InputError
 from costlib.tables import parse_number
-from costlib.text import Message, Translator
+from costlib.text import Message, Translator, numbers
 from costlib.ui.session import edits, state, streamlit_private
 from costlib.ui.session.inbox import Edit
 from costlib.ui.session.notices import Notice
@@ -148,10 +148,7 @@ def number(
     """A typed number, with either decimal mark. Streamlit's own takes only a point."""
 
     def typed(written: str) -> None:
-        parsed = parse_number(written, t.decimal_mark)
-        if written.strip() and parsed is None:
-            raise InputError("error.not_a_number", text=written)
-        on_change(parsed)
+        on_change(typed_number(written, t))
 
     shown = "" if value is None else write_number(value, t)
     more = {"help": t(f"control.{name}.help"), **more}
@@ -159,8 +156,27 @@ def number(
 
 
 def write_number(value: float, t: Translator) -> str:
-    """In a form that can be edited and typed again."""
-    return f"{value:.10g}".replace(".", t.decimal_mark)
+    return numbers.write_number(value, t.decimal_mark)
+
+
+def typed_number(written: str, t: Translator) -> float | None:
+    """None for an empty field."""
+    parsed = parse_number(written, t.decimal_mark)
+    if written.strip() and parsed is None:
+        raise InputError("error.not_a_number", text=written)
+    return parsed
+
+
+def folded(title: str, summary: str, key: str) -> DeltaGenerator:
+    """A group of controls, which says what it holds and stays as the visitor left it."""
+    unfolded: set[str] = state.visit().own("unfolded", set)
+
+    def fold(edit: Edit) -> None:
+        own: set[str] = state.visit().own("unfolded", set)
+        (own.add if edit.value else own.discard)(key)
+
+    label = f"**{title}** {summary}".strip() if title else summary
+    return st.expander(label, key in unfolded, **_bind(key, key in unfolded, fold, label))
 
 
 def action(label: str, key: str, on_click: Callable[[], object], **more: Any) -> None:
@@ -174,16 +190,18 @@ def editor(
     data: dict[str, Any],
     lineage: Callable[[], str],
     on_edit: Callable[[Any], object],
+    timeless: Collection[str] = (),
 ) -> None:
     """Mounts a component of our own, which shows each edit at once and until its receipt comes.
-    An edit made under another `lineage` is dropped: it was meant for other data."""
+    An edit made under another `lineage` was meant for other data, and is dropped unless its
+    value is among the `timeless`."""
     receipts: dict[str, dict[str, Any]] = state.visit().own("receipts", dict)
 
     def apply(edit: Edit) -> None:
         if sent := edit.value.get("edit"):
             receipt = {"client": sent["client"], "serial": sent["serial"]}
             state.visit().own("receipts", dict[str, Any])[key] = receipt
-            if sent["lineage"] == lineage():
+            if sent["lineage"] == lineage() or (timeless and {*sent["values"]} <= {*timeless}):
                 on_edit(sent["values"])
             else:
                 state.visit().notice = Notice(Message("keep.edit_too_late"))

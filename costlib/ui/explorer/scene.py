@@ -2,12 +2,18 @@
 
 from typing import Any
 
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.run import Run
 from costlib.core.minimum.minimum import is_slow_to_find
-from costlib.ui.controls.stage import stage
-from costlib.ui.session import state
-from costlib.views.scenes import Editing, run_scene, waiting_scene
+from costlib.ui.controls.showing import main_stage
+from costlib.ui.controls.widgets import typed_number
+from costlib.ui.session import screen, state
+from costlib.views.rate import rate_json, surprises
+from costlib.views.registry import Editing
+from costlib.views.scenes import run_scene, waiting_scene
 from costlib.views.tracks import make_tracks
-from costlib.views.wire import to_json
+from costlib.views.wire import Json, to_json
+from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Workspace
 from costlib.workspace.drawing import editable_sketch, with_points
 from costlib.workspace.results import Incomplete, Results
@@ -15,11 +21,12 @@ from costlib.workspace.results import Incomplete, Results
 
 def explorer_scene(results: Results) -> str:
     workspace, t, visit = results.workspace, results.t, state.visit()
-    settings, source = workspace.settings, workspace.source
+    settings, source, panels = workspace.settings, workspace.source, screen.current().panels
     try:
         run = results.run(settings)
     except Incomplete as missing:
-        return to_json(waiting_scene(t(missing.message), t, Editing(editable_sketch(results))))
+        editing = Editing(editable_sketch(results))
+        return to_json(waiting_scene(t(missing.message), t, editing, panels))
 
     with_minimum = not plays_ahead(results)
 
@@ -38,9 +45,10 @@ def explorer_scene(results: Results) -> str:
         (track,) = make_tracks(
             [run], [results.landscape([settings], visit.equal_scale, with_minimum)]
         )
-        return to_json(run_scene(track, t, editing))
+        scene = run_scene(track, t, editing, panels)
+        return to_json(scene | {"remarks": [*surprises(run, t), *scene["remarks"]]})
 
-    view = t.language, settings.axes, visit.equal_scale, visit.inspecting, with_minimum
+    view = t.language, settings.axes, visit.equal_scale, visit.inspecting, with_minimum, panels
     return source.memo.get(("scene", results.run_key(settings), view), build)
 
 
@@ -63,14 +71,39 @@ def _subject(results: Results) -> int:
     return hash((results.workspace.source, results.objective_key(results.workspace.settings)))
 
 
-def explorer_stage(scene: str) -> None:
-    stage("explorer", scene, _edit, lambda: state.visit().lineages["stage"])
+def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
+    frame: Json = {"rate": run and rate_json(run, results.t)}
+    if screen.current().mode:
+        frame |= _without_the_page(results, run)
+    main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])
+
+
+def _without_the_page(results: Results, run: Run | None) -> Json:
+    """The stage then has the choice of cost, and says the verdict."""
+    t, workspace = results.t, results.workspace
+    settings = workspace.settings
+    regression = settings.task == "regression"
+    names = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
+    costs = [{"name": name, "title": t(f"cost.{name}.name")} for name in names]
+    frame: Json = {"costs": costs, "values": {"cost": settings.cost}}
+    if run and not plays_ahead(results):
+        finding = results.findings(settings)[0]
+        frame["verdict"] = t(in_table_lines(finding, run, workspace.source.table.lines))
+    return frame
 
 
 def _edit(values: dict[str, Any]) -> None:
     visit = state.visit()
     visit.inspecting = bool(values.get("inspect", visit.inspecting))
     visit.equal_scale = bool(values.get("equal", visit.equal_scale))
+    if "rate" in values:
+        rate = values["rate"]
+        typed = isinstance(rate, str)
+        state.change_settings(
+            learning_rate=typed_number(rate, state.translator()) if typed else rate
+        )
+    if "cost" in values:
+        state.change_settings(cost=values["cost"])
     if "start" in values:
         state.change_settings(start=values["start"]["params"])
     if "points" in values:

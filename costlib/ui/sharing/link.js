@@ -7,16 +7,16 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-/** @param {{link: string, words: Record<string, string>}} data */
-function linkRow({ link, words }) {
-  const field = element("input", { value: link, readOnly: true, ariaLabel: words.field });
+/** @type {(text: string, name: string, words: Record<string, string>) => HTMLElement[]} */
+function rowToCopy(text, name, words) {
+  const field = element("input", { value: text, readOnly: true, ariaLabel: name });
   const copy = element("button", { textContent: words.copy, className: "copy" });
   const status = element("p", { role: "status" });
   field.onfocus = () => field.select();
   copy.onclick = async () => {
     field.select();
     try {
-      await navigator.clipboard.writeText(link);
+      await navigator.clipboard.writeText(text);
     } catch {
       // Plain HTTP, as on a classroom's network, has no clipboard API.
       if (!document.execCommand("copy")) status.textContent = words.copy_by_hand;
@@ -39,7 +39,12 @@ function codeRow({ code, name, words }) {
 
 /** @param {{data: any, parentElement: ParentNode}} call */
 export default function mount({ data, parentElement: parent }) {
-  const parts = [...linkRow(data), ...(data.code ? codeRow(data) : [])];
+  const { link, iframe, words } = data;
+  const summary = element("summary", { textContent: words.embed });
+  const embedding = element("details", {}, summary, ...rowToCopy(iframe, words.iframe, words));
+  const parts = [...rowToCopy(link, words.field, words), ...(data.code ? codeRow(data) : [])];
+  embedding.open = parent.querySelector("details")?.open ?? false;
+  parts.push(embedding);
   parent.querySelector(".box")?.remove();
   parent.append(element("div", { className: "box" }, ...parts));
 }

@@ -1,6 +1,8 @@
 """The link and its QR code."""
 
+from dataclasses import replace
 from functools import partial
+from html import escape
 from pathlib import Path
 from urllib.parse import urlsplit
 from weakref import ref
@@ -14,7 +16,7 @@ from costlib.export.saved.link import without_unused_columns
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action, tick_box
 from costlib.ui.scripts import source_text
-from costlib.ui.session import state
+from costlib.ui.session import screen, state
 from costlib.ui.sharing.downloads import file_name, workspace_download
 from costlib.workspace import Workspace
 from costlib.workspace.results import Results
@@ -32,12 +34,15 @@ def link_section(results: Results, page: str) -> None:
     if shared is None:
         return
     query = write_link(shared)
-    link = address(st.context.url or "", page, query) if query else ""
+    here, shown = st.context.url or "", replace(screen.current(), mode="")
+    link = address(here, page, shown.query | query) if query else ""
     fits_a_code = 0 < len(link) <= MAX_CODE_LENGTH
     if urlsplit(link).hostname in _THIS_COMPUTER:
         st.caption(t("share.link.local"))
-    if link:
-        _link_box(link, fits_a_code, t)
+    if query:
+        # Community Cloud lets an app into a frame only with `embed`.
+        framed = {"embed": "true", **replace(shown, mode="embed").query, **query}
+        _link_box(link, _iframe(address(here, page, framed), t), fits_a_code, t)
     if not fits_a_code:
         st.info(t("share.link.too_large_for_code" if link else "share.link.too_large"))
         workspace_download(Results(shared, t), "share-instead")
@@ -65,9 +70,15 @@ def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:
     return None
 
 
-def _link_box(link: str, with_code: bool, t: Translator) -> None:
+def _iframe(link: str, t: Translator) -> str:
+    size = 'width="800" height="600" style="max-width: 100%; border: 0"'
+    return f'<iframe src="{escape(link)}" title="{t("share.link.frame_title")}" {size}></iframe>'
+
+
+def _link_box(link: str, iframe: str, with_code: bool, t: Translator) -> None:
     """Streamlit's own copy and full-screen buttons speak only English."""
     data = {"link": link, "words": t.section("share.link"), "name": file_name("code", "png", t)}
+    data["iframe"] = iframe
     if with_code:
         data["code"] = segno.make(link, error="L", micro=False).png_data_uri(scale=12)
     script, style = (source_text(Path(__file__).with_suffix(kind)) for kind in (".js", ".css"))

@@ -50,7 +50,8 @@ def wants_log_scale(tracks: Sequence[Track]) -> bool:
 def _whole_curve(track: Track) -> Json:
     line = {"color": f"@{track.colour}", "width": 1.2}
     points = {"x": track.steps.tolist(), "y": numbers(track.run.costs[track.steps], 5)}
-    return {"type": "scatter", "mode": "lines", **points, "line": line, "opacity": 0.22}
+    faint = {"line": line, "opacity": 0.22, "meta": "ahead"}
+    return {"type": "scatter", "mode": "lines", **points, **faint}
 
 
 def _floor(cost: float, last: int) -> Json:

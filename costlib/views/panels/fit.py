@@ -36,7 +36,7 @@ def fit_panel(tracks: Sequence[Track], t: Translator, sketch: Sketch | None = No
         sketch = sketch_of(objective.data, objective.problem.cost.task)
     if sketch is not None:
         return _on_a_plane(tracks, t, sketch)
-    return _confusion(tracks[0], t) if tracks[0].is_classifier else _against_actual(tracks, t)
+    return confusion_panel(tracks[0], t) if tracks[0].is_classifier else predicted_panel(tracks, t)
 
 
 def drawing_tool(sketch: Sketch, t: Translator, armed: bool) -> Json:
@@ -118,7 +118,7 @@ def _model_keys(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
     return keys + [key(t("legend.best"), "minimum", "dash") for _ in _best_layer(track, {})]
 
 
-def _against_actual(tracks: Sequence[Track], t: Translator) -> Fit:
+def predicted_panel(tracks: Sequence[Track], t: Translator) -> Fit:
     data = tracks[0].objective.data
     shown = shown_rows(len(data), int(np.clip(_MOST_INPUTS_SENT // data.inputs, 100, MOST_POINTS)))
     bounds, target = padded(data.y), with_its_unit(data.target, data.units, 22)
@@ -137,7 +137,7 @@ def _against_actual(tracks: Sequence[Track], t: Translator) -> Fit:
     return Fit(_panel(t("panel.predicted"), figure, layers, legend), {"rows": rows}, shown)
 
 
-def _confusion(track: Track, t: Translator) -> Fit:
+def confusion_panel(track: Track, t: Translator) -> Fit:
     labels = track.objective.data.classes.labels
     ticks = {
         "tickvals": list(range(len(labels))),

@@ -92,7 +92,7 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
     }
     layout = {**base_layout(t), "margin": dict.fromkeys("lrtb", 0), "scene": scene}
     minimum = _minimum_at(lead)
-    layers: list[Json] = [] if minimum is None else [{"type": "star", "at": minimum}]
+    layers: list[Json] = [] if minimum is None else [{"type": "star", "at": minimum, "tells": True}]
     return {
         "id": f"surface{lead.index}",
         "kind": "surface",

@@ -21,7 +21,7 @@ export class Clock {
   }
 
   get step() {
-    return this.#stopAtOrBefore(this.position);
+    return this.stopAtOrBefore(this.position);
   }
 
   play() {
@@ -33,7 +33,7 @@ export class Clock {
 
   /** @param {number} position */
   pauseAt(position) {
-    this.position = this.#stopAtOrBefore(Math.min(Math.max(position, 0), this.last));
+    this.position = this.stopAtOrBefore(Math.min(Math.max(position, 0), this.last));
     this.playing = false;
     this.changed();
   }
@@ -62,7 +62,7 @@ export class Clock {
   }
 
   /** @param {number} position */
-  #stopAtOrBefore(position) {
+  stopAtOrBefore(position) {
     return this.stops?.findLast((stop) => stop <= position) ?? Math.floor(position);
   }
 }

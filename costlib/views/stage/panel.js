@@ -7,8 +7,9 @@ import { hasWebGl, Plot } from "./plot.js";
 import { axesOf, turnCamera } from "./plotly_private.js";
 import { listenToPointer } from "./pointer.js";
 import { TOOLS } from "./tools/index.js";
+import { zoomedAxes, zoomedFigure } from "./zoom.js";
 
-/** @import { PanelSpec, Tool, View } from "./types.js" */
+/** @import { Moment, PanelSpec, Tool, View } from "./types.js" */
 /** @import { Stage } from "./stage.js" */
 
 // Marks on the edge of the plot show whole.
@@ -19,6 +20,7 @@ export class Panel {
   #tool = undefined;
   #toolType = "";
   #title = element("span", "title");
+  #opener = button("views", "", () => this.stage.menu.toggle(this, this.#opener));
   #bar = element("div", "bar");
   #toggle = button("toggle", "", () => this.#flip());
   #legend = element("div", "legend");
@@ -40,9 +42,14 @@ export class Panel {
     const head = element("div", "head", this.#title, this.#bar, this.#toggle);
     this.node = element("section", "panel", head, this.body, this.#legend);
     this.node.dataset.panel = spec.kind;
+    Object.assign(this.#opener, { className: "cs-opener", ariaHasPopup: "menu" });
     this.plot.node.setAttribute("aria-hidden", "true");
     this.#canvas.setAttribute("role", "img");
-    listenToPointer(this.#canvas, () => (this.#message.textContent ? undefined : this.#tool));
+    listenToPointer(this.#canvas, () => (this.isBlank ? undefined : this.#tool));
+  }
+
+  get isBlank() {
+    return Boolean(this.#message.textContent);
   }
 
   get isSpatial() {
@@ -53,7 +60,8 @@ export class Panel {
   describe(spec) {
     const moment = this.stage.moment();
     this.spec = spec;
-    setText(this.#title, spec.title);
+    if (moment.scene.views && !this.#opener.isConnected) this.#title.replaceChildren(this.#opener);
+    setText(moment.scene.views ? this.#opener : this.#title, spec.title);
     this.#title.title = spec.title;
     this.#canvas.setAttribute("aria-label", spec.title);
     this.#legend.replaceChildren(...legendItems(spec.legend ?? [], moment.colour));
@@ -71,19 +79,26 @@ export class Panel {
     const { colour, scene } = this.stage.moment();
     if (this.isSpatial && !hasWebGl()) return this.#say(scene.words.no_webgl);
     const patch = this.#isToggled() ? toggle?.layout : undefined;
-    if (figure) await this.plot.draw({ ...figure, layout: { ...figure.layout, ...patch } }, colour);
+    const patched = figure && { ...figure, layout: { ...figure.layout, ...patch } };
+    if (patched) await this.plot.draw(zoomedFigure(patched, this.stage.zoom), colour);
     this.paint();
   }
 
   paint() {
-    const pen = this.#freshPen();
-    const view = this.view();
     this.#toggle.setAttribute("aria-pressed", String(this.#isToggled()));
-    if (!view.area || this.#message.textContent) return;
+    this.paintWith(this.#freshPen(), this.stage.moment());
+  }
+
+  /** @type {(pen: CanvasRenderingContext2D, moment: Moment) => void} */
+  paintWith(pen, moment) {
+    const [axes, { zoom }] = [axesOf(this.plot.node), this.stage];
+    if (!axes || this.isBlank) return;
+    const view = { ...moment, ...zoomedAxes(axes, zoom) };
     const { left, top, width, height } = view.area;
     for (const layer of this.spec.layers) {
       const bleed = layer.bleeds ? BLEED : 0;
       pen.save();
+      pen.scale(zoom, zoom);
       pen.beginPath();
       pen.rect(left - bleed, top - bleed, width + 2 * bleed, height + 2 * bleed);
       pen.clip();

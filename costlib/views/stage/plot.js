@@ -98,6 +98,14 @@ export class Plot {
     setTimeout(again, PAUSE_BEFORE_REBUILDING);
   }
 
+  /** @type {(format: "png" | "svg", scale: number) => Promise<string>} As a data address. */
+  image(format, scale) {
+    const { data, layout } = /** @type {any} */ (this.node);
+    const turned = layout.scene && { scene: { ...layout.scene, camera: cameraOf(this.node) } };
+    const figure = { data, layout: { ...layout, ...turned } };
+    return this.plotly.toImage(figure, { format, scale, ...this.size });
+  }
+
   destroy() {
     this.#rememberCamera();
     this.plotly.purge(this.node);

@@ -1,14 +1,19 @@
 // The player behind every animated view. Python computes a scene; this draws it and reports edits.
 
+import { withoutAnswer } from "./answer.js";
 import { Clock } from "./clock.js";
+import { ClassBar } from "./controls/class_bar.js";
+import { PanelMenu } from "./controls/menu.js";
+import { Player } from "./controls/player.js";
+import { RateControl } from "./controls/rate.js";
 import { element, nearSight, setText } from "./dom.js";
 import { Edits } from "./edits.js";
 import { formatNumber } from "./format.js";
 import { Inspector } from "./inspector.js";
 import { Panel } from "./panel.js";
-import { Player } from "./player.js";
 import { Readouts } from "./readouts.js";
 import { isDark } from "./theme.js";
+import { PRESENTING } from "./zoom.js";
 
 /** @import { Receipt } from "./edits.js" */
 /** @import { Moment, Scene } from "./types.js" */
@@ -18,6 +23,7 @@ const memories = new Map();
 
 // In milliseconds. Playback that is out of sight never takes its first step.
 const LONGEST_HEAD_START = 500;
+const NARROWEST_PROJECTOR = 700;
 
 const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
@@ -37,6 +43,8 @@ export class Stage {
   #spoken = element("p", "spoken");
   #remarks = element("p", "remarks");
   #readouts = new Readouts();
+  /** Takes away the listeners on the page when the stage goes. */
+  ending = new AbortController();
 
   /**
    * @param {HTMLElement} parent
@@ -53,9 +61,12 @@ export class Stage {
     this.clock = new Clock(() => this.#requestPaint());
     this.player = new Player(this.clock);
     this.inspector = new Inspector(this.edits);
-    this.top = element("div", "player", this.player.node, this.#readouts.node);
-    const below = [this.#remarks, this.inspector.node, this.#spoken];
-    this.root = element("div", "stage", this.top, this.#grid, ...below);
+    this.rate = new RateControl(this.edits);
+    this.menu = new PanelMenu(this);
+    this.bar = new ClassBar(this);
+    this.top = element("div", "player", this.player.node, this.rate.node, this.#readouts.node);
+    const below = [this.#remarks, this.inspector.node, this.#spoken, this.menu.node];
+    this.root = element("div", "stage", this.bar.node, this.top, this.#grid, ...below);
     this.root.dataset.testid = "stage";
     this.#spoken.setAttribute("aria-live", "polite");
     parent.append(this.root);
@@ -99,12 +110,43 @@ export class Stage {
     });
   }
 
+  get panels() {
+    return this.#scene?.panels.flatMap(({ id }) => this.#panels.get(id) ?? []) ?? [];
+  }
+
+  get zoom() {
+    return this.#scene?.mode === "present" && innerWidth > NARROWEST_PROJECTOR ? PRESENTING : 1;
+  }
+
+  /** @type {(name: string, value: any) => void} An edit that shows beyond the moving parts. */
+  set(name, value) {
+    this.edits.commit(name, value);
+    this.#queue(async () => {
+      if (this.#scene) this.#arrange(this.#scene);
+      await this.#drawPanels();
+    });
+  }
+
+  /** @param {boolean} hidden */
+  hideAnswer(hidden) {
+    const { clock } = this;
+    if (hidden) clock.pauseAt(clock.position < clock.last ? clock.position : 0);
+    this.set("hidden", hidden);
+  }
+
+  /** @param {() => Promise<void>} task No scene is shown until it is done. */
+  whileBusy(task) {
+    this.clock.pauseAt(this.clock.position);
+    this.root.setAttribute("aria-busy", "true");
+    return this.#queue(task).then(() => this.root.removeAttribute("aria-busy"));
+  }
+
   /** @returns {Moment} */
-  moment() {
+  moment(position = this.clock.position) {
     const scene = /** @type {Scene} */ (this.#scene);
     return {
       scene,
-      position: this.clock.position,
+      position,
       values: this.edits.over(scene.values),
       edited: (name) => this.edits.has(name),
       colour: (name) => scene.palette[name][Number(this.#dark)],
@@ -114,6 +156,7 @@ export class Stage {
 
   destroy() {
     this.#latest = NaN;
+    this.ending.abort();
     this.resizes.disconnect();
     this.sightings.disconnect();
     cancelAnimationFrame(this.#frame);
@@ -134,8 +177,9 @@ export class Stage {
    * @param {Scene} scene
    * @param {boolean} restarts
    */
-  #setClock({ tracks, paused }, restarts) {
+  #setClock({ tracks, paused: waits }, restarts) {
     const { clock } = this;
+    const paused = waits || this.moment().values.hidden;
     clock.last = Math.max(0, ...tracks.map((track) => track.costs.length - 1));
     clock.stops = tracks.find((track) => track.costs.length > clock.last)?.steps;
     if (!restarts) return;
@@ -151,12 +195,13 @@ export class Stage {
     for (const name of ["current", "paper", "rule", "soft", "accent"]) {
       this.root.style.setProperty(`--cs-${name}`, moment.colour(name));
     }
-    this.root.dataset.layout = scene.layout;
+    Object.assign(this.root.dataset, { layout: scene.layout, mode: scene.mode ?? "" });
+    this.root.dataset.rows = scene.panels.length > 2 ? "2" : "1";
+    this.root.dataset.answer = moment.values.hidden ? "hidden" : "";
     this.player.node.hidden = !this.clock.last && scene.layout !== "explorer";
     this.top.classList.toggle("cs-sticky", this.clock.last > 0);
     setText(this.#remarks, scene.remarks.join(" "));
-    this.player.describe(moment);
-    this.#readouts.describe(moment);
+    for (const part of [this.bar, this.player, this.rate, this.#readouts]) part.describe(moment);
     for (const [id, panel] of this.#panels) {
       if (scene.panels.some((spec) => spec.id === id)) continue;
       panel.destroy();
@@ -167,7 +212,7 @@ export class Stage {
       this.#panels.set(spec.id, panel);
       const occupant = this.#grid.children[place] ?? null;
       if (occupant !== panel.node) this.#grid.insertBefore(panel.node, occupant);
-      panel.describe(spec);
+      panel.describe(moment.values.hidden ? withoutAnswer(spec) : spec);
     });
   }
 
@@ -211,7 +256,9 @@ export class Stage {
     this.inspector.paint(moment, playing);
     this.root.dataset.step = String(step);
     const numbers = [...this.top.querySelectorAll(".cs-count, .cs-readout")];
-    const said = playing ? [moment.scene.summary] : numbers.map((part) => part.textContent);
+    const said = playing
+      ? [moment.values.hidden ? "" : moment.scene.summary]
+      : numbers.map((part) => part.textContent);
     setText(this.#spoken, said.join("; "));
   }
 }

@@ -44,10 +44,12 @@ export default function mount({ data, parentElement: parent, setStateValue }) {
       parent.stage ??= new Stage(parent, plotly, data.name);
       const { stage } = parent;
       stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
-      const signature = JSON.stringify(data.receipt) + data.scene;
+      const signature = JSON.stringify([data.receipt, data.frame]) + data.scene;
       if (signature === parent.signature) return stage.redraw();
       parent.signature = signature;
-      stage.show(JSON.parse(data.scene), data.receipt);
+      const scene = JSON.parse(data.scene);
+      const values = { ...scene.values, ...data.frame.values };
+      stage.show({ ...scene, ...data.frame, values }, data.receipt);
     },
     () => {
       parent.textContent = data.failure;

@@ -56,6 +56,22 @@
  * @property {boolean} [paused] Waits at step 0 for the play button.
  * @property {string} [summary]
  * @property {Record<string, any>} [inspector]
+ * @property {{name: string, title: string}[]} [views] What each panel's menu offers.
+ * @property {Rate | null} [rate] Null until there is a run.
+ * @property {"present" | "embed" | ""} [mode] Where the stage is all that shows, it also has:
+ * @property {{name: string, title: string}[]} [costs]
+ * @property {string} [verdict]
+ * @property {string} [fullApp] The address that leads out of a course page.
+ */
+
+/**
+ * @typedef {object} Rate The learning rate's control.
+ * @property {number} value
+ * @property {string} text
+ * @property {boolean} automatic
+ * @property {number[]} options The slider's.
+ * @property {string} help
+ * @property {{share: number, kind: "sharp" | "safe", text: string} | null} limit
  */
 
 /**

@@ -20,9 +20,10 @@ export class Journal {
   erased = 0;
   #place;
 
-  /** @param {string} place Tells this app from another on the same host. */
+  /** @param {string} [place] Tells this app from another on the host. Without it nothing is stored. */
   constructor(place) {
     this.#place = place;
+    if (!place) return;
     try {
       const earlier = JSON.parse(sessionStorage.getItem(place) ?? "null");
       if (earlier) {
@@ -69,6 +70,7 @@ export class Journal {
   }
 
   #save(isOpen = true) {
+    if (!this.#place) return;
     for (const edits of [this.edits, []]) {
       try {
         const { tab, last, erased } = this;

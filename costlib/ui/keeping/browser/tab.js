@@ -25,13 +25,16 @@ import {
  */
 
 const ROOT = new URL(".", document.baseURI);
+const PLACE = `costscape:${ROOT.pathname}`;
+// A frame in a course page neither shows the visitor's own work nor takes its place.
+const IS_STORED = new URLSearchParams(location.search).get("mode") !== "embed";
 const MOST_FAILED_FETCHES = 4;
 // The server holds a part until a later run leaves it out, which for a large one is worth asking.
 const LARGE_PART = 1e6;
 
 export class Tab {
-  #journal = new Journal(`costscape:${ROOT.pathname}`);
-  #copies = new Copies(`costscape:${ROOT.pathname}`, this.#journal.tab);
+  #journal = new Journal(IS_STORED ? PLACE : undefined);
+  #copies = IS_STORED ? new Copies(PLACE, this.#journal.tab) : undefined;
   #status = new Status();
   /** @type {Widgets | undefined} */
   #widgets = undefined;
@@ -129,6 +132,7 @@ export class Tab {
 
   async #findEarlierWork() {
     const { earlierTab } = this.#journal;
+    if (!this.#copies) return this.#opened();
     try {
       const { copies, tabs, origin } = await this.#copies.find(earlierTab);
       [this.#copy, ...this.#others] = copies;
@@ -157,7 +161,7 @@ export class Tab {
     this.#failedFetches = 0;
     this.#copy = copy.manifest ? { ...copy, parts } : undefined;
     const alone = erased > this.#journal.erased;
-    await this.#copies.write(this.#copy, alone, this.#takenUp).catch(() => this.#refuse());
+    await this.#copies?.write(this.#copy, alone, this.#takenUp).catch(() => this.#refuse());
     this.#journal.erased = erased;
     this.#journal.forgetUpTo(applied);
     const fetched = Object.entries(parts).filter(([name]) => !(name in before));

@@ -1,10 +1,10 @@
 // The playback controls.
 
-import { button, element, icon, label, setText } from "./dom.js";
-import { fill } from "./format.js";
+import { button, element, icon, label, setText } from "../dom.js";
+import { fill } from "../format.js";
 
-/** @import { Clock } from "./clock.js" */
-/** @import { Moment } from "./types.js" */
+/** @import { Clock } from "../clock.js" */
+/** @import { Moment } from "../types.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
@@ -32,7 +32,10 @@ export class Player {
     const controls = [...Object.values(this.buttons), this.#scrubber, this.#count, this.#speed];
     this.node = element("div", "transport", ...controls);
     this.node.setAttribute("role", "group");
-    this.node.addEventListener("keydown", (event) => this.#press(event));
+    this.node.addEventListener("keydown", (event) => {
+      const onButton = event.key === " " && event.target !== this.#scrubber;
+      if (event.target !== this.#speed && !onButton) this.press(event);
+    });
   }
 
   /** @param {Moment} moment */
@@ -59,8 +62,11 @@ export class Player {
     label(this.buttons.play, playing ? words.pause : words.play);
   }
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} Whether the key was one of the player's.
+   */
+  press(event) {
     const { clock } = this;
     /** @type {Record<string, (() => void) | undefined>} */
     const keys = {
@@ -68,10 +74,13 @@ export class Player {
       ArrowRight: () => clock.stepBy(1),
       Home: () => clock.pauseAt(0),
       End: () => clock.pauseAt(clock.last),
-      " ": event.target === this.#scrubber ? () => clock.toggle() : undefined,
+      PageUp: () => clock.stepBy(-1),
+      PageDown: () => clock.stepBy(1),
+      " ": () => clock.toggle(),
     };
-    if (event.target === this.#speed || event.altKey || !keys[event.key]) return;
+    if (event.altKey || event.ctrlKey || event.metaKey || !keys[event.key]) return false;
     event.preventDefault();
     keys[event.key]?.();
+    return true;
   }
 }

@@ -1,0 +1,122 @@
+"""Every view that a panel can show. A new one is an entry in `VIEWS`, and a title under `view`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from costlib.core.arrays import Array
+from costlib.text import Translator
+from costlib.views.panels.curve import curve_panel
+from costlib.views.panels.fit import Fit, confusion_panel, drawing_tool, predicted_panel
+from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
+from costlib.views.tracks import Track
+from costlib.views.wire import Json
+from costlib.workspace.sketch import Sketch
+
+MOST_PANELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Editing:
+    """What the explorer adds to a run's scene, so that the user can act on it."""
+
+    sketch: Sketch | None = None
+    armed: bool = False
+    equal_scale: bool = False
+    #: Each example's line in the user's table. Given only while the step's sheet is open.
+    inspected_lines: Array | None = None
+    #: Examples to ring on the fit panel.
+    flagged: Sequence[int] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """What the views are of: one run, or several that play together."""
+
+    tracks: Sequence[Track]
+    t: Translator
+    #: Always made, since the readouts use its examples.
+    fit: Fit
+    editing: Editing | None = None
+    #: The scene's values. A view adds those that its layers read.
+    values: Json = field(default_factory=dict)
+
+    @property
+    def by_landscape(self) -> list[list[Track]]:
+        groups: dict[int, list[Track]] = {}
+        for track in self.tracks:
+            groups.setdefault(id(track.land), []).append(track)
+        return list(groups.values())
+
+    @property
+    def is_on_a_plane(self) -> bool:
+        return "points" in self.fit.values
+
+
+@dataclass(frozen=True)
+class View:
+    panels: Callable[[Subject], list[Json]]
+    applies: Callable[[Subject], bool] = lambda _: True
+
+
+def _fit(of: Subject) -> list[Json]:
+    panel, editing, data = of.fit.panel, of.editing, of.tracks[0].objective.data
+    if editing and editing.sketch:
+        panel["tool"] = drawing_tool(editing.sketch, of.t, editing.armed)
+    if editing and editing.flagged and of.is_on_a_plane:
+        at = [[data.x[row, 0], data.y[row]] for row in editing.flagged[:50]]
+        panel["layers"].append({"type": "flagged", "at": at, "bleeds": True, "tells": True})
+    return [panel]
+
+
+def _contour(of: Subject) -> list[Json]:
+    t, groups, editing = of.t, of.by_landscape, of.editing
+    panels = [contour_panel(group, t, bool(editing and editing.equal_scale)) for group in groups]
+    for panel, group in zip(panels, groups, strict=True):
+        if len(groups) > 1:
+            runs = [track.index + 1 for track in group]
+            panel["title"] = t("panel.of_runs", title=panel["title"], runs=runs)
+        if editing:
+            panel["tool"] = start_tool(group[0])
+            panel["toggle"] = {
+                "label": "1:1",
+                "help": t("panel.equal_scale_help"),
+                "value": "equal",
+            }
+        if editing and not group[0].land.is_slice:
+            panel["title"] = t("panel.contour_pick")
+    return panels
+
+
+def _predicted(of: Subject) -> list[Json]:
+    drawn = predicted_panel([track for track in of.tracks if not track.is_classifier], of.t)
+    of.values.update(drawn.values)
+    # The step's sheet places its worst rows by their feature, which this view does not show.
+    layers = [layer for layer in drawn.panel["layers"] if layer["type"] != "worst"]
+    return [drawn.panel | {"id": "predicted", "kind": "predicted", "layers": layers}]
+
+
+def _confusion(of: Subject) -> list[Json]:
+    return [confusion_panel(of.tracks[0], of.t).panel | {"id": "confusion", "kind": "confusion"}]
+
+
+#: The first four that apply are the default. Where the data has no plane, `fit` is itself the
+#: predictions or the confusion matrix.
+VIEWS = {
+    "fit": View(_fit),
+    "surface": View(
+        lambda of: [surface_panel(of.tracks, of.t)], lambda of: len(of.by_landscape) == 1
+    ),
+    "curve": View(lambda of: [curve_panel(of.tracks, of.t)]),
+    "contour": View(_contour),
+    "predicted": View(_predicted, lambda of: of.is_on_a_plane and not of.tracks[0].is_classifier),
+    "confusion": View(_confusion, lambda of: of.is_on_a_plane and of.tracks[0].is_classifier),
+}
+DEFAULT_PANELS = tuple(VIEWS)[:MOST_PANELS]
+
+
+def on_show(wanted: Sequence[str], offered: Sequence[str]) -> list[str]:
+    """A view that does not apply gives its place to a default one, if any is left."""
+    spare = [name for name in DEFAULT_PANELS if name in offered and name not in wanted]
+    return [
+        name if name in offered else spare.pop(0) for name in wanted if name in offered or spare
+    ]

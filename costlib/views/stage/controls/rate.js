@@ -1,0 +1,87 @@
+// The learning rate, beside the playback controls: typed, on a slider, or automatic.
+
+import { button, element, label, setText } from "../dom.js";
+
+/** @import { Edits } from "../edits.js" */
+/** @import { Moment, Rate } from "../types.js" */
+
+export class RateControl {
+  #field = element("input", "rate-field");
+  #slider = element("input", "rate-slider");
+  #limit = element("span", "limit");
+  #track = element("span", "rate-track", this.#slider, this.#limit);
+  #auto;
+  /** @type {Moment | undefined} */
+  #moment = undefined;
+  /** A scene that arrives meanwhile must not take the value from under the hand. */
+  #inHand = false;
+
+  /** @param {Edits} edits */
+  constructor(edits) {
+    /** @param {number | string | null} rate Python reads a typed one. Null is automatic. */
+    const choose = (rate) => {
+      this.#inHand = false;
+      this.#showAutomatic(rate === null || rate === "");
+      edits.commit("rate", rate);
+    };
+    const onSlider = () => this.#rate.options[this.#slider.valueAsNumber];
+    this.#auto = button("auto", "", () => choose(this.#isAutomatic ? this.#rate.value : null));
+    Object.assign(this.#field, { type: "text", autocomplete: "off", enterKeyHint: "done" });
+    this.#field.addEventListener("focus", () => this.#field.select());
+    this.#field.addEventListener("change", () => choose(this.#field.value.trim()));
+    this.#slider.type = "range";
+    this.#slider.addEventListener("change", () => choose(onSlider()));
+    this.#slider.addEventListener("input", () => {
+      this.#field.value = this.#moment?.number(onSlider()) ?? "";
+      this.#slider.setAttribute("aria-valuetext", this.#field.value);
+    });
+    this.node = element("div", "rate", element("i", "", "α"), this.#field, this.#track, this.#auto);
+    for (const [type, inHand] of Object.entries({ input: true, focusout: false })) {
+      this.node.addEventListener(type, () => {
+        this.#inHand = inHand;
+      });
+    }
+  }
+
+  /** @param {Moment} moment */
+  describe(moment) {
+    const { rate, words } = moment.scene;
+    this.node.hidden = rate === undefined;
+    // Before there is a run it keeps its room, so that the plot does not move under the pen.
+    this.node.style.visibility = rate ? "" : "hidden";
+    label(this.#field, words.rate);
+    label(this.#slider, words.rate_slider);
+    setText(this.#auto, words.auto);
+    this.#auto.title = words.auto_help;
+    if (!rate || this.#inHand || (this.#moment && moment.edited("rate"))) return;
+    this.#moment = moment;
+    if (this.#field.value !== rate.text) this.#retype(rate.text);
+    this.#slider.max = String(rate.options.length - 1);
+    this.#slider.value = String(rate.options.indexOf(rate.value));
+    this.#slider.title = rate.help;
+    this.#slider.setAttribute("aria-valuetext", rate.text);
+    this.#showAutomatic(rate.automatic);
+    this.#track.style.setProperty("--cs-limit", `${100 * (rate.limit?.share ?? 1)}%`);
+    this.#track.dataset.limit = rate.limit?.kind ?? "";
+    setText(this.#limit, rate.limit?.text ?? "");
+  }
+
+  get #rate() {
+    return /** @type {Rate} */ (this.#moment?.scene.rate);
+  }
+
+  get #isAutomatic() {
+    return this.#auto.getAttribute("aria-pressed") === "true";
+  }
+
+  /** @param {boolean} automatic */
+  #showAutomatic(automatic) {
+    this.#auto.setAttribute("aria-pressed", String(automatic));
+  }
+
+  /** @param {string} text */
+  #retype(text) {
+    this.#field.value = text;
+    if (document.activeElement === this.#field) this.#field.select();
+  }
+}

@@ -1,0 +1,27 @@
+"""What each folded group of controls holds, in one line."""
+
+from costlib.text import Translator
+from costlib.workspace import Settings
+
+
+def penalty_summary(settings: Settings, t: Translator) -> str:
+    return t("group.l2", strength=settings.l2) if settings.l2 else t("group.no_penalty")
+
+
+def model_summary(settings: Settings, inputs: int, t: Translator) -> str:
+    shape = "line" if settings.task == "regression" and inputs == 1 else settings.task
+    parts = [
+        t("group.degree", degree=settings.degree) if settings.degree > 1 else t(f"group.{shape}")
+    ]
+    return ", ".join(parts + [t("group.standardised")] * settings.standardize)
+
+
+def training_summary(settings: Settings, t: Translator) -> str:
+    plain = settings.optimizer == Settings.optimizer
+    parts = [t("group.plain") if plain else t(f"optimizer.{settings.optimizer}.short")]
+    parts.append(t("group.steps", count=settings.steps))
+    if settings.batch_size:
+        parts.append(t("group.batches", size=settings.batch_size))
+    if settings.decay not in (None, 1):
+        parts.append(t("group.decay"))
+    return ", ".join(parts + [t("group.start")] * (settings.start is not None))

@@ -1,0 +1,51 @@
+"""A start as an exercise gives it: `1, 2`, `(0,5; 2)`, `w = 1, b = 2` or `θ0 = 2, θ1 = 1`."""
+
+import re
+import unicodedata
+
+from costlib.core.errors import InputError
+from costlib.tables import parse_number
+
+_NAMED = re.compile(r"(w|theta|θ|b)_?(\d{0,4}) ?= ?", re.IGNORECASE)
+
+
+def parse_start(text: str, size: int, decimal: str) -> tuple[float, ...] | None:
+    """None for the origin. One number alone serves for every parameter."""
+    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = re.sub(r"^(θ|theta) ?= ?|[()\[\]]", "", text).strip()
+    if not text:
+        return None
+    start = _by_name(text, size, decimal) if "=" in text else _in_order(text, size, decimal)
+    return start if any(start) else None
+
+
+def _in_order(text: str, size: int, decimal: str) -> tuple[float, ...]:
+    parts = re.split(r" ?; ?| ?, | ", text.rstrip(",; "))
+    if len(parts) == 1 and text.count(",") == size - 1:
+        if decimal == "," and size == 2 and "." not in text and parse_number(text, ",") is not None:
+            raise InputError("start.error.comma", text=text, apart=text.replace(",", "; "))
+        parts = text.split(",")
+    if len(parts) not in (1, size):
+        raise InputError("start.error.count", given=len(parts), size=size)
+    return tuple(_number(part, decimal) for part in parts) * (size // len(parts))
+
+
+def _by_name(text: str, size: int, decimal: str) -> tuple[float, ...]:
+    """Number 0 is the intercept, as in the textbooks. What is not named starts at 0."""
+    before, *pieces = _NAMED.split(text)
+    if before:
+        raise InputError("start.error.name", name=before.partition("=")[0].strip())
+    start = [0.0] * size
+    for name, number, value in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        place = 0 if name.lower() == "b" and not number else int(number or 1)
+        if place >= size or (not number and name.lower() != "b" and size > 2):
+            raise InputError("start.error.name", name=name + number)
+        start[place - 1] = _number(re.sub(r"[,; ]*(and|e)?[,; ]*$", "", value), decimal)
+    return tuple(start)
+
+
+def _number(text: str, decimal: str) -> float:
+    number = parse_number(text, decimal)
+    if number is None:
+        raise InputError("error.not_a_number", text=text)
+    return number
