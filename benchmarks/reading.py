@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks import large_files
 from benchmarks.common import Row, seconds
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
@@ -36,7 +37,7 @@ print((kilobytes("VmHWM") - before) * 1024)
 
 
 def measure() -> list[Row]:
-    return [*_speed(), *_growth(), *_memory(), *_estimates(), *_refusals()]
+    return [*_speed(), *_growth(), *_memory(), *_estimates(), *_other_estimates(), *_refusals()]
 
 
 def _decimal_commas(rows: int, quoted: bool = False) -> bytes:
@@ -175,6 +176,16 @@ def _estimates() -> Iterator[Row]:
     yield "time to estimate, for text", f"{max(times):.2f} s at most", "0.3 s", max(times) <= 0.3
 
 
+def _other_estimates() -> Iterator[Row]:
+    """These are rougher than those for text, so they are only held to lie above the peak."""
+    if sys.platform != "linux":
+        return
+    for name, files in large_files.FORMATS.items():
+        ratios = {kind: reading_memory(data) / _extra_memory(data) for kind, data in files()}
+        figures = ", ".join(f"{ratio:.2f}× the peak ({kind})" for kind, ratio in ratios.items())
+        yield f"estimate the memory for {name}", figures, "1× or more", min(ratios.values()) >= 1
+
+
 def _refuse(data: bytes) -> None:
     with contextlib.suppress(InputError):
         read_table(data)
@@ -187,6 +198,7 @@ def _refusals() -> list[Row]:
         "rows": "medição;b\n".encode("cp1252") + (b"12,25;" * 7 + b"1\r\n") * (MAX_ROWS + 1),
         "columns": _filled(b"1," * MAX_COLUMNS + b"1\n"),
         "copies of a workbook's text": _sharing("a" * 30_000, 100_000),
+        **dict(large_files.past_limits()),
     }
     baseline = seconds(partial(_pandas, _decimal_commas(900_000)), repeats=1)
     times = {limit: seconds(partial(_refuse, data), repeats=1) for limit, data in files.items()}

@@ -5,7 +5,7 @@ from costlib.tables.cells.numerals import parse_number
 from costlib.tables.cells.spellings import Spellings
 from costlib.tables.defaults import default_features, default_target, is_classification
 from costlib.tables.edits.original import with_file_details, with_file_spellings
-from costlib.tables.formats.memory import reading_memory
+from costlib.tables.formats.registry import reading_memory
 from costlib.tables.formats.splitting import SEPARATORS
 from costlib.tables.layout.opening import Opening
 from costlib.tables.notes import Note, Skipped

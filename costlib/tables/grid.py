@@ -14,8 +14,9 @@ class Grid:
     """Row `i` begins at `cells[starts[i]]`, and on source line `lines[i]`.
 
     `widths[i]` counts its cells as written, and `extents[i]` leaves out the empty ones at its
-    end, so is 0 for a blank row. In a workbook, `stored` holds the value of each cell that is a
-    number already, and NaN elsewhere.
+    end, so is 0 for a blank row. Where a format has types, `stored` holds the value of each cell
+    that is a number already, and NaN elsewhere. A `named` grid has its names in row 0, and only
+    data below.
     """
 
     cells: Strings
@@ -25,6 +26,7 @@ class Grid:
     lines: Integers
     last_line: int
     stored: Floats | None = None
+    named: bool = False
 
     @cached_property
     def filled_rows(self) -> Integers:

@@ -14,17 +14,17 @@ from costlib.tables.arrays import release_memory
 from costlib.tables.cells.columns import profile
 from costlib.tables.cells.numerals import DECIMALS
 from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals, summed_totals
-from costlib.tables.formats.delimited import read_delimited, unwrap_column
-from costlib.tables.formats.source import Source, decode, load
+from costlib.tables.formats.delimited import unwrap_column
+from costlib.tables.formats.file import File, Split
+from costlib.tables.formats.registry import open_file
+from costlib.tables.formats.source import Source, load
 from costlib.tables.formats.splitting import SEPARATORS
-from costlib.tables.formats.workbook import formats_percentages, is_workbook, read_sheet
-from costlib.tables.formats.workbook_size import check_workbook
 from costlib.tables.grid import Grid
 from costlib.tables.layout.assembly import build_frame
 from costlib.tables.layout.layout import find_layout
 from costlib.tables.layout.opening import Opening, opening_of
 from costlib.tables.limits import MEGABYTE
-from costlib.tables.notes import Note, remark
+from costlib.tables.notes import Note
 from costlib.tables.table import Dialect, Table
 
 LARGE_BYTES = 4 * MEGABYTE
@@ -40,11 +40,13 @@ def read_table(
     sheet: str | None = None,
     usual_decimal: str | None = None,
 ) -> Table:
-    """Reads delimited text or an .xlsx workbook, guessing whatever is left as None.
+    """Reads a file in any of `formats.registry.FORMATS`, guessing whatever is left as None.
 
     `separator` is one of `SEPARATORS`, where a space means runs of spaces. `decimal` is "." or
     ",". `header` is the line of the names, counted from 1, or 0 where there are none.
-    `usual_decimal` is the mark to guess where nothing in the file settles it.
+    `usual_decimal` is the mark to guess where nothing in the file settles it. `sheet` is one of
+    a workbook's sheets or a ZIP's tables. A format that states its names ignores `separator`
+    and `header`.
     """
     for name, value, allowed in (
         ("separator", separator, SEPARATORS),
@@ -53,16 +55,22 @@ def read_table(
     ):
         if value is not None and value not in allowed:
             raise InputError("table.error.bad_option", option=name, value=repr(value))
-    data = load(source)
-    with taking_turns(data):
-        grid, dialect, notes, sheets = split_file(data, separator, sheet)
-        del data
-        release_memory(size := grid.cells.nbytes)
+    file = open_file(load(source))
+    with taking_turns(file.expanded_bytes):
+        split = split_file(file, separator, sheet)
+        del file
+        release_memory(size := split.grid.cells.nbytes)
+        # With no row under the names there is no table, and the loss is the reason.
+        if (loss := split.loss) and len(split.grid.filled_rows) < 2:
+            raise loss
+        dialect = Dialect(split.separator, sheet=split.sheet, encoding=split.encoding)
         usual = usual_decimal or ("," if dialect.separator == ";" else ".")
-        table = _interpret(grid, dialect, notes, usual, decimal, header)
-        opening = opening_of(grid, dialect.separator, sheets)
+        table = _interpret(split.grid, dialect, split.notes, usual, decimal, header)
+        if loss and np.count_nonzero(table.frame.count()) < 2:
+            raise loss
+        opening = _opening(split)
         # Profiling needs room, which the grid no longer does.
-        del grid
+        del split
         release_memory(size)
         table = replace(table, columns=profile(table.frame))
     options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
@@ -73,29 +81,22 @@ def read_table(
 
 def read_opening(source: Source, sheet: str | None = None) -> Opening:
     """How a file begins, even one from which `read_table` can make no table."""
-    data = load(source)
-    with taking_turns(data):
-        grid, dialect, _, sheets = split_file(data, None, sheet)
-        return opening_of(grid, dialect.separator, sheets)
+    file = open_file(load(source))
+    with taking_turns(file.expanded_bytes):
+        return _opening(split_file(file, None, sheet))
 
 
-def split_file(
-    data: bytes, separator: str | None, sheet: str | None
-) -> tuple[Grid, Dialect, list[Note], tuple[str, ...]]:
-    sheets: tuple[str, ...] = ()
-    if is_workbook(data):
-        grid, sheet, sheets = read_sheet(data, sheet)
-        dialect = Dialect(sheet=sheet)
-        notes = [remark("sheet", sheet=sheet)] if len(sheets) > 1 else []
-        notes += [remark("stored_percent")] if formats_percentages(data) else []
-    else:
-        data, encoding = decode(data)
-        grid, used, notes = read_delimited(data, separator)
-        dialect = Dialect(separator=used, encoding=encoding)
-    if unwrapped := unwrap_column(grid, separator):
+def _opening(split: Split) -> Opening:
+    return opening_of(split.grid, split.separator, split.sheets, split.options)
+
+
+def split_file(file: File, separator: str | None, sheet: str | None) -> Split:
+    split = file.split(separator, sheet)
+    if not split.grid.named and (unwrapped := unwrap_column(split.grid, separator)):
         grid, used, said = unwrapped
-        dialect, notes = replace(dialect, separator=used), notes + said
-    return grid, dialect, notes, sheets
+        options = tuple(dict.fromkeys(("separator", *split.options)))
+        return replace(split, grid=grid, notes=split.notes + said, separator=used, options=options)
+    return split
 
 
 def _interpret(
@@ -125,9 +126,9 @@ def _interpret(
 
 
 @contextmanager
-def taking_turns(data: bytes) -> Iterator[None]:
+def taking_turns(expanded_bytes: int) -> Iterator[None]:
     """Two large reads at once would not fit a small host."""
-    if (check_workbook(data).expanded_bytes if is_workbook(data) else len(data)) < LARGE_BYTES:
+    if expanded_bytes < LARGE_BYTES:
         yield
         return
     # Reporting while in the queue lets the listener cancel.

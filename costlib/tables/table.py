@@ -23,7 +23,8 @@ from costlib.text import Message
 
 @dataclass(frozen=True)
 class Dialect:
-    """How a table was read. There is no separator in a workbook or a file of one column."""
+    """How a table was read. Only delimited text has an encoding, and a separator if it has several
+    columns. `sheet` may be a file in a ZIP. `header` is 0 where no line holds the names."""
 
     separator: str | None = None
     decimal: str = "."
@@ -34,7 +35,7 @@ class Dialect:
     @property
     def is_text(self) -> bool:
         """Whether the table came from a text file, whose marks are then the user's own."""
-        return self.sheet is None and bool(self.separator or self.encoding)
+        return bool(self.encoding or (self.separator and self.sheet is None))
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,10 +21,10 @@ from tests.tables.reading import read, refusal
         (b"\x89PNG\r\n\x1a\n", "picture"),
         (b"\xff\xd8\xff\xe0", "picture"),
         (b"%PDF-1.7\n", "pdf"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old_workbook"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "broken_workbook"),
         (b"\x1f\x8b\x08\x00", "archive"),
         (b"\n<!DOCTYPE html>\n<html>", "markup"),
-        (b'[{"x": 1, "y": 2}]', "markup"),
+        (b"[[1, 2], [3, 4]]", "not_records"),
         (bytes(range(256)) * 8, "not_text"),
     ],
 )

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from costlib import InputError
-from costlib.tables.formats import shared_strings, sheet_size
-from costlib.tables.formats.workbook_size import check_workbook
+from costlib.tables.formats.workbooks import shared_strings, size
+from costlib.tables.formats.workbooks.xlsx import Xlsx
 from tests.tables.reading import cells, read, refusal, workbook
 from tests.tables.test_workbooks import zipped
 
@@ -37,7 +37,7 @@ def column(cell, count):
 
 def test_100_000_cells_that_share_30_kb():
     with pytest.raises(InputError, match="80 MB of text"):
-        check_workbook(book(column(USE, 100_000)))
+        Xlsx(book(column(USE, 100_000)))
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_100_000_cells_that_share_30_kb():
     ],
 )
 def test_every_use_of_a_shared_string_counts(cell, options, monkeypatch):
-    monkeypatch.setattr(sheet_size, "MAX_SHEET_TEXT_BYTES", 1_000_000)
+    monkeypatch.setattr(size, "MAX_SHEET_TEXT_BYTES", 1_000_000)
     # The engine itself shows that these cells hold the long text.
     assert cells(read(book(column(cell, 33), **options), header=0)) == {"x1": [LONG] * 33}
     assert refusal(book(column(cell, 34), **options)) == "too_much_text"
@@ -67,7 +67,7 @@ def test_every_use_of_a_shared_string_counts(cell, options, monkeypatch):
 
 @pytest.mark.parametrize("cell", ['<c r="A{row}" t="s"><v>0</v></c>', "<c t='s'><v>0</v></c>"])
 def test_one_long_text_does_not_count_against_many_short_ones(cell):
-    (sheet,) = check_workbook(book(column(cell, 20_000))).sheets
+    (sheet,) = Xlsx(book(column(cell, 20_000))).sheets
     assert (sheet.rows, sheet.columns, sheet.cells) == (20_000, 1, 20_000)
     assert sheet.shared_bytes == 20_000
 
@@ -103,7 +103,7 @@ def test_a_part_longer_than_it_declares_is_refused():
         archive.getinfo(SHEET).file_size = 5
         archive.getinfo(SHEET).CRC = zipfile.crc32(b"<work")
     with pytest.raises(InputError, match="damaged"):
-        check_workbook(file.getvalue())
+        Xlsx(file.getvalue())
 
 
 def test_another_format_inside_is_refused():

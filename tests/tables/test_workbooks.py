@@ -79,7 +79,7 @@ def test_formatting_far_from_the_table_does_not_count():
 
 
 def test_bad_workbooks():
-    assert refusal(workbook(a=ROWS)[:900]) == "broken_workbook"
+    assert refusal(workbook(a=ROWS)[:900]) == "broken_zip"
     assert refusal(zipped(**{"xl/workbook.xml": "<<"})) == "broken_workbook"
     assert refusal(zipped(**{"word/document.xml": "<a/>"})) == "other_zip"
     vast = zipped(**{"xl/workbook.xml": bytes(MAX_UNPACKED_BYTES + 1)})

@@ -12,6 +12,8 @@ from costlib.core.errors import InputError
 from costlib.tables.arrays import Integers, as_mask
 from costlib.tables.cells.spellings import Spellings, plain_texts
 from costlib.tables.edits.editing import reconsidered
+from costlib.tables.formats.file import File
+from costlib.tables.formats.registry import open_file
 from costlib.tables.grid import Grid
 from costlib.tables.layout.assembly import written_names
 from costlib.tables.layout.layout import find_layout
@@ -25,13 +27,15 @@ _BLOCK_ROWS = 100_000
 
 def with_file_spellings(table: Table, content: bytes) -> Table:
     """The table with the spellings of its unedited cells, from the file that it was read from."""
-    with taking_turns(content):
-        return _with_spellings(table, content)
+    file = open_file(content)
+    with taking_turns(file.expanded_bytes):
+        return _with_spellings(table, file)
 
 
-def _with_spellings(table: Table, content: bytes) -> Table:
-    grid, dialect, _, _ = split_file(content, table.given.get("separator"), table.dialect.sheet)
-    layout = find_layout(grid, table.given.get("header"), dialect.separator)
+def _with_spellings(table: Table, file: File) -> Table:
+    split = split_file(file, table.given.get("separator"), table.dialect.sheet)
+    grid = split.grid
+    layout = find_layout(grid, table.given.get("header"), split.separator)
     written = written_names(grid, layout)
     positions = dict(zip(unique_names(list(written.values()))[0], written, strict=True))
     if not positions.keys() >= set(table.frame):
@@ -44,7 +48,7 @@ def _with_spellings(table: Table, content: bytes) -> Table:
         found = _spellings(table, name, kept, grid, positions[name], rows)
         if both := found.updated(table.spellings.get(name, Spellings())):
             spellings[name] = both
-        if layout.header and layout.names[positions[name]] != name:
+        if (layout.header or grid.named) and layout.names[positions[name]] != name:
             names[name] = layout.names[positions[name]]
     return replace(table, spellings=spellings, written_names=names)
 

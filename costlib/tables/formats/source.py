@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import os
 import re
 from pathlib import Path
@@ -19,10 +20,9 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 _SIGNATURES = {
     "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|\0...ftyp",
     "pdf": rb"%PDF-",
-    "old_workbook": rb"\xd0\xcf\x11\xe0",
     "archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ",
 }
-_MARKUP = re.compile(rb'\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf|\[?\s*\{\s*"|\[\s*\[)', re.I)
+_MARKUP = re.compile(rb"\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf)", re.I)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
 _SNIFFED_BYTES = 8192
@@ -36,10 +36,19 @@ def load(source: Source) -> bytes:
         raise InputError("table.error.unreadable") from error
     if len(data) > MAX_FILE_BYTES:
         raise InputError("table.error.too_large", limit=MAX_FILE_BYTES // MEGABYTE)
-    for name, signature in _SIGNATURES.items():
-        if re.match(signature, data, re.DOTALL):
-            raise InputError(f"table.error.{name}")
+    if kind := refused_kind(data):
+        raise InputError(f"table.error.{kind}")
     return data
+
+
+def refused_kind(data: bytes) -> str | None:
+    """What the file is, if it begins as one that never holds a table."""
+    return next((kind for kind, start in _SIGNATURES.items() if re.match(start, data, re.S)), None)
+
+
+def first_characters(data: bytes) -> str:
+    """Enough of a text to tell its format by, without the cost of `decode`."""
+    return data[:_PIECE_BYTES].decode(json.detect_encoding(data), "replace")
 
 
 def _first_bytes(source: Source, count: int) -> bytes:

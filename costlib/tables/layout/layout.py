@@ -46,6 +46,8 @@ class Layout:
 def find_layout(grid: Grid, header: int | None, separator: str | None) -> Layout:
     if not len(grid.filled_rows):
         raise InputError("table.error.empty")
+    if grid.named:
+        return _stated_layout(grid)
     survey = survey_grid(grid)
     heading = guess_heading(grid, survey) if header is None else given_heading(grid, survey, header)
     roles = _roles(grid, survey, heading)
@@ -62,6 +64,16 @@ def find_layout(grid: Grid, header: int | None, separator: str | None) -> Layout
         notes += _heading_notes(heading, line)
     notes += _margin_notes(grid, survey, roles)
     return Layout(names + [""] * (width - len(names)), line, rows, _skipped(grid, roles), notes)
+
+
+def _stated_layout(grid: Grid) -> Layout:
+    roles = np.where(grid.extents, Role.DATA, Role.BLANK)
+    roles[0] = Role.NAMES
+    rows = np.flatnonzero(roles == Role.DATA)
+    if not len(rows):
+        raise InputError("table.error.no_rows")
+    names = grid.cells[: grid.widths[0]].to_pylist()
+    return Layout(names, 0, rows, _skipped(grid, roles), [])
 
 
 def _roles(grid: Grid, survey: Survey, heading: Heading) -> Integers:

@@ -13,14 +13,18 @@ _LONGEST = 60
 class Opening:
     #: The first lines that are not blank: each one's number, and the start of its text.
     lines: tuple[tuple[int, str], ...] = ()
-    #: Empty unless the file is a workbook.
+    #: A workbook's sheets, or the tables in a ZIP.
     sheets: tuple[str, ...] = ()
+    #: Which of the separator, the decimal mark and the header line there is reason to choose.
+    options: tuple[str, ...] = ()
 
 
-def opening_of(grid: Grid, separator: str | None, sheets: tuple[str, ...]) -> Opening:
+def opening_of(
+    grid: Grid, separator: str | None, sheets: tuple[str, ...], options: tuple[str, ...]
+) -> Opening:
     def text(row: int) -> str:
         cells = grid.row(row)[:_LONGEST].to_pylist()
         return shorten((separator or " | ").replace("\t", " | ").join(cells), _LONGEST)
 
     rows = grid.filled_rows[:_LINES]
-    return Opening(tuple((int(grid.lines[row]), text(row)) for row in rows), sheets)
+    return Opening(tuple((int(grid.lines[row]), text(row)) for row in rows), sheets, options)

@@ -51,16 +51,19 @@ class _Overrides:
     dialect: Dialect | None = None
 
     def show(self) -> None:
-        sheets, dialect = self.opening.sheets, self.dialect
-        # A workbook has a separator only where each row is whole in one cell.
-        separated = not sheets or self.given.get("separator") or (dialect and dialect.separator)
+        sheets = self.opening.sheets
+        choices: dict[str, tuple[Sequence[Any], Callable[[Any], str]]] = {
+            "separator": (SEPARATORS, self._mark),
+            "decimal": (DECIMALS, self._mark),
+            "header": ([0, *dict(self.opening.lines)], self._header),
+        }
         with st.container(horizontal=True, gap="xsmall", key="reading-controls"):
             if len(sheets) > 1:
                 self._control("sheet", sheets, str)
-            if separated:
-                self._control("separator", SEPARATORS, self._mark)
-            self._control("decimal", DECIMALS, self._mark)
-            self._control("header", [0, *dict(self.opening.lines)], self._header)
+            for option, (values, word) in choices.items():
+                # A choice that was made stays, so that it can be taken back.
+                if option in self.opening.options or self.given.get(option) is not None:
+                    self._control(option, values, word)
 
     def _control(self, option: str, values: Sequence[Any], word: Callable[[Any], str]) -> None:
         chosen = _GUESS if self.given.get(option) is None else self.given[option]

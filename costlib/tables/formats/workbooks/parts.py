@@ -1,31 +1,16 @@
 """The XML inside a workbook, a piece at a time."""
 
-import copy
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from xml.parsers import expat
 
 from costlib.core.errors import InputError
 
-PIECE_BYTES = 1 << 18
 # Only lengths matter. With these gone a character is a byte, no entity expands, and the stray
 # control characters that the engine forgives are forgiven here too.
 _PLAIN = bytes(
     code if (32 <= code < 127 and code != ord("&")) or code in b"\t\n\r" else ord("_")
     for code in range(256)
 )
-
-
-def pieces(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
-    """The engine reads on past the size that a part declares, so that size must be true."""
-    longer, left = copy.copy(part), part.file_size
-    longer.file_size += 1
-    with archive.open(longer) as file:
-        while piece := file.read(PIECE_BYTES):
-            if (left := left - len(piece)) < 0:
-                raise InputError("table.error.broken_workbook")
-            yield piece
 
 
 def parse(
@@ -50,14 +35,3 @@ def parse(
 
 def refuse(*_: object) -> None:
     raise InputError("table.error.broken_workbook")
-
-
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    # Damage surfaces as many kinds of error, and a panic in the engine is not even an Exception.
-    except BaseException as error:
-        raise InputError("table.error.broken_workbook") from error

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from costlib.core.errors import InputError
-from costlib.tables.formats.workbook_parts import PIECE_BYTES, parse, pieces, refuse
+from costlib.tables.formats.workbooks.parts import parse, refuse
+from costlib.tables.formats.zips import PIECE_BYTES, pieces
 from costlib.tables.limits import MAX_SHEET_CELLS
 
 _ATTRIBUTES = rb'(?:\s++[\w:]++="[^"<>]*+")*+\s*+'

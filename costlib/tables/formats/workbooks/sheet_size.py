@@ -1,46 +1,23 @@
-"""How far a sheet's cells reach and how much text they hold, from its XML."""
+"""How far an .xlsx sheet's cells reach and how much text they hold, from its XML."""
 
 import re
 import zipfile
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
-from costlib.tables.formats.shared_strings import SharedStrings
-from costlib.tables.formats.workbook_parts import PIECE_BYTES, parse, pieces, refuse
-from costlib.tables.limits import (
-    MARGIN_ROWS,
-    MAX_SHEET_CELLS,
-    MAX_SHEET_TEXT_BYTES,
-    MEGABYTE,
-    check_shape,
-)
+from costlib.tables.formats.workbooks.parts import parse, refuse
+from costlib.tables.formats.workbooks.shared_strings import SharedStrings
+from costlib.tables.formats.workbooks.size import SheetSize
+from costlib.tables.formats.zips import PIECE_BYTES, pieces
 
 _REFERENCE = re.compile(r"([A-Za-z]{0,7})(\d{1,10})")
 _OWN_TYPES = {None, "n", "b", "d", "e", "str", "inlineStr"}
 _NUMBER_BYTES = 20
 _DIGITS, _LETTERS = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
-
-@dataclass
-class SheetSize:
-    """`shared_bytes` counts a shared string once for each use. `own_bytes` is the rest of the
-    cells' text, without the digits of numbers where those can be told apart."""
-
-    rows: int = 0
-    columns: int = 0
-    cells: int = 0
-    shared_bytes: int = 0
-    own_bytes: int = 0
-
-    def check(self) -> None:
-        check_shape(self.rows, self.columns, MAX_SHEET_CELLS, spare=2 * MARGIN_ROWS)
-        if self.shared_bytes > MAX_SHEET_TEXT_BYTES:
-            raise InputError("table.error.too_much_text", limit=MAX_SHEET_TEXT_BYTES // MEGABYTE)
 
 
 def is_sheet(xml: Iterable[bytes]) -> bool:

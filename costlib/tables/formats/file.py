@@ -1,0 +1,65 @@
+"""What every format provides. `registry` lists them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from costlib.core.errors import InputError
+from costlib.tables.grid import Grid
+from costlib.tables.notes import Note
+
+MILLION = 1_000_000
+
+
+@dataclass(frozen=True)
+class Split:
+    """A file's cells, and how they were found."""
+
+    grid: Grid
+    notes: list[Note]
+    separator: str | None = None
+    #: Of delimited text only.
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    #: The arguments of `read_table`, other than the sheet, that can change the table.
+    options: tuple[str, ...] = ("separator", "decimal", "header")
+    #: Why cells that the user can see are empty here: the refusal, if too little is left.
+    loss: InputError | None = None
+
+
+class File(ABC):
+    """A file in one format. Making one measures it, and refuses it if it is past a limit."""
+
+    #: Its size once unpacked, with every repeated text written out.
+    expanded_bytes: int
+
+    def __init__(self, data: bytes) -> None:
+        self.data, self.expanded_bytes = data, len(data)
+
+    @staticmethod
+    @abstractmethod
+    def recognises(data: bytes) -> bool: ...
+
+    @abstractmethod
+    def memory(self, separator: str | None) -> float:
+        """At most how many bytes reading it adds to the peak of resident memory.
+
+        The factors were fitted to lie above the peaks of fresh processes, and
+        `benchmarks/reading.py` checks that they still do.
+        """
+
+    @abstractmethod
+    def split(self, separator: str | None, sheet: str | None) -> Split: ...
+
+
+@contextmanager
+def refusing_damage(key: str = "table.error.broken_workbook") -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    # Damage surfaces as many kinds of error, and a panic in the engine is not even an Exception.
+    except BaseException as error:
+        raise InputError(key) from error

@@ -1,0 +1,163 @@
+"""Parquet. Its footer gives its shape, but not how much text its dictionaries stand for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from costlib.core.errors import InputError
+from costlib.core.limits import MAX_ROWS
+from costlib.tables.arrays import release_memory
+from costlib.tables.formats.file import MILLION, File, Split, refusing_damage
+from costlib.tables.formats.records.columns import (
+    LARGEST_EXACT,
+    Cells,
+    check_records,
+    date_cells,
+    number_cells,
+    records_memory,
+    split_of,
+    text_cells,
+)
+from costlib.tables.limits import MAX_UNPACKED_BYTES, MEGABYTE, check_unpacked
+from costlib.tables.names import INDEX_NAME
+from costlib.tables.notes import remark
+
+_BROKEN = "table.error.broken_parquet"
+_LONGEST_FOOTER = 8 * MEGABYTE
+_DATE_BYTES = 30
+_PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
+
+
+class Parquet(File):
+    @staticmethod
+    def recognises(data: bytes) -> bool:
+        # The mark alone could be the name of a CSV's first column.
+        return data.startswith(b"PAR1\x15") or data.endswith((b"\0PAR1", b"\0PARE"))
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        if data.endswith(b"PARE"):
+            raise InputError("table.error.password")
+        self._footer_bytes = int.from_bytes(data[-8:-4], "little")
+        if self._footer_bytes > _LONGEST_FOOTER:
+            raise InputError(_BROKEN)
+        with refusing_damage(_BROKEN):
+            self._file = pq.ParquetFile(pa.BufferReader(data), pre_buffer=False)
+            fields = list(self._file.schema_arrow)
+            self._nested = [field.name for field in fields if not _is_flat(field.type)]
+            self._names = list(dict.fromkeys(f.name for f in fields if f.name not in self._nested))
+            self._measure(sum(pa.types.is_temporal(field.type) for field in fields))
+
+    def _measure(self, dates: int) -> None:
+        footer, names = self._file.metadata, set(self._names)
+        places = [at for at in range(footer.num_columns) if footer.schema.column(at).path in names]
+        groups = [footer.row_group(at) for at in range(footer.num_row_groups)]
+        self._rows, self._columns = sum(group.num_rows for group in groups), len(places)
+        check_records(self._rows, self._columns)
+        chunks = {place: [group.column(place) for group in groups] for place in places}
+        if any(sum(chunk.num_values for chunk in own) != self._rows for own in chunks.values()):
+            raise InputError(_BROKEN)
+        self._pages = sum(c.total_uncompressed_size for own in chunks.values() for c in own)
+        check_unpacked(self._pages)
+        self._text_bytes = _DATE_BYTES * self._rows * dates
+        for place, own in chunks.items():
+            for size in self._text_sizes(footer.schema.column(place), own):
+                self._text_bytes += size
+                check_unpacked(self._text_bytes)
+        release_memory(self._pages)
+        self.expanded_bytes = self._pages + self._text_bytes + 8 * self._rows * self._columns
+
+    def _text_sizes(self, column: Any, chunks: list[Any]) -> Iterator[int]:
+        """A column's text, a part at a time, without ever writing out more than the limit."""
+        if column.physical_type != "BYTE_ARRAY":
+            yield max(column.length, 0) * self._rows
+            return
+        encodings = {name for chunk in chunks for name in chunk.encodings}
+        if any(name.startswith("DELTA") for name in encodings):
+            # These cannot be read as a dictionary. No value is longer than its chunk.
+            longest = max(chunk.total_uncompressed_size for chunk in chunks)
+            file, step = self._file, max(MAX_UNPACKED_BYTES // longest, 1)
+        else:
+            source, footer = pa.BufferReader(self.data), self._file.metadata
+            file = pq.ParquetFile(source, metadata=footer, read_dictionary=[column.path])
+            step = MAX_ROWS
+        for batch in file.iter_batches(step, columns=[column.path], use_threads=False):
+            yield sum(map(_written_out, batch.columns))
+
+    def memory(self, separator: str | None) -> float:
+        table = records_memory(self._rows, self._columns + 1, self._text_bytes)
+        return 10 * MILLION + 30 * self._footer_bytes + self._pages + table
+
+    def split(self, separator: str | None, sheet: str | None) -> Split:
+        with refusing_damage(_BROKEN):
+            index = (self._file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+            columns, durations = self._counted_index(index), []
+            # pandas writes its index last, where it would pass for the target.
+            for name in sorted(self._names, key=lambda name: name not in index):
+                for values in self._file.read([name], use_threads=False).columns:
+                    columns.append(_cells(_shown_name(name, values.type), values))
+                    durations += [name] if pa.types.is_duration(values.type) else []
+                release_memory(self._pages)
+            notes = [remark("durations", columns=durations)] if durations else []
+            return split_of(columns, np.arange(1, self._rows + 1), self._nested, notes)
+
+    def _counted_index(self, index: list[Any]) -> list[Cells]:
+        """Of an index in even steps, such as years, pandas writes only the ends."""
+        named = [each for each in index if isinstance(each, dict) and each["name"] is not None]
+        return [
+            number_cells(
+                str(each["name"]), each["start"] + each["step"] * np.arange(0.0, self._rows)
+            )
+            for each in named[:1]
+            if len(range(each["start"], each["stop"], each["step"])) == self._rows
+        ]
+
+
+def _is_flat(kind: Any) -> bool:
+    if pa.types.is_dictionary(kind):
+        return _is_flat(kind.value_type)
+    texts = (pa.string(), pa.large_string(), pa.string_view())
+    return bool(pa.types.is_primitive(kind) or pa.types.is_decimal(kind) or kind in texts)
+
+
+def _written_out(values: Any) -> int:
+    if not pa.types.is_dictionary(values.type):
+        return int(values.nbytes)
+    return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+
+
+def _shown_name(name: str, kind: Any) -> str:
+    """An index with no name labels the rows, unless it holds dates, which are data."""
+    if not name.startswith("__index_level_"):
+        return name
+    return "" if pa.types.is_temporal(kind) else INDEX_NAME
+
+
+def _cells(name: str, chunks: Any) -> Cells:
+    if pa.types.is_dictionary(chunks.type):
+        chunks = chunks.cast(chunks.type.value_type)
+    values, kind = chunks.combine_chunks(), chunks.type
+    if pa.types.is_boolean(kind):
+        return text_cells(name, pc.if_else(values, "True", "False"))
+    if pa.types.is_duration(kind):
+        return number_cells(name, _floats(values.cast(pa.int64())) / _PER_SECOND[kind.unit])
+    if pa.types.is_temporal(kind):
+        return date_cells(name, pc.local_timestamp(values) if getattr(kind, "tz", None) else values)
+    if pa.types.is_decimal(kind):
+        # By way of its digits, since the direct cast does not always give the nearest float.
+        values = values.cast(pa.string())
+    elif not pa.types.is_floating(kind) and not pa.types.is_integer(kind):
+        return text_cells(name, values)
+    numbers = _floats(values)
+    whole = pa.types.is_integer(kind) or getattr(kind, "scale", None) == 0
+    if whole and (np.abs(numbers) >= LARGEST_EXACT).any():
+        return text_cells(name, values)
+    return number_cells(name, numbers)
+
+
+def _floats(values: Any) -> Any:
+    return values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)

@@ -1,0 +1,34 @@
+"""The formats that are read, each told by its content."""
+
+from costlib.tables.formats.archive import Archive
+from costlib.tables.formats.file import File
+from costlib.tables.formats.records.arff_file import Arff
+from costlib.tables.formats.records.json_file import Json
+from costlib.tables.formats.records.parquet import Parquet
+from costlib.tables.formats.source import load
+from costlib.tables.formats.text import Text
+from costlib.tables.formats.workbooks.ods import Ods
+from costlib.tables.formats.workbooks.xls import Xls
+from costlib.tables.formats.workbooks.xlsx import Xlsx
+
+
+class _Zip(Archive):
+    @staticmethod
+    def format_of(data: bytes) -> type[File]:
+        return next(each for each in FORMATS if each.recognises(data))
+
+
+# The first that recognises a file reads it. Two kinds of workbook are ZIPs, and anything is text.
+FORMATS: tuple[type[File], ...] = (Xlsx, Ods, _Zip, Xls, Parquet, Json, Arff, Text)
+
+
+def open_file(data: bytes) -> File:
+    return _Zip.format_of(data)(data)
+
+
+def reading_memory(content: bytes, *, separator: str | None = None) -> int:
+    """At most how many bytes `read_table` adds at its peak, its table included and `content` not.
+
+    It may raise what reading would, for a file past the limits.
+    """
+    return int(open_file(load(content)).memory(separator))

@@ -1,0 +1,46 @@
+"""Delimited text: the format of whatever is no other."""
+
+from costlib.core.limits import MAX_ROWS
+from costlib.tables.formats.delimited import read_delimited
+from costlib.tables.formats.file import MILLION, File, Split
+from costlib.tables.formats.source import decode
+from costlib.tables.formats.text_size import filled_lines, text_size
+from costlib.tables.limits import MARGIN_ROWS, MAX_TEXT_CELLS, check_shape
+
+
+class Text(File):
+    @staticmethod
+    def recognises(data: bytes) -> bool:
+        return True
+
+    def memory(self, separator: str | None) -> float:
+        return _memory(self.data, separator)
+
+    def split(self, separator: str | None, sheet: str | None) -> Split:
+        text, encoding = decode(self.data)
+        grid, used, notes = read_delimited(text, separator)
+        return Split(grid, notes, used, encoding)
+
+
+def _memory(content: bytes, separator: str | None) -> float:
+    size = text_size(content, separator)
+    if size.lines > MAX_ROWS + 3 * MARGIN_ROWS:
+        # The third margin is for the lines that two blocks share, which count twice.
+        check_shape(filled_lines(content), 1, spare=3 * MARGIN_ROWS)
+    # Short rows are filled up to the table's width.
+    cells = max(size.cells, (size.lines - size.blank_lines) * size.width)
+    # Models that load on first use, and what the allocators keep, level off as files grow.
+    overhead = (
+        40 * MILLION + 14 * min(size.text_bytes, MILLION) + 2.9 * min(size.text_bytes, 10 * MILLION)
+    )
+    copies = 1.2 + 0.4 * (not content.isascii()) + 3.2 * size.wrapped
+    return (
+        overhead
+        + copies * size.text_bytes
+        + 10 * min(cells, MAX_TEXT_CELLS)
+        + 101 * min(size.lines, 2 * MAX_ROWS)
+        + 110 * min(size.odd_lines, MAX_ROWS)
+        + 2.55 * size.word_bytes
+        + 7.4 * size.dressed_bytes
+        + 10 * min(size.longest_line, 4 * MILLION)
+    )

@@ -1,0 +1,1 @@
+"""Spreadsheets, which one engine reads, and what must be known of each before it runs."""

@@ -1,0 +1,130 @@
+"""A sheet of a workbook as a grid, whichever of the engine's formats it is in."""
+
+import io
+from abc import abstractmethod
+from collections.abc import Iterator
+from datetime import datetime, time
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from costlib.core.errors import InputError
+from costlib.tables.arrays import lengths
+from costlib.tables.cells.formulas import unguarded
+from costlib.tables.formats.file import File, Split, refusing_damage
+from costlib.tables.formats.workbooks.merges import Merge, fill_merges
+from costlib.tables.grid import Grid, row_extents
+from costlib.tables.notes import remark, warning
+
+_BLOCK_CHARACTERS = 50_000
+
+
+class Sheet(NamedTuple):
+    name: str
+    #: Among all the workbook's sheets, charts included.
+    place: int
+    grid: Grid
+    merges: list[Merge]
+
+
+class Workbook(File):
+    """The engine gives the values. Each format finds what the engine does not say."""
+
+    @abstractmethod
+    def formats_percentages(self) -> bool:
+        """Whether any cell shows 0.125 as 12.5%."""
+
+    @abstractmethod
+    def unsaved_formulas(self, sheet: Sheet) -> int:
+        """How many formulas were saved without their values."""
+
+    def merges(self, sheet: Sheet) -> list[Merge]:
+        return sheet.merges
+
+    def split(self, separator: str | None, sheet: str | None) -> Split:
+        with refusing_damage():
+            found, sheets = _read_sheet(self.data, sheet)
+            grid, merge_notes = fill_merges(found.grid, self.merges(found))
+            notes = [remark("sheet", sheet=found.name)] if len(sheets) > 1 else []
+            notes += [remark("stored_percent")] if self.formats_percentages() else []
+            unsaved = self.unsaved_formulas(found)
+        return Split(
+            grid,
+            notes + merge_notes + ([warning("unsaved_formulas", count=unsaved)] if unsaved else []),
+            sheet=found.name,
+            sheets=sheets,
+            options=("decimal", "header"),
+            loss=InputError("table.error.unsaved_formulas") if unsaved else None,
+        )
+
+
+def _read_sheet(data: bytes, wanted: str | None) -> tuple[Sheet, tuple[str, ...]]:
+    """The named sheet or else the first with a table, and the names of all."""
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        sheets = tuple(each.name for each in listed)
+        if wanted is not None and wanted not in sheets:
+            raise InputError("table.error.no_such_sheet", sheet=wanted, sheets=sheets)
+        hidden = {each.name for each in listed if each.visible != SheetVisibleEnum.Visible}
+        fullest: list[Sheet] = []
+        for name in sorted(sheets, key=hidden.__contains__) if wanted is None else [wanted]:
+            sheet = Sheet(name, book.sheet_names.index(name), *_cells(book.get_sheet_by_name(name)))
+            if _holds_table(sheet.grid):
+                return sheet, sheets
+            fullest = [max([*fullest, sheet], key=lambda each: len(each.grid.filled_rows))]
+            del sheet
+        return fullest[0], sheets
+
+
+def _holds_table(grid: Grid) -> bool:
+    """A cover sheet has words, and maybe a year."""
+    return grid.stored is not None and int(np.isfinite(grid.stored).sum()) > 3
+
+
+def _cells(sheet: CalamineSheet) -> tuple[Grid, list[Merge]]:
+    """A few rows at a time, since a Python object for every cell would double the memory."""
+    height, width = (last + 1 for last in sheet.end or (-1, -1))
+    texts, stored = [pa.array([], pa.string())], np.empty(height * width)
+    done = 0
+    for written, numbers in _blocks(sheet, width) if height else ():
+        texts.append(unguarded(pc.utf8_trim_whitespace(pa.array(written, pa.string()))))
+        stored[done : done + len(numbers)] = numbers
+        done += len(numbers)
+    merges = sheet.merged_cell_ranges or []
+    del sheet
+    cells = pa.concat_arrays(texts)
+    del texts
+    starts = np.arange(height + 1) * width
+    extents = row_extents(lengths(cells), starts)
+    lines = np.arange(1, height + 1)
+    return Grid(cells, starts[:-1], np.diff(starts), extents, lines, height, stored), merges
+
+
+def _blocks(sheet: CalamineSheet, width: int) -> Iterator[tuple[list[str], list[Any]]]:
+    """Each cell's text, and its number or NaN."""
+    texts: list[str] = []
+    numbers: list[Any] = []
+    characters = 0
+    for row in sheet.iter_rows():
+        # The engine gives the empty rows above the first cell, but not the columns to its left.
+        values = [""] * (width - len(row)) + row
+        written = [_text(value) for value in values]
+        texts += written
+        numbers += [value if type(value) in (int, float) else np.nan for value in values]
+        characters += width + sum(map(len, written))
+        if characters > _BLOCK_CHARACTERS:
+            yield texts, numbers
+            texts, numbers, characters = [], [], 0
+    yield texts, numbers
+
+
+def _text(value: object) -> str:
+    # Written out, 1e300 would be sixty times as long as it is in the file.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
