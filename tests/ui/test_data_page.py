@@ -8,6 +8,7 @@ from costlib.workspace.left_out import MOST_RANGES, lines_with_gaps
 from costlib.workspace.results import Results
 from costlib.workspace.table_edits import with_typed, without_rows
 from tests.tables.reading import workbook
+from tests.tables.writers import zipped
 from tests.ui.driver import key, open_app, payloads, rerun, said, upload, workspace
 
 SALES = b"Vendas\nloja;area;vendas\nA;1,5;10\nB;2,25;\nC;3;31\nD;4;38\nE;5;52\nTotal;15,75;131\n"
@@ -94,6 +95,22 @@ def test_a_workbook_refused_for_its_first_sheet_reaches_the_choice_of_sheet():
     rerun(override(app, "sheet").select("dados"))
     assert column(app, "y") == [2.5, 4.5, 9]
     assert not app.error
+
+
+@pytest.mark.parametrize(
+    ("content", "offered"),
+    [
+        (b'[{"x": 1.234, "y": 2}, {"x": 2, "y": 5}, {"x": 4, "y": 6}]', []),
+        (b'[{"x": "1.234", "y": 2}, {"x": "2", "y": 5}, {"x": "4", "y": 6}]', ["decimal"]),
+        (workbook(a=[["x", "y"], [1.5, 2], [2, 5], [4, 6]]), ["decimal", "header"]),
+        (zipped({"a.csv": SALES, "b.csv": SALES}), ["sheet", "separator", "decimal", "header"]),
+    ],
+    ids=["typed", "numbers as text", "workbook", "zip"],
+)
+def test_only_the_choices_that_apply_to_a_format_are_offered(content, offered):
+    app = upload(open_app("data"), "a", content)
+    assert workspace(app).source.kind == "upload"
+    assert [box.key for box in app.main.selectbox] == [override(app, each).key for each in offered]
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n", b"%PDF-1.7", b"PK\x03\x04 broken"])

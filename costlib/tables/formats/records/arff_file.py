@@ -26,7 +26,7 @@ from costlib.tables.formats.records.columns import (
     split_of,
     text_cells,
 )
-from costlib.tables.formats.source import decode, first_characters
+from costlib.tables.formats.source import DECODER_MEMORY, decode, first_characters
 from costlib.tables.limits import MARGIN_ROWS, MAX_SHEET_CELLS, check_shape
 
 _OPENING = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\s", re.I)
@@ -69,6 +69,10 @@ class Arff(File):
         for declaration in _DECLARATION.finditer(text, 0, self._start):
             self._attributes.append(_attribute(declaration))
             check_records(0, len(self._attributes))
+        if not self._attributes:
+            raise InputError(
+                "table.error.broken_arff", line=text.count(b"\n", 0, marker.start()) + 1
+            )
         # Comments and blank lines are counted too.
         self._rows = text.count(b"\n", self._start) + 1
         check_shape(max(self._rows - MARGIN_ROWS, 0), len(self._attributes), MAX_SHEET_CELLS)
@@ -78,7 +82,7 @@ class Arff(File):
         # The library's patterns keep a record of each character of a quoted value.
         line = 150 * min(words, _LONGEST_LINE)
         table = records_memory(self._rows, len(self._attributes), words)
-        return 2 * self._text_bytes + line + table
+        return DECODER_MEMORY + 2 * self._text_bytes + line + table
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         lines = array("i")
@@ -116,7 +120,7 @@ class Arff(File):
                 raise InputError("table.error.broken_arff", line=number)
             if line and not line.startswith("%"):
                 numbers.append(number)
-                yield _without_comment(line)
+                yield _tidied(line)
 
 
 def _attribute(declaration: re.Match[bytes]) -> _Attribute:
@@ -133,9 +137,12 @@ def _unquoted(text: str) -> str:
     return re.sub(r"\\(.)", r"\1", text[1:-1]) if text.startswith(("'", '"')) else text
 
 
-def _without_comment(line: str) -> str:
+def _tidied(line: str) -> str:
+    """Weka also allows a comment after a row, and tabs or spaces in place of its commas."""
     row, _, comment = line.rpartition(" %")
-    return row if row and "'" not in comment and '"' not in comment else line
+    if row and "'" not in comment and '"' not in comment:
+        line = row
+    return line if "," in line or "'" in line or '"' in line else ",".join(line.split())
 
 
 def _cells(attribute: _Attribute, values: Any) -> Cells:

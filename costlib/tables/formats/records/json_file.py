@@ -20,7 +20,7 @@ from costlib.tables.formats.records.columns import (
     split_of,
     text_cells,
 )
-from costlib.tables.formats.source import decode, first_characters
+from costlib.tables.formats.source import DECODER_MEMORY, decode, first_characters
 from costlib.tables.limits import check_slow_file
 
 # Not any bracket, since a CSV may begin with a unit such as [m].
@@ -60,7 +60,8 @@ class Json(File):
         parsed += 150 * pairs * (len(keys) > MAX_COLUMNS)
         copies = (1 + 2 * wide) * len(text) + (4 if b"\\u" in text else wide) * own_bytes
         words = own_bytes if texts else 0
-        return copies + parsed + records_memory(min(objects, MAX_ROWS), len(keys), words)
+        table = records_memory(min(objects, MAX_ROWS), len(keys), words)
+        return DECODER_MEMORY + copies + parsed + table
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         with refusing_damage(_NOT_RECORDS):

@@ -1,6 +1,5 @@
 """Parquet. Its footer gives its shape, but not how much text its dictionaries stand for."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -53,40 +52,36 @@ class Parquet(File):
             self._measure(sum(pa.types.is_temporal(field.type) for field in fields))
 
     def _measure(self, dates: int) -> None:
+        """By row groups only: asked about a damaged column chunk, pyarrow ends the process."""
         footer, names = self._file.metadata, set(self._names)
-        places = [at for at in range(footer.num_columns) if footer.schema.column(at).path in names]
+        columns = [column for column in footer.schema if column.path in names]
         groups = [footer.row_group(at) for at in range(footer.num_row_groups)]
-        self._rows, self._columns = sum(group.num_rows for group in groups), len(places)
-        check_records(self._rows, self._columns)
-        chunks = {place: [group.column(place) for group in groups] for place in places}
-        if any(sum(chunk.num_values for chunk in own) != self._rows for own in chunks.values()):
+        if any(group.num_rows < 0 or group.total_byte_size < 0 for group in groups):
             raise InputError(_BROKEN)
-        self._pages = sum(c.total_uncompressed_size for own in chunks.values() for c in own)
+        self._rows, self._columns = sum(group.num_rows for group in groups), len(columns)
+        if not self._rows:
+            raise InputError("table.error.no_rows")
+        check_records(self._rows, self._columns)
+        self._pages = sum(group.total_byte_size for group in groups)
         check_unpacked(self._pages)
         self._text_bytes = _DATE_BYTES * self._rows * dates
-        for place, own in chunks.items():
-            for size in self._text_sizes(footer.schema.column(place), own):
-                self._text_bytes += size
-                check_unpacked(self._text_bytes)
+        for column in columns:
+            self._text_bytes += self._text_size(column)
+            check_unpacked(self._text_bytes)
         release_memory(self._pages)
         self.expanded_bytes = self._pages + self._text_bytes + 8 * self._rows * self._columns
 
-    def _text_sizes(self, column: Any, chunks: list[Any]) -> Iterator[int]:
-        """A column's text, a part at a time, without ever writing out more than the limit."""
+    def _text_size(self, column: Any) -> int:
+        """Found without ever writing out more than the limit."""
         if column.physical_type != "BYTE_ARRAY":
-            yield max(column.length, 0) * self._rows
-            return
-        encodings = {name for chunk in chunks for name in chunk.encodings}
-        if any(name.startswith("DELTA") for name in encodings):
-            # These cannot be read as a dictionary. No value is longer than its chunk.
-            longest = max(chunk.total_uncompressed_size for chunk in chunks)
-            file, step = self._file, max(MAX_UNPACKED_BYTES // longest, 1)
-        else:
-            source, footer = pa.BufferReader(self.data), self._file.metadata
-            file = pq.ParquetFile(source, metadata=footer, read_dictionary=[column.path])
-            step = MAX_ROWS
-        for batch in file.iter_batches(step, columns=[column.path], use_threads=False):
-            yield sum(map(_written_out, batch.columns))
+            return int(max(column.length, 0) * self._rows)
+        source, footer = pa.BufferReader(self.data), self._file.metadata
+        indexed = pq.ParquetFile(source, metadata=footer, read_dictionary=[column.path])
+        try:
+            return _written_out(indexed, column.path, MAX_ROWS)
+        except (OSError, NotImplementedError):
+            # The delta encodings cannot be read as a dictionary. No text is longer than the pages.
+            return _written_out(self._file, column.path, MAX_UNPACKED_BYTES // self._pages)
 
     def memory(self, separator: str | None) -> float:
         table = records_memory(self._rows, self._columns + 1, self._text_bytes)
@@ -98,7 +93,8 @@ class Parquet(File):
             columns, durations = self._counted_index(index), []
             # pandas writes its index last, where it would pass for the target.
             for name in sorted(self._names, key=lambda name: name not in index):
-                for values in self._file.read([name], use_threads=False).columns:
+                batches = self._file.iter_batches(MAX_ROWS, columns=[name], use_threads=False)
+                for values in pa.Table.from_batches(batches).columns:
                     columns.append(_cells(_shown_name(name, values.type), values))
                     durations += [name] if pa.types.is_duration(values.type) else []
                 release_memory(self._pages)
@@ -120,14 +116,20 @@ class Parquet(File):
 def _is_flat(kind: Any) -> bool:
     if pa.types.is_dictionary(kind):
         return _is_flat(kind.value_type)
-    texts = (pa.string(), pa.large_string(), pa.string_view())
-    return bool(pa.types.is_primitive(kind) or pa.types.is_decimal(kind) or kind in texts)
+    others = (pa.null(), pa.string(), pa.large_string(), pa.string_view())
+    return bool(pa.types.is_primitive(kind) or pa.types.is_decimal(kind) or kind in others)
 
 
-def _written_out(values: Any) -> int:
-    if not pa.types.is_dictionary(values.type):
-        return int(values.nbytes)
-    return pc.sum(pc.binary_length(values.dictionary).take(values.indices)).as_py() or 0
+def _written_out(file: Any, name: str, step: int) -> int:
+    total = 0
+    for batch in file.iter_batches(step, columns=[name], use_threads=False):
+        for texts in batch.columns:
+            if pa.types.is_dictionary(texts.type):
+                total += pc.sum(pc.binary_length(texts.dictionary).take(texts.indices)).as_py() or 0
+            else:
+                total += texts.nbytes
+        check_unpacked(total)
+    return total
 
 
 def _shown_name(name: str, kind: Any) -> str:

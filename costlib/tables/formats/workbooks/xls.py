@@ -53,7 +53,7 @@ class Xls(Workbook):
     def memory(self, separator: str | None) -> float:
         # The engine keeps a rectangle of values for every sheet, and one of formulas if it has any.
         kept = sum(
-            (56 if sheet.formulas else 32) * sheet.size.area
+            (64 if sheet.formulas else 40) * sheet.size.area
             + 32 * sheet.size.cells
             + sheet.size.text_bytes
             for sheet in self._sheets

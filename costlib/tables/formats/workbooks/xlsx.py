@@ -21,7 +21,7 @@ _BUILT_IN_PERCENTAGES = (b"9", b"10")
 _OWN_PERCENTAGE = re.compile(rb'<numFmt numFmtId="(\d+)" formatCode="[#0,.]+ ?%')
 # A formula whose value is an empty text has the type `str` and an empty `v`.
 _UNSAVED = re.compile(
-    rb"<(\w+:|)c\b(?:[^<>]*?(t=.str.))?[^<>]*+>\s*+<\1f\b(?:[^<>]*/>|[^<>]*+>[^<]*+</\1f>)\s*+"
+    rb"<(\w+:|)c\b(?:[^<>]*?(t=.str.))?+[^<>]*+>\s*+<\1f\b(?:[^<>]*/>|[^<>]*+>[^<]*+</\1f>)\s*+"
     rb"(?(2)|(?:<\1v ?/>|<\1v></\1v>)?\s*+)</\1c>"
 )
 _LONGEST_CELL = 1 << 15
