@@ -219,6 +219,8 @@ def test_every_copy_of_a_parquet_text_counts(kind, encoding, monkeypatch):
 def test_bad_parquet():
     whole = parquet({"x": [1, 2], "y": [3, 4]})
     assert refusal(whole[:-20]) == refusal(whole[:30] + whole[-8:]) == "broken_parquet"
+    latin = pa.array(["ação".encode("cp1252")]).view(pa.string())
+    assert refusal(parquet({"x": latin})) == "broken_parquet"
     assert refusal(whole[:-4] + b"PARE") == "password"
     assert refusal(parquet({"x": pa.array([], pa.int8())})) == "no_rows"
     assert refusal(parquet({"x": [[1]]})) == "nested"

@@ -140,6 +140,8 @@ def _shown_name(name: str, kind: Any) -> str:
 
 
 def _cells(name: str, chunks: Any) -> Cells:
+    # The library does not check that text is UTF-8.
+    chunks.validate(full=True)
     if pa.types.is_dictionary(chunks.type):
         chunks = chunks.cast(chunks.type.value_type)
     values, kind = chunks.combine_chunks(), chunks.type
