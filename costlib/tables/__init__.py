@@ -6,7 +6,7 @@ from costlib.tables.cells.spellings import Spellings
 from costlib.tables.choosing.features import Features, choose_features
 from costlib.tables.choosing.target import is_classification, ranked_targets
 from costlib.tables.edits.original import with_file_details, with_file_spellings
-from costlib.tables.formats.memory import reading_memory
+from costlib.tables.formats.registry import reading_memory
 from costlib.tables.formats.splitting import SEPARATORS
 from costlib.tables.layout.opening import Opening
 from costlib.tables.notes import Note, Skipped
