@@ -39,12 +39,14 @@ def read_table(
     header: int | None = None,
     sheet: str | None = None,
     usual_decimal: str | None = None,
+    keep_gap_codes: bool = False,
 ) -> Table:
     """Reads delimited text or an .xlsx workbook, guessing whatever is left as None.
 
     `separator` is one of `SEPARATORS`, where a space means runs of spaces. `decimal` is "." or
     ",". `header` is the line of the names, counted from 1, or 0 where there are none.
-    `usual_decimal` is the mark to guess where nothing in the file settles it.
+    `usual_decimal` is the mark to guess where nothing in the file settles it. `keep_gap_codes`
+    reads a number that seems to stand for a gap, such as -999, as a number.
     """
     for name, value, allowed in (
         ("separator", separator, SEPARATORS),
@@ -59,7 +61,7 @@ def read_table(
         del data
         release_memory(size := grid.cells.nbytes)
         usual = usual_decimal or ("," if dialect.separator == ";" else ".")
-        table = _interpret(grid, dialect, notes, usual, decimal, header)
+        table = _interpret(grid, dialect, notes, usual, decimal, header, keep_gap_codes)
         opening = opening_of(grid, dialect.separator, sheets)
         # Profiling needs room, which the grid no longer does.
         del grid
@@ -68,6 +70,8 @@ def read_table(
     options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
     options["usual_decimal"] = usual_decimal
     given = {name: value for name, value in options.items() if value is not None}
+    if keep_gap_codes:
+        given["keep_gap_codes"] = True
     return replace(table, opening=opening, given=given)
 
 
@@ -105,21 +109,25 @@ def _interpret(
     usual_decimal: str,
     decimal: str | None,
     header: int | None,
+    keep_gap_codes: bool,
 ) -> Table:
     """The table, but for the profile of its columns."""
     layout = find_layout(grid, header, dialect.separator)
-    frame, decimal, column_notes = build_frame(grid, layout, usual_decimal, decimal)
+    frame, decimal, units, said = build_frame(grid, layout, usual_decimal, decimal, keep_gap_codes)
     totals = summed_totals(frame)
     for position in range(min(LABEL_COLUMNS, frame.shape[1])):
         release_memory(grid.cells.nbytes)
-        totals |= labelled_totals(grid.column(position, layout.rows), position == 0)
+        totals |= labelled_totals(grid.column(position, layout.rows), position == 0, frame)
+    # The app shows only the first few notes, and that on gap codes has a button.
+    notes = sorted([*notes, *layout.notes, *said], key=lambda note: ".gap_codes" not in note.key)
     table = Table(
         frame=frame,
         columns=(),
         lines=grid.lines[layout.rows],
-        notes=(*notes, *layout.notes, *column_notes),
+        notes=tuple(notes),
         skipped=layout.skipped,
         dialect=replace(dialect, decimal=decimal, header=layout.header),
+        units=units,
     )
     return table.with_totals(np.flatnonzero(totals))
 

@@ -57,6 +57,8 @@ class Table:
     spellings: Mapping[str, Spellings] = field(default_factory=dict)
     #: By column, the names that the reader tidied or made up. `with_file_spellings` finds them.
     written_names: Mapping[str, str] = field(default_factory=dict)
+    #: By column of numbers, what its cells were written with: `kg`, `R$`, `%`, or `/10` for scores.
+    units: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_frame(
@@ -66,7 +68,7 @@ class Table:
         check_shape(*frame.shape)
         names, notes = unique_names([str(name) for name in frame.columns])
         data: dict[str, Any] = {}
-        totals = np.zeros(len(frame), np.bool_)
+        labels = {}
         for position, name in enumerate(names):
             cells = frame.iloc[:, position].infer_objects()
             if cells.dtype.kind in "iuf" or cells.isna().all():
@@ -78,8 +80,11 @@ class Table:
             data[name], said = read_labels(name, strings)
             notes += said
             if position < LABEL_COLUMNS:
-                totals |= labelled_totals(strings, position == 0)
+                labels[position] = strings
         typed = pd.DataFrame(data, index=pd.RangeIndex(len(frame)), copy=False)
+        totals = np.zeros(len(frame), np.bool_)
+        for position, strings in labels.items():
+            totals |= labelled_totals(strings, position == 0, typed)
         numbered = np.arange(1, len(frame) + 1) if lines is None else np.asarray(lines, np.int64)
         table = cls(typed, profile(typed), numbered, tuple(notes))
         return table.with_totals(np.flatnonzero(totals))

@@ -164,6 +164,10 @@ def edited_at_random(table, rng):
             rng.choice(numbers if column.numeric else ["-a", "'tis", "'=x", 'a "b"; c', "sim"])
             for column in table.columns
         ]
+        # A column of percentages refuses a price.
+        for at, column in enumerate(table.columns):
+            if table.units.get(column.name) == "%" and typed[at].startswith("R$ "):
+                typed[at] = typed[at].removeprefix("R$ ") + "%"
         if action < 0.2 and len(table.frame) > 4:
             table = table.without_rows([row])
         elif action < 0.4:

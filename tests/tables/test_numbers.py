@@ -123,12 +123,12 @@ def test_a_stray_is_a_reported_gap(stray):
 @pytest.mark.parametrize(
     ("written", "warning"),
     [
-        (["12%", "0.5"], "mixed_units"),
+        (["12%", "0.5"], "unitless"),
         (["R$ 5", "US$ 6"], "mixed_units"),
         (["21.5", "-9999"], "placeholder"),
         (["178", "-", "24"], "dashes"),
         (["1", "2", "3+"] * 4, "kept_as_text"),
-        (["70 kg", "82 kg"], "with_units"),
+        (["1 Male", "2 Female"], "with_units"),
     ],
 )
 def test_doubtful_columns_are_pointed_out(written, warning):

@@ -25,6 +25,7 @@ from costlib.tables.names import unique_names
 from costlib.views.wire import Json
 
 _LONGEST_STEP = 2**31
+_LONGEST_UNIT = 40
 
 
 def write_table(table: Table, packed: bool) -> Json:
@@ -45,6 +46,7 @@ def write_table(table: Table, packed: bool) -> Json:
     columns = [
         {"name": name, "type": "number" if values.dtype.kind == "f" else "text"}
         | {"cells": cells(values), **spellings(str(name))}
+        | ({"unit": table.units[str(name)]} if name in table.units else {})
         for name, values in table.frame.items()
     ]
     return {
@@ -77,7 +79,7 @@ def read_table(written: object) -> Table:
     require(fields["separator"] in (None, *SEPARATORS) and fields["decimal"] in DECIMALS)
     rows, allowance = typed(fields["rows"], int), Allowance()
     columns = [
-        record(each, "name", "type", "cells", spellings=None)
+        record(each, "name", "type", "cells", spellings=None, unit=None)
         for each in typed(fields["columns"], list)
     ]
     check_shape(rows, len(columns))
@@ -94,13 +96,14 @@ def read_table(written: object) -> Table:
         for column in columns
         if column["spellings"] is not None
     }
+    units = {column["name"]: _read_unit(column) for column in columns if column["unit"] is not None}
     # Profiling needs room, which the written cells no longer do.
     fields["columns"].clear()
     del columns
     pa.default_memory_pool().release_unused()
     frame = pd.DataFrame(data, index=pd.RangeIndex(rows), copy=False)
     dialect = Dialect(fields["separator"], fields["decimal"])
-    table = Table(frame, profile(frame), lines, dialect=dialect, spellings=spellings)
+    table = Table(frame, profile(frame), lines, dialect=dialect, spellings=spellings, units=units)
     return table.with_totals(np.unique(np.array(totals, np.int64)))
 
 
@@ -114,6 +117,12 @@ def _read_spellings(written: object, lines: Integers, allowance: Allowance) -> S
     require(steps[1:].all() and rows[-1] < len(lines))
     texts = read_texts(fields["cells"], count, allowance)
     return Spellings().updated(Spellings(lines[rows], texts))
+
+
+def _read_unit(column: Json) -> str:
+    unit = typed(column["unit"], str)
+    require(column["type"] == "number" and 0 < len(unit) <= _LONGEST_UNIT)
+    return unit
 
 
 def _read_column(column: Json, rows: int, allowance: Allowance) -> object:

@@ -12,15 +12,34 @@ from costlib.tables.notes import Note, remark
 
 # With more different cells than this a column is free text, which nothing treats as classes.
 _MOST_LABELS = 20_000
+_LIKE_NA = r"[A-Z]{2}|EMEA|APAC|APJ|LATAM|ANZ|MENA|EUW|EUR|OCE|ROW"
+_SHORT_WORD = r"NO|SI|JA|OK|KO|ON|UP|HI|LO|MR|MS"
 
 
 def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]]:
-    return unify_labels(name, cells, label_gaps(cells, equal_to(cells, "+").any()))
+    keeps_na = is_na_a_code(cells)
+    labels, notes = unify_labels(
+        name, cells, label_gaps(cells, equal_to(cells, "+").any(), keeps_na)
+    )
+    return labels, notes + [remark("na_label", columns=[name])] * keeps_na
 
 
-def label_gaps(cells: Strings, signs_are_labels: bool | np.bool_) -> Mask:
+def label_gaps(cells: Strings, signs_are_labels: bool | np.bool_, na_is_label: bool) -> Mask:
     gaps = matches(cells, LABEL_GAP)
+    if na_is_label:
+        gaps &= ~equal_to(cells, "NA")
     return gaps & ~equal_to(cells, "-") if signs_are_labels else gaps
+
+
+def is_na_a_code(cells: Strings) -> bool:
+    """Whether the column has `NA` among its like, as North America is among `EU` and `AS`."""
+    if not equal_to(cells, "NA").any():
+        return False
+    labels = cells.filter(~matches(cells, LABEL_GAP))
+    if matches(labels, r"[A-Z]{2,5}").sum() * 3 < 2 * len(labels):
+        return False
+    distinct = labels.unique()
+    return bool((matches(distinct, _LIKE_NA) & ~matches(distinct, _SHORT_WORD)).any())
 
 
 def unify_labels(name: str, cells: Strings, gaps: Mask) -> tuple["pd.Series[str]", list[Note]]:

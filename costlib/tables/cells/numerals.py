@@ -18,16 +18,16 @@ _GRAMMARS = {
     ".": rf"-?(?:(?:\d+\.?\d*|\.\d+){_EXPONENT}|[1-9]\d{{0,2}}(?:,\d{{3}})+(?:\.\d*)?)",
     ",": rf"-?(?:(?:\d+|\d*,\d+){_EXPONENT}|[1-9]\d{{0,2}}(?:\.\d{{3}})+(?:,\d+)?)",
 }
-_CURRENCY = r"(?:(?:R|r|US|U|A|C)?\$|[€£¥₹]|BRL|USD|EUR)"
-UNIT = rf"(?:{_CURRENCY}|%)"
+CURRENCY = r"(?:(?:R|r|US|U|A|C)?\$|[€£¥₹]|BRL|USD|EUR)"
+UNIT = rf"(?:{CURRENCY}|%)"
 _DRESSED = rf"(?:{UNIT}|[-+−–‐‑\d.,()'’eE\pZ\p{{Cf}}])+"
 # In order: each pattern may count on what those before it have done.
 _UNDRESSING = (
     (r"\p{Cf}|^'", ""),
     (r"[−–‐‑]", "-"),
     (r"[\pZ'’]+", " "),
-    (rf"^{_CURRENCY} ?-$|^- ?{_CURRENCY}$", "0"),  # Excel's accounting format for zero.
-    (rf"^([-+(]?) ?{_CURRENCY} ?| ?{UNIT}(\)?)$", r"\1\2"),
+    (rf"^{CURRENCY} ?-$|^- ?{CURRENCY}$", "0"),  # Excel's accounting format for zero.
+    (rf"^([-+(]?) ?{CURRENCY} ?| ?{UNIT}(\)?)$", r"\1\2"),
     (r"^\( ?([\d.,][^()]*?) ?\)$|^([\d.,]*[.,]\d+)-$|^- (.*)$", r"-\1\2\3"),
     (r"^\+ ?([\d.,])", r"\1"),
 )
@@ -61,6 +61,13 @@ class Numerals:
         if self.shapes.match(f".*[{thousands}].*").any():
             digits = pc.replace_substring(digits, thousands, "")
         return np.asarray(_with_points(digits).cast(pa.float64()))
+
+    def rough_values(self) -> Floats:
+        """Every cell by whichever mark fits it, for where `1.234` need not be settled."""
+        values = np.full(len(self.bare), np.nan)
+        for mark, fits in self.fits.items():
+            values[fits] = self.values(mark, fits)
+        return values
 
 
 def _with_points(digits: Strings) -> Strings:

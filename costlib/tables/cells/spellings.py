@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.tables.arrays import Floats, Integers, Mask, Strings, lengths, strings, strings_of
+from costlib.tables.cells.measures import without_suffixes
 from costlib.tables.cells.numerals import find_numerals
 
 # Longer runs of digits would be read back as codes.
@@ -92,7 +93,7 @@ def in_mark(texts: Strings, values: Floats, decimal: str) -> Strings:
 
 
 def _read_as(texts: Strings, values: Floats, decimal: str) -> Mask:
-    numerals = find_numerals(texts)
+    numerals = find_numerals(without_suffixes(texts))
     right = numerals.fits[decimal].copy()
     if right.any():
         right[right] = numerals.values(decimal, right) == values[right]

@@ -5,6 +5,11 @@ import re
 # Exact in a column of labels, where Na may be sodium and None an answer.
 LABEL_GAP = r"|NA|<NA>|[Nn]/[AaDd]|NaN|nan|NaT|NULL|null|\?+|[-–—−]+|\.+|…|#[A-ZÚ/0]+[!?]|#N/[AD]"
 NUMBER_GAP = rf"(?i:{LABEL_GAP}|none|nil|missing|n\.?[ad]\.?|s/[di]|\\N|#N/DISP)"
+# What a register says in place of a mark.
+ABSENCE = (
+    r"(?i:falt(ou|a)|ausente|doente|dispensad[oa]|desist(iu|ente)|trancou|transferid[oa]|atestado"
+    r"|(n[aã]o|sem) [a-zà-ÿ]+|abs(ent)?|sick|ill|excused|missed|withdr[ae]wn?|no[- ]show|dn[fs])"
+)
 DASH = r"[-–—−]"
 
 _MONTH = (

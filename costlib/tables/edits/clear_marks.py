@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from costlib.tables.arrays import Integers
 from costlib.tables.cells.decimals import Evidence, file_decimal
+from costlib.tables.cells.measures import without_suffixes
 from costlib.tables.cells.numerals import DECIMALS, OTHER_MARK, find_numerals
 from costlib.tables.cells.spellings import Spellings, spelt_texts
 from costlib.tables.table import Table
@@ -49,8 +50,10 @@ def _marks(table: Table, name: str) -> _Marks:
         values = block.to_numpy()
         if not spellings and ((values == np.floor(values)) & (np.abs(values) < 1e16)).all():
             continue
-        numerals = find_numerals(spelt_texts(block, lines, spellings, table.dialect.decimal))
-        doubtful = numerals.ambiguous()
+        texts = spelt_texts(block, lines, spellings, table.dialect.decimal)
+        numerals = find_numerals(without_suffixes(texts) if name in table.units else texts)
+        # A gap code such as 9.999 has no value to be misread.
+        doubtful = numerals.ambiguous() & ~np.isnan(values)
         for mark in DECIMALS:
             votes[mark] += int(numerals.only(mark).sum())
             if doubtful.any():
@@ -69,10 +72,11 @@ def _misread(marks: dict[str, _Marks], usual: str) -> dict[str, Integers]:
 def _respelt(table: Table, name: str, rows: Integers) -> Table:
     cells, lines, old = table.frame[name].iloc[rows], table.lines[rows], table.spellings.get(name)
     texts = spelt_texts(cells, lines, old, table.dialect.decimal)
-    numerals, every = find_numerals(texts), np.ones(len(rows), np.bool_)
+    numbers = without_suffixes(texts)
+    numerals, every = find_numerals(numbers), np.ones(len(rows), np.bool_)
     clear = pc.replace_substring_regex(texts, r"[.,](\d{3})", r"\1")
     for mark in DECIMALS:
-        shows = pc.invert(pc.match_substring(texts, OTHER_MARK[mark]))
+        shows = pc.invert(pc.match_substring(numbers, OTHER_MARK[mark]))
         decimals = pc.and_(shows, pa.array(numerals.values(mark, every) == cells.to_numpy()))
         longer = pc.replace_substring_regex(texts, r"([.,]\d{3})", r"\10")
         clear = pc.if_else(decimals, longer, clear)

@@ -12,9 +12,11 @@ from costlib.core.errors import InputError
 from costlib.tables.arrays import Strings, equal_to, matches, strings, strings_of
 from costlib.tables.cells.columns import profile_column
 from costlib.tables.cells.decimals import Evidence, pasted_marks
-from costlib.tables.cells.labels import label_gaps, unify_labels
-from costlib.tables.cells.numerals import parse_number
+from costlib.tables.cells.labels import is_na_a_code, label_gaps, unify_labels
+from costlib.tables.cells.measures import split_measures, written_units
+from costlib.tables.cells.numerals import find_numerals, parse_number
 from costlib.tables.cells.spellings import Spellings, in_mark, plain_texts
+from costlib.tables.cells.units import unit_key
 from costlib.tables.cells.words import NUMBER_GAP
 from costlib.tables.edits.text_to_numbers import (
     are_numbers,
@@ -58,12 +60,13 @@ def with_cells(
         table.columns[at].name: [text.strip() for text in texts]
         for at, texts in zip(places, zip(*block, strict=True), strict=True)
     }
-    marks, doubts = pasted_marks(_among_numbers(table, typed, labels), decimal)
+    bare = {name: _without_unit(table, name, texts) for name, texts in typed.items()}
+    marks, doubts = pasted_marks(_among_numbers(table, bare, labels), decimal)
     spellings = _with_new_rows(table, Spellings(lines[len(table.frame) :], strings([""] * added)))
     for name, texts in typed.items():
         cells, written = frame[name].copy(), texts
         if name in marks:
-            cells.iloc[rows] = [_number(text, marks[name], name) for text in texts]
+            cells.iloc[rows] = [_number(text, marks[name], name) for text in bare[name]]
         elif name in labels or table.column(name).kind == "empty":
             cells = _with_labels(cells, rows, texts)
         else:
@@ -78,7 +81,8 @@ def with_cells(
     )
     notes = (*table.notes, *(doubt for doubt in doubts if doubt not in table.notes))
     edited = replace(table, frame=frame, columns=columns, lines=lines, notes=notes, edited=True)
-    return reconsidered(replace(edited, spellings=spellings), places, decimal, labels)
+    units = {c.name: table.units[c.name] for c in columns if c.numeric and c.name in table.units}
+    return reconsidered(replace(edited, spellings=spellings, units=units), places, decimal, labels)
 
 
 def reconsidered(
@@ -103,6 +107,19 @@ def _among_numbers(
         if name not in labels and table.column(name).numeric
         if table.column(name).kind != "empty" or are_numbers(strings(texts))
     ]
+
+
+def _without_unit(table: Table, name: str, texts: list[str]) -> list[str]:
+    """Refuses a number in any unit but the column's."""
+    if name not in table.units or table.column(name).kind == "empty":
+        return texts
+    measures, unit = split_measures(strings(texts)), table.units[name]
+    written = written_units(measures, find_numerals(measures.numbers))
+    for own in written.unique().to_pylist():
+        if own and unit_key(own) != unit_key(unit):
+            text = texts[pc.index(written, own).as_py()]
+            raise InputError("table.error.cell_other_unit", text=text, column=name, unit=unit)
+    return list(measures.numbers.to_pylist())
 
 
 def _number(text: str, decimal: str, column: str) -> float:
@@ -135,10 +152,11 @@ def _with_labels(cells: "pd.Series[Any]", rows: slice, texts: list[str]) -> "pd.
     """Only what is typed can turn into a gap: the other cells have been read already."""
     written = cells.astype("str")
     has_signs = "+" in texts or written.isin(["+", "-"]).any()
+    had_na = bool(written.isin(["NA"]).any())
     written.iloc[rows] = pd.Series(texts, written.index[rows], dtype="str")
     labels = strings_of(written)
     gaps = equal_to(labels, "")
-    gaps[rows] = label_gaps(strings(texts), has_signs)
+    gaps[rows] = label_gaps(strings(texts), has_signs, had_na or is_na_a_code(labels))
     return unify_labels(str(cells.name), labels, gaps)[0]
 
 
@@ -148,8 +166,10 @@ def _still_holds(note: Note, table: Table) -> bool:
 
 def _settled(note: Note, table: Table) -> Note:
     values: Any = note.values
-    if note.key.endswith((".kept_as_text", ".with_units")):
+    if note.key.endswith((".kept_as_text", ".with_units", ".mixed_units")):
         cured = table.column(values["column"]).numeric
+    elif note.key.endswith(".gap_codes"):
+        cured = not any(table.column(name).gaps for name in values["columns"])
     elif note.key.endswith(".strays"):
         gaps = table.lines[table.frame[values["column"]].isna().to_numpy()]
         all_listed = values["count"] == len(values["lines"])

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import Integers, as_mask
+from costlib.tables.arrays import Integers, as_mask, lengths
 from costlib.tables.cells.spellings import Spellings, plain_texts
 from costlib.tables.edits.editing import reconsidered
 from costlib.tables.grid import Grid
@@ -20,6 +21,7 @@ from costlib.tables.reader import read_table, split_file, taking_turns
 from costlib.tables.table import Table, with_dropped
 
 _OPTIONS = {"separator": str, "decimal": str, "header": int, "sheet": str, "usual_decimal": str}
+_OPTIONS |= {"keep_gap_codes": bool}
 _BLOCK_ROWS = 100_000
 
 
@@ -61,7 +63,13 @@ def _spellings(
         plain = plain_texts(cells.iloc[kept[block]], table.dialect.decimal)
         differs = as_mask(pc.not_equal(own, plain))
         if (stored := grid.stored_column(position, rows[block])) is not None:
-            differs &= np.isnan(stored)
+            # A stored number needs a spelling only where it was taken for a gap code.
+            emptied = ~np.isnan(stored) & (lengths(plain) == 0)
+            differs &= np.isnan(stored) | emptied
+            if emptied.any():
+                own = pc.if_else(
+                    emptied, plain_texts(pd.Series(stored), table.dialect.decimal), own
+                )
         lines.append(grid.lines[rows[block][differs]])
         texts.append(own.filter(differs))
     return Spellings(np.concatenate(lines), pa.concat_arrays(texts))

@@ -9,6 +9,8 @@ import pandas as pd
 from costlib.tables.arrays import Strings, lengths, matches, strings, strings_of
 from costlib.tables.cells.columns import profile_column
 from costlib.tables.cells.decimals import Evidence, late_reading
+from costlib.tables.cells.gap_codes import gap_code_doubts
+from costlib.tables.cells.measures import without_suffixes
 from costlib.tables.cells.number_column import NumberColumn
 from costlib.tables.cells.numerals import OTHER_MARK, find_numerals
 from costlib.tables.cells.words import NUMBER_GAP
@@ -42,11 +44,12 @@ def in_columns_mark(
     name = str(cells.name)
     if table.opening.lines and not _is_spoilt_numbers(table, name):
         return typed
-    new, old = find_numerals(strings(typed)), strings_of(cells)
+    numbers, old = without_suffixes(strings(typed)), without_suffixes(strings_of(cells))
+    new = find_numerals(numbers)
     if not new.valid.any() or not (new.ambiguous().any() or find_numerals(old).ambiguous().any()):
         return typed
     wanted = evidence_of(name, old).mark or _usual_mark(table, name, decimal)
-    meant = evidence_of(name, strings(typed)).mark or decimal
+    meant = evidence_of(name, numbers).mark or decimal
     foreign = new.only(OTHER_MARK[wanted]) | (new.ambiguous() & (meant != wanted))
     return [
         text.translate(_SWAPPED_MARKS).rstrip(",") if swap else text
@@ -59,20 +62,24 @@ def with_column_as_numbers(table: Table, place: int, decimal: str) -> Table:
     if table.columns[place].numeric or table.frame.empty:
         return table
     texts = strings_of(table.frame[name])
-    if not are_numbers(texts[:1000]) or not are_numbers(texts):
+    if not are_numbers(without_suffixes(texts[:1000])):
+        return table
+    numbers = without_suffixes(texts)
+    if not are_numbers(numbers):
         return table
     column = _as_numbers(name, texts)
     # Words such as None are gaps among numbers, but labels where they are most of the cells.
-    mostly_words = 2 * find_numerals(texts).valid.sum() <= np.count_nonzero(lengths(texts))
-    if mostly_words or column.holds_codes():
+    mostly_words = 2 * find_numerals(numbers).valid.sum() <= np.count_nonzero(lengths(texts))
+    if mostly_words or not column.is_all_numbers() or column.holds_codes():
         return table
     evidence = column.evidence()
     mark = evidence.mark or _usual_mark(table, name, decimal)
     frame = table.frame.copy(deep=False)
-    frame[name] = column.read(mark)[0]
+    frame[name] = values = column.read(mark)[0]
     columns = (*table.columns[:place], profile_column(frame, place), *table.columns[place + 1 :])
-    notes = (*table.notes, *late_reading(evidence, mark))
-    return replace(table, frame=frame, columns=columns, notes=notes)
+    notes = (*table.notes, *late_reading(evidence, mark), *gap_code_doubts(name, values, mark))
+    units = {**table.units, name: unit} if (unit := column.unit()) else table.units
+    return replace(table, frame=frame, columns=columns, notes=notes, units=units)
 
 
 def _as_numbers(name: str, cells: Strings) -> NumberColumn:
@@ -86,7 +93,7 @@ def _is_noted(table: Table, name: str, *reasons: str) -> bool:
 
 def _is_spoilt_numbers(table: Table, name: str) -> bool:
     """Whether the reader took it for spoilt numbers, and not for labels."""
-    return _is_noted(table, name, "kept_as_text", "with_units")
+    return _is_noted(table, name, "kept_as_text", "with_units", "mixed_units")
 
 
 def _usual_mark(table: Table, name: str, decimal: str) -> str:

@@ -1,6 +1,6 @@
 """Builds the frame from a grid and its layout, a column at a time."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from costlib.core.progress import report
 from costlib.tables.arrays import Strings, lengths, matches, release_memory
 from costlib.tables.cells.decimals import file_decimal
+from costlib.tables.cells.gap_codes import empty_gap_codes
 from costlib.tables.cells.labels import read_labels
 from costlib.tables.cells.number_column import NumberColumn
 from costlib.tables.cells.words import DATE
@@ -19,10 +20,16 @@ from costlib.tables.notes import Note
 SPLITTING_SHARE = 0.3  # Of the whole time to read, for the progress bar.
 
 
+class Built(NamedTuple):
+    frame: pd.DataFrame
+    decimal: str
+    units: dict[str, str]
+    notes: list[Note]
+
+
 def build_frame(
-    grid: Grid, layout: Layout, usual_decimal: str, decimal: str | None
-) -> tuple[pd.DataFrame, str, list[Note]]:
-    """The frame, its decimal mark, and notes on its columns."""
+    grid: Grid, layout: Layout, usual_decimal: str, decimal: str | None, keep_gap_codes: bool
+) -> Built:
     written = written_names(grid, layout)
     names, notes = unique_names(list(written.values()))
     margin = min(written)
@@ -34,7 +41,7 @@ def build_frame(
         return NumberColumn(names[position], cells, lines, stored, decimal)
 
     data: dict[str, Any] = dict.fromkeys(names)
-    evidence, waiting = [], []
+    evidence, waiting, units = [], [], {}
     for position, name in enumerate(names):
         report("reading", SPLITTING_SHARE + (1 - SPLITTING_SHARE) * position / len(names))
         column = column_at(position)
@@ -43,6 +50,8 @@ def build_frame(
             data[name], said = read_labels(name, column.cells)
             notes += column.why_not_numbers() + said
             continue
+        if unit := column.unit():
+            units[name] = unit
         evidence.append(shown := column.evidence())
         mark = decimal or shown.mark
         if shown.ambiguous and not mark:
@@ -55,7 +64,9 @@ def build_frame(
         data[names[position]], said = column_at(position).read(guessed)
         notes += said
     notes = _gather(notes if decimal else doubts + notes)
-    return pd.DataFrame(data, copy=False), decimal or guessed, notes
+    numbers = {shown.column: data[shown.column] for shown in evidence}
+    notes += empty_gap_codes(numbers, decimal or guessed, keep_gap_codes)
+    return Built(pd.DataFrame(data, copy=False), decimal or guessed, units, notes)
 
 
 def written_names(grid: Grid, layout: Layout) -> dict[int, str]:

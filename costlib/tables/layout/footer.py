@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from costlib.tables.arrays import equal_to
-from costlib.tables.cells.words import opens_footnotes
+from costlib.tables.arrays import equal_to, matches
+from costlib.tables.cells.words import ABSENCE, opens_footnotes
 from costlib.tables.grid import Grid
 from costlib.tables.layout.survey import Survey
 from costlib.tables.limits import MARGIN_ROWS
@@ -39,10 +39,12 @@ def _declared_footer(grid: Grid, survey: Survey, first: int) -> int:
 def _is_gappy_data(grid: Grid, survey: Survey, place: int) -> bool:
     if survey.annotated[place]:
         return False
-    if survey.numbers[place]:
-        return bool(survey.full[place] or survey.numbers[place] >= survey.words[place])
     row, previous = survey.rows[place], survey.rows[place - 1]
     touches = row - previous == 1
+    if survey.excused[place] and (touches or matches(grid.row(row), ABSENCE).any()):
+        return True
+    if survey.numbers[place]:
+        return bool(survey.full[place] or survey.numbers[place] >= survey.words[place])
     if survey.words[place]:
         return bool(touches and survey.filled[place] >= max(survey.usual_filled, 2))
     if survey.gap_marks[place] or grid.extents[row] > 1:

@@ -6,7 +6,7 @@ import numpy as np
 
 from costlib.core.errors import InputError
 from costlib.tables.arrays import matches
-from costlib.tables.cells.words import DATE, is_unit
+from costlib.tables.cells.words import ABSENCE, DATE, is_unit
 from costlib.tables.grid import Grid
 from costlib.tables.layout.numeric_names import judge_first_row
 from costlib.tables.layout.survey import Survey
@@ -50,6 +50,7 @@ def guess_heading(grid: Grid, survey: Survey) -> Heading:
     if above:
         return _best(grid, survey, above)
     gappy_data = (survey.numbers + survey.gap_marks > 0) & (survey.words == 0) & ~survey.annotated
+    gappy_data |= survey.excused
     while first and gappy_data[first - 1]:
         first -= 1
     return Heading(None, int(survey.rows[first]), verdict.doubtful)
@@ -73,9 +74,22 @@ def _candidates(grid: Grid, survey: Survey, first: int) -> list[int]:
         alone = survey.filled[place] == 1 and grid.extents[survey.rows[place]] == 1
         is_title = alone and grid.extents[survey.rows[first]] > 1
         is_units = place - 1 in found and survey.full[place - 1] and _is_units(grid, survey, place)
-        if survey.words[place] and not is_title and not is_units:
+        if survey.words[place] and not (
+            is_title or is_units or _is_data(grid, survey, place, found)
+        ):
             found.append(place)
     return found
+
+
+def _is_data(grid: Grid, survey: Survey, place: int, above: list[int]) -> bool:
+    """An excused row is, under a full row of names. With none, `name;absent;sick` is the names."""
+    if not survey.excused[place]:
+        return False
+    if any(survey.filled[above] >= survey.usual_filled):
+        return True
+    cells = grid.row(survey.rows[place])
+    absences = cells.filter(matches(cells, ABSENCE))
+    return len(absences.unique()) < len(absences)
 
 
 def _best(grid: Grid, survey: Survey, candidates: list[int]) -> Heading:
@@ -108,7 +122,8 @@ def _is_sentence(grid: Grid, row: int) -> bool:
 def _under(grid: Grid, survey: Survey, names: int, doubtful: bool = False) -> Heading:
     below = names + 1
     has_units = below < len(survey.rows) - 1 and (
-        _is_units(grid, survey, below) or (survey.words[below] > 1 and not survey.numbers[below])
+        _is_units(grid, survey, below)
+        or (survey.words[below] > 1 and not survey.numbers[below] and not survey.excused[below])
     )
     last = below if has_units else names
     return Heading(int(survey.rows[names]), int(survey.rows[last]) + 1, doubtful)
@@ -128,6 +143,7 @@ def _is_units(grid: Grid, survey: Survey, place: int) -> bool:
 def _later_names(grid: Grid, survey: Survey, first: int, above: list[int]) -> int | None:
     """A row of words under a few facts about the file that happen to be numbers."""
     wordy = (survey.words == survey.number_columns.sum()) & (survey.filled >= survey.usual_filled)
+    wordy &= ~survey.excused
     earlier = [grid.texts(survey.rows[place]) for place in above]
     for place in range(first + 1, min(first + _MOST_FACTS, len(survey.rows))):
         if not wordy[place] or survey.solid[place:].sum() < 2 * survey.solid[:place].sum():

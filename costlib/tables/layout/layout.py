@@ -13,6 +13,7 @@ from costlib.tables.grid import Grid
 from costlib.tables.layout.footer import find_footer
 from costlib.tables.layout.heading import Heading, given_heading, guess_heading
 from costlib.tables.layout.survey import Survey, survey_grid
+from costlib.tables.layout.wordy_rows import find_wordy_rows
 from costlib.tables.limits import check_shape
 from costlib.tables.names import INDEX_NAME
 from costlib.tables.notes import LISTED, Note, Skipped, remark, warning
@@ -30,6 +31,7 @@ class Role(IntEnum):
     REPEATED_NAMES = 7
     TOO_LONG = 8
     TOO_SHORT = 9
+    WORDS = 10
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def find_layout(grid: Grid, header: int | None, separator: str | None) -> Layout
         raise InputError("table.error.no_rows")
     names, notes = _names(grid, heading, rows, separator)
     notes += _mark_ragged(grid, roles, rows, names, separator)
+    notes += _mark_wordy(grid, survey, roles)
     rows = np.flatnonzero(roles == Role.DATA)
     width = max(len(names), int(grid.extents[rows].max()))
     check_shape(len(rows), width)
@@ -140,6 +143,15 @@ def _mark_ragged(
         for name, found in (("ragged", long | short), ("uneven", uneven))
         if found.any()
     ]
+
+
+def _mark_wordy(grid: Grid, survey: Survey, roles: Integers) -> list[Note]:
+    rows, words = find_wordy_rows(grid, np.flatnonzero(roles == Role.DATA), survey.number_columns)
+    if not len(rows):
+        return []
+    roles[rows] = Role.WORDS
+    lines = grid.lines[rows[:LISTED]].tolist()
+    return [warning("wordy_rows", count=len(rows), lines=lines, words=words[:LISTED])]
 
 
 def _commonest(counts: Integers) -> int:

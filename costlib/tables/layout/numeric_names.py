@@ -6,6 +6,7 @@ import numpy as np
 
 from costlib.core.limits import LARGEST_VALUE
 from costlib.tables.arrays import Floats, Mask, Strings
+from costlib.tables.cells.measures import without_suffixes
 from costlib.tables.cells.numerals import find_numerals
 from costlib.tables.grid import Grid
 from costlib.tables.layout.survey import Survey
@@ -26,6 +27,8 @@ def judge_first_row(grid: Grid, survey: Survey, first: int, named: bool) -> Verd
     cells = grid.row(survey.rows[first])
     own = _values(cells)
     places = np.flatnonzero(survey.number_columns[: len(own)] & ~np.isnan(own))
+    if not len(places):
+        return Verdict(False)
     values, steps = own[places], np.diff(np.clip(own[places], -LARGEST_VALUE, LARGEST_VALUE))
     under = np.concatenate([_values(grid.column(i, below)) for i in places[:_COLUMNS_COMPARED]])
     under = under[~np.isnan(under)]
@@ -47,11 +50,7 @@ def judge_first_row(grid: Grid, survey: Survey, first: int, named: bool) -> Verd
 
 
 def _values(cells: Strings) -> Floats:
-    numerals = find_numerals(cells)
-    values = np.full(len(cells), np.nan)
-    for mark, fits in numerals.fits.items():
-        values[fits] = numerals.values(mark, fits)
-    return values
+    return find_numerals(without_suffixes(cells)).rough_values()
 
 
 def _is_whole(values: Floats) -> Mask:

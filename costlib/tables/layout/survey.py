@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from costlib.tables.arrays import Integers, Mask, lengths, matches
+from costlib.tables.arrays import Integers, Mask, Strings, lengths, matches
+from costlib.tables.cells.measures import MEASURE, find_measures
 from costlib.tables.cells.numerals import find_numerals
-from costlib.tables.cells.words import NUMBER_GAP, is_annotation
+from costlib.tables.cells.words import ABSENCE, NUMBER_GAP, is_annotation
 from costlib.tables.grid import Grid
 from costlib.tables.limits import MARGIN_ROWS
 
@@ -15,7 +17,10 @@ from costlib.tables.limits import MARGIN_ROWS
 @dataclass(frozen=True)
 class Survey:
     """Each array has an entry for each of `rows`. Only number columns count towards `numbers`,
-    `words` and `gap_marks`: a word there is the sign of a row that is not data."""
+    `words` and `gap_marks`: a word there is the sign of a row that is not data.
+
+    A row is `excused` where those words stand in for numbers, as in `Ivo;faltou;faltou`.
+    """
 
     rows: Integers
     filled: Integers
@@ -24,6 +29,7 @@ class Survey:
     gap_marks: Integers
     full: Mask
     annotated: Mask
+    excused: Mask
     number_columns: Mask
     usual_filled: int
 
@@ -41,10 +47,17 @@ def survey_grid(grid: Grid) -> Survey:
     pieces = [grid.row(row) for row in rows]
     cells = pa.concat_arrays(pieces)
     present = np.arange(grid.extents[rows].max()) < grid.extents[rows, None]
-    filled, number, gap = (np.zeros_like(present) for _ in range(3))
+    filled, number, gap, measure = (np.zeros_like(present) for _ in range(4))
     filled[present] = lengths(cells) > 0
-    number[present] = find_numerals(cells).valid
+    numerals = find_numerals(cells)
+    number[present], measure[present] = numerals.valid, numerals.shapes.match(MEASURE)
     gap[present] = matches(cells, NUMBER_GAP)
+    for position in np.flatnonzero((measure & ~number).sum(axis=0) > number.sum(axis=0)):
+        # Only rows as wide as those with measures, so that titles and notes do not outvote them.
+        wide = grid.widths[rows] >= grid.widths[rows[measure[:, position]]].min()
+        column = grid.column(int(position), rows[wide])
+        if find_measures("", column, find_numerals(column)):
+            number[:, position] |= measure[:, position]
     word = filled & ~number & ~gap
 
     annotated = np.array([is_annotation(piece[0].as_py()) for piece in pieces])
@@ -68,4 +81,13 @@ def survey_grid(grid: Grid) -> Survey:
     numbers, words, gap_marks = (
         cell[:, columns].sum(axis=1) for cell in (number, word, gap & filled)
     )
-    return Survey(rows, counts, numbers, words, gap_marks, full, annotated, columns, usual)
+    # A roll number may come first. Where the other rows have a label, so must this one.
+    excused = (words > 1) & ~number[:, 1:].any(axis=1) & filled[:, 0] & ~gap[:, 0] & ~annotated
+    for place in np.flatnonzero(excused):
+        excused[place] = _are_excuses(pieces[place].take(np.flatnonzero(word[place] & columns)))
+    return Survey(rows, counts, numbers, words, gap_marks, full, annotated, excused, columns, usual)
+
+
+def _are_excuses(words: Strings) -> bool:
+    """Names would differ from one another."""
+    return len(pc.utf8_lower(words).unique()) == 1 or bool(matches(words, ABSENCE).all())
