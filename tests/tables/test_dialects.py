@@ -108,3 +108,10 @@ def test_a_stray_quote_swallows_no_rows():
 
 def test_two_stray_quotes_that_join_rows_are_pointed_out():
     assert "long_quote" in warnings(read('a,b,c\n1,",3\n2,",4\n3,y,5\n'))
+
+
+@pytest.mark.parametrize("names", ['"When","Hours of study","Mark"', '"Time stamp","a b","c d"'])
+def test_spaces_inside_quoted_cells_neither_separate_nor_make_text(names):
+    rows = [("1:10:30", " 3 ", "4"), ("2:11:30", "\u00a08", "8\u00a0"), ("3:12:30", "6", "5")]
+    text = "".join(f'\n"2031/04/10 {time} PM GMT-3","{x}","{y}"' for time, x, y in rows)
+    assert list(cells(read(names + text)).values())[1:] == [[3, 8, 6], [4, 8, 5]]

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow.compute as pc
 
 from costlib.tables.arrays import lengths, matches
+from costlib.tables.cells.measures import without_suffixes
 from costlib.tables.cells.numerals import find_numerals
 from costlib.tables.cells.words import DATE
 from costlib.tables.formats.splitting import join_blocks, split_blocks
@@ -28,6 +30,7 @@ class _Trial:
     recognised: int  # Bytes in cells that are numbers or dates.
     regularity: float  # The share of rows that have the commonest width.
     crowded: bool  # Whether cells still hold several numbers with spaces between.
+    torn: int  # Cells with half a pair of quotes.
 
 
 def take_declaration(text: bytes) -> tuple[bytes, str | None]:
@@ -64,14 +67,20 @@ def _opening(text: bytes) -> bytes:
 
 def _try(sample: bytes, separator: str | None) -> _Trial:
     grid = join_blocks(list(split_blocks(sample, separator)))
-    known = find_numerals(grid.cells).valid | matches(grid.cells, DATE)
+    dates, runs = matches(grid.cells, DATE), matches(grid.cells, _RUN_OF_NUMBERS)
+    cells = grid.cells
+    if separator not in (None, " "):
+        # Otherwise only a split at its space would find the number in 70 kg.
+        cells = pc.if_else(dates | runs, cells, without_suffixes(cells))
+    known = find_numerals(cells).valid | dates
     widths = grid.widths[grid.filled_rows]
     if separator:
         known &= np.repeat(grid.widths > 1, grid.extents)
     commonest = np.bincount(widths[widths > 1], minlength=1).max()
-    recognised = int(lengths(grid.cells)[known].sum())
-    crowded = (matches(grid.cells, _RUN_OF_NUMBERS) & ~known).sum() * 2 >= commonest
-    return _Trial(separator, grid, recognised, commonest / max(len(widths), 1), bool(crowded))
+    recognised = int(lengths(cells)[known].sum())
+    crowded = (runs & ~known).sum() * 2 >= commonest
+    torn = int(matches(grid.cells, r'"[^"]*|[^"]*"[,;|].*|.*[,;|]"[^"]*').sum())
+    return _Trial(separator, grid, recognised, commonest / max(len(widths), 1), bool(crowded), torn)
 
 
 def _is_plausible(trial: _Trial, rivals: list[_Trial]) -> bool:
@@ -84,6 +93,8 @@ def _is_plausible(trial: _Trial, rivals: list[_Trial]) -> bool:
 
 
 def _beats_spaces(rival: _Trial, spaces: _Trial) -> bool:
+    if spaces.torn and not rival.torn and rival.regularity > 0.5:
+        return True
     if rival.crowded:
         return False
     if rival.separator != "," and rival.regularity > 0.5:
