@@ -117,3 +117,11 @@ def test_a_change_of_settings_changes_no_part():
 def test_a_damaged_copy_is_refused(damage):
     with pytest.raises(InputError):
         read_copy(*damage(*stored()))
+
+
+def test_the_choice_to_keep_gap_codes_comes_back():
+    content = b"x,y\n-999,1\n3,2\n5,4\n-999,3\n8,7\n"
+    source = Source("upload", "a.csv", read_table(content, keep_gap_codes=True), content=content)
+    kept = Workspace.of_source(source)
+    back = through_a_browser(SavedVisit(kept, (kept,), None, "en")).workspace.source
+    assert (back.content, back.table.given) == (content, {"keep_gap_codes": True})

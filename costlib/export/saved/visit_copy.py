@@ -37,6 +37,7 @@ _MANIFEST_BYTES = 3_000
 # Past these, hardly any table or file packs small enough, and trying takes seconds.
 _MOST_CELLS, _MOST_FILE_BYTES = 5_000_000, 25_000_000
 _OPTIONS = {"separator": str, "decimal": str, "header": int, "sheet": str, "usual_decimal": str}
+_OPTIONS |= {"keep_gap_codes": bool}
 
 #: The table alone; the table with its file's spellings; the uploaded file itself.
 Kind = Literal["table", "spelled", "file"]
