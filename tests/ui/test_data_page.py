@@ -198,3 +198,15 @@ def test_undoing_an_edit_keeps_the_settings_chosen_since():
     rerun(app.button(key="undo").click())
     assert column(app, "loja")[-1] == "Total"
     assert (workspace(app).settings.cost, workspace(app).settings.steps) == ("mae", 77)
+
+
+@pytest.mark.parametrize("page", [(), ("data",)])
+def test_a_gap_code_can_be_kept_and_emptied_again(page):
+    content = b"x;y\n-200;1,5\n3;2\n5;4\n-200;3\n8;7\n6;5\n4;4,5\n"
+    app = upload(open_app(*page), "a.csv", content)
+    assert workspace(app).source.table.column("x").gaps == 2
+    assert "-200" in app.warning[0].value
+    rerun(app.button(key="keep-gap-codes").click())
+    assert column(app, "x") == [-200, 3, 5, -200, 8, 6, 4]
+    rerun(app.button(key="empty-gap-codes").click())
+    assert workspace(app).source.table.column("x").gaps == 2

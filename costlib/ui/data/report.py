@@ -6,6 +6,7 @@ import streamlit as st
 
 from costlib.tables import Note
 from costlib.text import Translator
+from costlib.ui.data.gap_codes import gap_codes_button
 from costlib.ui.data.totals import drop_totals_button
 from costlib.workspace import Workspace
 from costlib.workspace.left_out import (
@@ -34,6 +35,7 @@ def warnings(workspace: Workspace, t: Translator) -> None:
             lines.append(t("data.notes.more_below", count=more))
         st.warning("\n\n".join(lines), icon=":material/info:")
     drop_totals_button(t)
+    gap_codes_button(t)
 
 
 def remarks(workspace: Workspace, t: Translator) -> None:

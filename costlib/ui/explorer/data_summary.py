@@ -5,6 +5,7 @@ import streamlit as st
 from costlib.text import Translator
 from costlib.ui import routes
 from costlib.ui.controls.widgets import action
+from costlib.ui.data.gap_codes import gap_codes_button
 from costlib.ui.data.refused_file import refused_file_link
 from costlib.ui.data.totals import drop_totals_button
 from costlib.ui.session import state
@@ -36,5 +37,6 @@ def important_notes(t: Translator) -> None:
             lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
         st.warning("  \n".join(lines), icon=":material/info:")
     drop_totals_button(t)
+    gap_codes_button(t)
     if visit.way_back:
         action(t("summary.way_back"), "way-back", state.go_back, icon=":material/arrow_back:")
