@@ -39,6 +39,7 @@ def read_table(
     header: int | None = None,
     sheet: str | None = None,
     usual_decimal: str | None = None,
+    keep_gap_codes: bool = False,
 ) -> Table:
     """Reads a file in any of `formats.registry.FORMATS`, guessing whatever is left as None.
 
@@ -46,7 +47,8 @@ def read_table(
     ",". `header` is the line of the names, counted from 1, or 0 where there are none.
     `usual_decimal` is the mark to guess where nothing in the file settles it. `sheet` is one of
     a workbook's sheets or a ZIP's tables. A format that states its names ignores `separator`
-    and `header`.
+    and `header`. `keep_gap_codes` reads a number that seems to stand for a gap, such as -999, as
+    a number.
     """
     for name, value, allowed in (
         ("separator", separator, SEPARATORS),
@@ -65,7 +67,7 @@ def read_table(
             raise loss
         dialect = Dialect(split.separator, sheet=split.sheet, encoding=split.encoding)
         usual = usual_decimal or ("," if dialect.separator == ";" else ".")
-        table = _interpret(split.grid, dialect, split.notes, usual, decimal, header)
+        table = _interpret(split.grid, dialect, split.notes, usual, decimal, header, keep_gap_codes)
         if loss and np.count_nonzero(table.frame.count()) < 2:
             raise loss
         opening = _opening(split)
@@ -76,6 +78,8 @@ def read_table(
     options = {"separator": separator, "decimal": decimal, "header": header, "sheet": sheet}
     options["usual_decimal"] = usual_decimal
     given = {name: value for name, value in options.items() if value is not None}
+    if keep_gap_codes:
+        given["keep_gap_codes"] = True
     return replace(table, opening=opening, given=given).with_date_order(None)
 
 
@@ -106,21 +110,25 @@ def _interpret(
     usual_decimal: str,
     decimal: str | None,
     header: int | None,
+    keep_gap_codes: bool,
 ) -> Table:
     """The table, but for the profile of its columns."""
     layout = find_layout(grid, header, dialect.separator)
-    frame, decimal, column_notes = build_frame(grid, layout, usual_decimal, decimal)
+    frame, decimal, units, said = build_frame(grid, layout, usual_decimal, decimal, keep_gap_codes)
     totals = summed_totals(frame)
     for position in range(min(LABEL_COLUMNS, frame.shape[1])):
         release_memory(grid.cells.nbytes)
-        totals |= labelled_totals(grid.column(position, layout.rows), position == 0)
+        totals |= labelled_totals(grid.column(position, layout.rows), position == 0, frame)
+    # The app shows only the first few notes, and that on gap codes has a button.
+    notes = sorted([*notes, *layout.notes, *said], key=lambda note: ".gap_codes" not in note.key)
     table = Table(
         frame=frame,
         columns=(),
         lines=grid.lines[layout.rows],
-        notes=(*notes, *layout.notes, *column_notes),
+        notes=tuple(notes),
         skipped=layout.skipped,
         dialect=replace(dialect, decimal=decimal, header=layout.header),
+        units=units,
     )
     return table.with_totals(np.flatnonzero(totals))
 

@@ -59,10 +59,11 @@ class Table:
     spellings: Mapping[str, Spellings] = field(default_factory=dict)
     #: By column, the names that the reader tidied or made up. `with_file_spellings` finds them.
     written_names: Mapping[str, str] = field(default_factory=dict)
+    #: By column of numbers, what its cells were written with: `kg`, `R$`, `%`, or `/10` for scores.
+    units: Mapping[str, str] = field(default_factory=dict)
 
     #: For dates like 03/04/2024; None is guessed. `as_written` uses no column as dates.
     date_order: Order | Literal["as_written"] | None = None
-    units: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def from_frame(
@@ -72,7 +73,7 @@ class Table:
         check_shape(*frame.shape)
         names, notes = unique_names([str(name) for name in frame.columns])
         data: dict[str, Any] = {}
-        totals = np.zeros(len(frame), np.bool_)
+        labels = {}
         for position, name in enumerate(names):
             cells = frame.iloc[:, position].infer_objects()
             if cells.dtype.kind in "iuf" or cells.isna().all():
@@ -84,8 +85,11 @@ class Table:
             data[name], said = read_labels(name, strings)
             notes += said
             if position < LABEL_COLUMNS:
-                totals |= labelled_totals(strings, position == 0)
+                labels[position] = strings
         typed = pd.DataFrame(data, index=pd.RangeIndex(len(frame)), copy=False)
+        totals = np.zeros(len(frame), np.bool_)
+        for position, strings in labels.items():
+            totals |= labelled_totals(strings, position == 0, typed)
         numbered = np.arange(1, len(frame) + 1) if lines is None else np.asarray(lines, np.int64)
         table = cls(typed, profile(typed), numbered, tuple(notes))
         return table.with_totals(np.flatnonzero(totals)).with_date_order(None)
