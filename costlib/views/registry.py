@@ -83,7 +83,7 @@ def _contour(of: Subject) -> list[Json]:
                 "value": "equal",
             }
         if editing and not group[0].land.is_slice:
-            panel["title"] = t("panel.contour_pick")
+            panel["hint"] = t("panel.contour_pick")
     return panels
 
 

@@ -43,4 +43,4 @@ def main_stage(
 def present_button(t: Translator) -> None:
     enter = partial(screen.edit, {"mode": "present"})
     words = {"icon": ":material/fullscreen:", "help": t("present.help")}
-    action(t("present.label"), "present", enter, **words)
+    action(t("present.label"), "present", enter, type="tertiary", **words)

@@ -21,6 +21,7 @@ export class Panel {
   #toolType = "";
   #title = element("span", "title");
   #opener = button("views", "", () => this.stage.menu.toggle(this, this.#opener));
+  #hint = element("span", "hint");
   #bar = element("div", "bar");
   #toggle = button("toggle", "", () => this.#flip());
   #legend = element("div", "legend");
@@ -39,7 +40,7 @@ export class Panel {
     const [moved, lost] = [() => this.paint(), () => stage.redraw()];
     this.plot = new Plot(stage.plotly, element("div", "plot"), this.memory, moved, lost);
     this.body = element("div", "body", this.plot.node, this.#canvas, this.#message);
-    const head = element("div", "head", this.#title, this.#bar, this.#toggle);
+    const head = element("div", "head", this.#title, this.#hint, this.#bar, this.#toggle);
     this.node = element("section", "panel", head, this.body, this.#legend);
     this.node.dataset.panel = spec.kind;
     Object.assign(this.#opener, { className: "cs-opener", ariaHasPopup: "menu" });
@@ -62,6 +63,7 @@ export class Panel {
     this.spec = spec;
     if (moment.scene.views && !this.#opener.isConnected) this.#title.replaceChildren(this.#opener);
     setText(moment.scene.views ? this.#opener : this.#title, spec.title);
+    setText(this.#hint, spec.hint ?? "");
     this.#title.title = spec.title;
     this.#canvas.setAttribute("aria-label", spec.title);
     this.#legend.replaceChildren(...legendItems(spec.legend ?? [], moment.colour));

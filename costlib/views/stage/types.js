@@ -31,6 +31,7 @@
  * @property {string} id
  * @property {string} kind
  * @property {string} title
+ * @property {string} [hint] What can be done on it.
  * @property {{data: any[], layout: any} | null} figure What stands still. "@name" is a colour.
  * @property {Spec[]} layers What moves.
  * @property {Spec} [tool]

@@ -6,7 +6,7 @@ const MOST_CODES = 4096;
 // The index of a pixel that is as it was in the frame before.
 const UNCHANGED = 255;
 
-/** @type {(pixels: Uint8ClampedArray, at: number) => number} Five bits of each channel. */
+/** @type {(pixels: ArrayLike<number>, at: number) => number} Five bits of each channel. */
 const binOf = (pixels, at) =>
   ((pixels[at] >> 3) << 10) | ((pixels[at + 1] >> 3) << 5) | (pixels[at + 2] >> 3);
 
@@ -29,6 +29,9 @@ export class Gif {
     const { width, height } = samples[0];
     this.#size = [...word(width), ...word(height)];
     this.#palette = commonestColours(samples);
+    this.#palette.forEach((colour, index) => {
+      this.#nearest[binOf(colour, 0)] = index;
+    });
     this.#shown = new Uint8Array(width * height).fill(UNCHANGED);
     const table = new Uint8Array(3 * 256);
     table.set(this.#palette.flat());
