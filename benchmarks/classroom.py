@@ -1,6 +1,7 @@
 """Forty visitors on one process, each changing a control every 5 s for a minute. Linux only."""
 
 import asyncio
+import json
 import random
 import time
 from collections.abc import Iterator
@@ -12,9 +13,12 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.common import Row, peak_megabytes
+from costlib.samples import SAMPLES
+from costlib.text import ENGLISH
 from tests.browser.harness import running_app
 
 VISITORS, CHANGES, PERIOD = 40, 12, 5.0
+SAMPLE_TITLES = [ENGLISH(f"sample.{name}.title") for name in SAMPLES]
 
 
 class Visitor:
@@ -25,11 +29,11 @@ class Visitor:
         self.widgets: dict[str, Any] = {}
         self.errors = 0
 
-    async def rerun(self, widget: str = "", value: str = "") -> float:
+    async def rerun(self, widget: str = "", value: str = "", field: str = "string_value") -> float:
         request, start = BackMsg(), time.perf_counter()
         request.rerun_script.SetInParent()
         if widget:
-            request.rerun_script.widget_states.widgets.add(id=widget, string_value=value)
+            request.rerun_script.widget_states.widgets.add(id=widget, **{field: value})
         await self.socket.send(request.SerializeToString())
         has_stage = False
         while True:
@@ -38,7 +42,10 @@ class Visitor:
             if kind in ("selectbox", "text_input"):
                 control = getattr(reply.delta.new_element, kind)
                 self.widgets[control.label] = control
-            has_stage |= kind == "bidi_component"
+            if kind == "bidi_component":
+                component = reply.delta.new_element.bidi_component
+                self.widgets[component.component_name] = component
+                has_stage = True
             self.errors += kind == "exception"
             if reply.WhichOneof("type") == "script_finished":
                 self.errors += not has_stage
@@ -49,12 +56,16 @@ class Visitor:
         label = self.random.choice(
             ["Data", "Cost function", "Optimiser", "Learning rate α", "Steps"]
         )
+        if label == "Learning rate α":
+            values = {"rate": f"{10 ** self.random.uniform(-2.5, 0):.4f}"}
+            edit = {"lineage": "", "client": "", "serial": time.time(), "values": values}
+            stage = self.widgets["costscape_stage"]
+            return await self.rerun(stage.id, json.dumps({"edit": edit}), "json_value")
         control = self.widgets[label]
         if label == "Steps":
             return await self.rerun(control.id, str(self.random.randint(100, 400)))
-        if label == "Learning rate α":
-            return await self.rerun(control.id, f"{10 ** self.random.uniform(-2.5, 0):.4f}")
-        return await self.rerun(control.id, self.random.choice(control.options))
+        options = SAMPLE_TITLES if label == "Data" else control.options
+        return await self.rerun(control.id, self.random.choice(options))
 
 
 async def _attend(address: str, seed: int, changes: int) -> tuple[float, list[float], int]:

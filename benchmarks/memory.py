@@ -12,10 +12,18 @@ import pandas as pd
 from playwright.sync_api import Browser, Page, sync_playwright
 from websockets.asyncio.client import connect
 
-from benchmarks.classroom import Visitor
+from benchmarks.classroom import SAMPLE_TITLES, Visitor
 from benchmarks.common import Row, peak_megabytes
 from costlib.core.limits import MAX_CELLS, MAX_ROWS
-from tests.browser.harness import LAPTOP, StageDriver, choose, launch, running_app, settle
+from tests.browser.harness import (
+    LAPTOP,
+    StageDriver,
+    choose,
+    flip_standardising,
+    launch,
+    running_app,
+    settle,
+)
 from tests.tables.test_workbook_size import book
 
 FEATURES = MAX_CELLS // 2 // MAX_ROWS
@@ -57,7 +65,7 @@ def _largest_with_three_costs(load: Load, files: dict[str, Path]) -> None:
     load.upload([page], files["largest"])
     for act in (
         lambda: choose(page, "Cost function", "Mean absolute"),
-        lambda: page.get_by_text("Standardise", exact=True).first.click(),
+        lambda: flip_standardising(page),
         lambda: choose(page, "Cost function", "Huber"),
     ):
         with StageDriver(page).repainted():
@@ -95,8 +103,7 @@ def _settings_on_samples(load: Load, _: dict[str, Path]) -> None:
         async with connect(stream, max_size=None, proxy=None, ping_interval=None) as socket:
             visitor = Visitor(socket, seed)
             await visitor.rerun()
-            samples = visitor.widgets["Data"].options
-            for sample in samples[seed::4]:
+            for sample in SAMPLE_TITLES[seed::4]:
                 await visitor.rerun(visitor.widgets["Data"].id, sample)
                 await visitor.rerun(visitor.widgets["Polynomial degree"].id, "3")
                 for _ in range(50):

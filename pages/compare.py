@@ -7,7 +7,7 @@ from costlib.ui.compare import editor
 from costlib.ui.compare.results import compared_scene, compared_tracks, show_table, sweep_scene
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
-from costlib.ui.controls.showing import main_stage, present_button
+from costlib.ui.controls.showing import main_stage
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.session import screen, state
@@ -30,7 +30,6 @@ def show_comparison() -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", key="headline"):
         st.title(t("compare.title"), anchor=False)
-        present_button(t)
         share_control(results, "compare")
     with st.container(key="above-stage"):
         editor.preset_picker(results)

@@ -8,7 +8,6 @@ from costlib.ui import routes, shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.run_controls import RunControls
-from costlib.ui.controls.showing import present_button
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.data.uploads import data_drop_zone
 from costlib.ui.explorer.chosen import what_was_chosen
@@ -47,7 +46,6 @@ with st.container(horizontal=True, vertical_alignment="center", key="headline"):
     with st.container(key="phone-only", width="content"):
         first_lesson = routes.page(routes.LESSONS[0], t)
         st.page_link(first_lesson, label=t("page.lessons"), icon=":material/school:")
-    present_button(t)
     share_control(results, "explorer")
 
 with st.container(key="notices"):

@@ -10,7 +10,7 @@ from costlib.core.errors import InputError
 from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
 from costlib.tables.formats.source import Source as File
 from costlib.text import ENGLISH, Message, Translator
-from costlib.workspace.arriving import arriving
+from costlib.workspace.arriving import PLAIN, arriving
 from costlib.workspace.results import Results
 from costlib.workspace.settings import Settings
 from costlib.workspace.source import Source
@@ -50,10 +50,11 @@ def tuned(workspace: Workspace, t: Translator) -> Workspace:
     """With settings that arrive on its columns, unless the visitor has made the settings theirs."""
     if not workspace.is_tuned or not workspace.features:
         return workspace
-    results = Results(workspace, t)
+    plain = workspace.settings.changed(**PLAIN)
+    results = Results(replace(workspace, settings=plain, comparison=()), t)
     results.check()
-    with results.turn([workspace.settings]):
-        return replace(workspace, settings=arriving(results, workspace.settings))
+    with results.turn([plain]):
+        return replace(workspace, settings=arriving(results, plain))
 
 
 def retargeted(workspace: Workspace, target: str) -> Workspace:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from costlib.export.saved import read_file
+from costlib.text import ENGLISH
 
 ROOT = Path(__file__).resolve().parents[2]
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -21,6 +22,9 @@ PHONE = {
     "is_mobile": True,
     "device_scale_factor": 2,
 }
+PENALTY = ENGLISH("control.l2.label")
+_GROUPS = {PENALTY: "penalty", "Standardise": "model"}
+_GROUPS |= dict.fromkeys(("Steps", "Start", "Optimiser"), "training")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -114,18 +118,33 @@ class StageDriver:
             self.page.mouse.up()
 
 
+def unfold(page, control):
+    """Opens the side menu's group that holds the control, if it is in one that is folded."""
+    if control in _GROUPS:
+        group = page.locator(f"[class*=st-key-group-{_GROUPS[control]}] details")
+        if not group.evaluate("(details) => details.open"):
+            group.locator("summary").click()
+        # Any scrolling closes a list, and a group that is unfolding scrolls.
+        page.wait_for_function(
+            "!document.getAnimations().some((each) => each.effect.target.matches('details'))"
+        )
+
+
 def choose(page, control, option):
     """Picks from a drop-down, both given by a part of their words."""
-    # Any scrolling closes a list, and a group that is unfolding scrolls.
-    page.wait_for_function(
-        "!document.getAnimations().some((each) => each.effect.target.matches('details'))"
-    )
+    unfold(page, control)
     page.get_by_role("combobox", name=control).first.click()
     page.get_by_role("option", name=option).first.click()
 
 
 def field(page, name):
+    unfold(page, name)
     return page.get_by_role("textbox", name=name, exact=True)
+
+
+def flip_standardising(page):
+    unfold(page, "Standardise")
+    page.get_by_test_id("stSidebar").get_by_text("Standardise", exact=True).click()
 
 
 def type_in(page, name, text):

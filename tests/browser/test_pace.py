@@ -66,7 +66,6 @@ def test_a_rate_keeps_its_value_when_its_label_changes(visit):
     StageDriver(page).ready()
     before = saved_workspace(page).comparison
     pick_run(page, 2)
-    page.get_by_text("More", exact=True).click()
     choose(page, "Optimiser", "Adam")
     settle(page)
     pick_run(page, 0)
@@ -130,11 +129,11 @@ def test_in_a_lesson_a_drag_comes_after_what_was_typed(visit):
 def test_a_menu_that_is_open_stays_so_while_controls_above_it_come_and_go(visit):
     page = visit()
     StageDriver(page).ready()
-    page.get_by_text("More", exact=True).click()
+    steps = field(page, "Steps")
     choose(page, "Cost function", "Huber")
     field(page, "Huber's δ").wait_for()
     settle(page)
-    assert field(page, "L2 penalty λ").is_visible()
+    assert steps.is_visible()
 
 
 def test_a_cell_that_is_typed_right_after_undo_lands(visit, server):

@@ -42,7 +42,7 @@ def test_a_diverging_path_leaves_the_contours_and_does_not_scribble_over_them(vi
         page.keyboard.press("Enter")
 
     def picture(step):
-        stage.root.get_by_role("slider").fill(str(step))
+        stage.root.locator(".cs-scrubber").fill(str(step))
         stage.until(f"data.step === '{step}'")
         overlay = stage.root.locator("[data-panel=contour] .cs-overlay")
         return overlay.evaluate("(canvas) => canvas.toDataURL()")
@@ -57,7 +57,7 @@ def test_buttons_scrubber_and_keyboard_work_without_the_server(visit):
     for action in ("first", "forward", "forward", "back"):
         stage.press(action)
     stage.until("data.step === '1'")
-    stage.root.get_by_role("slider").fill("120")
+    stage.root.locator(".cs-scrubber").fill("120")
     for press, step in (("ArrowRight", 121), ("End", 200), ("Home", 0)):
         page.keyboard.press(press)
         stage.until(f"data.step === '{step}'")
@@ -129,7 +129,7 @@ def test_inside_a_step_follows_the_scrubber(visit):
     stage = StageDriver(page).ready()
     with stage.repainted():
         page.get_by_text("Inside this step").click()
-    stage.root.get_by_role("slider").fill("7")
+    stage.root.locator(".cs-scrubber").fill("7")
     page.get_by_text("Step 7: each example's loss").wait_for()
     losses = stage.root.locator(".cs-part").first.locator("td:nth-child(5)").all_text_contents()
     mean = sum(map(float, losses)) / 30

@@ -7,7 +7,16 @@ import random
 import pytest
 
 from costlib.workspace.drawing import blank
-from tests.browser.harness import StageDriver, choose, pick_run, saved_workspace, settle, type_in
+from tests.browser.harness import (
+    PENALTY,
+    StageDriver,
+    choose,
+    flip_standardising,
+    pick_run,
+    saved_workspace,
+    settle,
+    type_in,
+)
 from tests.browser.line import line_to
 
 ACTIONS = int(os.environ.get("PACE_ACTIONS", "24"))
@@ -35,10 +44,10 @@ def change_a_setting(page, settings, rng):
         choose(page, "Cost function" if name == "cost" else "Optimiser", words[value])
     elif name == "standardize":
         value = not settings.standardize
-        page.get_by_test_id("stSidebar").get_by_text("Standardise", exact=True).click()
+        flip_standardising(page)
     else:
         value = rng.randrange(20, 400) if name == "steps" else rng.randrange(1, 9999) / 100_000
-        labels = {"steps": "Steps", "learning_rate": "Learning rate α", "l2": "L2 penalty λ"}
+        labels = {"steps": "Steps", "learning_rate": "Learning rate α", "l2": PENALTY}
         type_in(page, labels[name], value)
     return {name: value}
 
@@ -66,7 +75,6 @@ def test_drawing_and_settings_in_the_explorer(visit, server, seed, latency):
         while len({x for x, _ in drawn}) < 2:
             draw()
         settle(page)
-        page.get_by_text("More", exact=True).click()
         for _ in range(ACTIONS):
             if rng.random() < 0.5 and spots:
                 draw()
@@ -86,7 +94,6 @@ def test_editing_runs_on_compare(visit, server, seed, latency):
     with line_to(server, latency) as line:
         page = visit(f"{line.address}/compare", device=TALL)
         StageDriver(page).ready()
-        page.get_by_text("More", exact=True).click()
         expected = saved_workspace(page)
         runs = list(expected.comparison)
         for _ in range(ACTIONS // 4):

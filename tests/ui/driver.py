@@ -5,6 +5,8 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
+from costlib.ui.session.inbox import Edit
+
 APP = Path(__file__).resolve().parents[2] / "app.py"
 
 
@@ -38,6 +40,14 @@ def payloads(app, component):
 def scenes(app):
     """Each stage's scene, by the stage's name."""
     return {each["name"]: json.loads(each["scene"]) for each in payloads(app, "costscape_stage")}
+
+
+def edit_stage(app, name="explorer", **values):
+    """As the stage reports what is done on it."""
+    visit = app.session_state["visit"]
+    sent = {"client": "test", "serial": 1, "lineage": visit.lineages["stage"], "values": values}
+    visit.inbox.reported.append(Edit(f"stage-{name}", {"edit": sent}))
+    return rerun(app)
 
 
 def upload(app, name, content):

@@ -3,7 +3,7 @@ import pytest
 
 from costlib.core.minimum import minimum
 from costlib.ui.explorer import scene
-from tests.ui.driver import key, open_app, rerun, said, scenes, upload, workspace
+from tests.ui.driver import edit_stage, key, open_app, rerun, said, scenes, upload, workspace
 
 HOUSES = b"area,price\n50,150\n80,240\n,99\n120,370\n"
 
@@ -52,7 +52,7 @@ def test_a_refusal_is_said_in_portuguese_and_loses_nothing():
     before = workspace(app)
     select(app, "run-cost", "cross_entropy")
     assert "precisa de classes" in app.error[0].value
-    assert "não é um número" in type_in(app, "run-rate", "rápido").error[0].value
+    assert "não é um número" in edit_stage(app, rate="rápido").error[0].value
     assert "de 1 a 5000" in type_in(app, "run-steps", "0").error[0].value
     assert workspace(app) == before
     assert final_cost(select(app, "source", "own:1")) == pytest.approx(4.054054)
@@ -62,7 +62,7 @@ def test_a_diverged_run_is_explained_and_its_button_cures_it():
     app = upload(open_app(), "houses.csv", HOUSES)
     rerun(app.toggle(key=key(app, "run-standardize")).set_value(False))
     assert "Diverges above 0.0001287" in said(app)
-    assert "0.01 is above this data's limit of 0.0001287" in said(type_in(app, "run-rate", "0,01"))
+    assert "0.01 is above this data's limit of 0.0001287" in said(edit_stage(app, rate="0,01"))
     rerun(next(button for button in app.button if button.label == "Standardise").click())
     assert final_cost(app) == pytest.approx(4.054054)
 
@@ -93,7 +93,7 @@ def test_one_visitor_never_sees_anothers_data():
 def test_the_descent_does_not_wait_for_a_slow_minimum(monkeypatch):
     monkeypatch.setattr(minimum, "_SLOW_ROWS", 2)
     app, shown = upload(open_app(), "houses.csv", HOUSES), []
-    monkeypatch.setattr(scene, "stage", lambda _, scene, *more: shown.append(scene))
+    monkeypatch.setattr(scene, "main_stage", lambda _, scene, *more: shown.append(scene))
     select(app, "run-cost", "mae")
     assert ["minimum: " in scene for scene in shown] == [False, True]
     assert "Exact optimum · J = 1.429" in said(app)

@@ -1,4 +1,4 @@
-"""The "Share and export" control."""
+"""The "Present" button and the "Share and export" control."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from costlib.text import Translator
+from costlib.ui.controls.showing import present_button
 from costlib.ui.data.uploads import drop_zone, open_workspace_file
 from costlib.ui.scripts import source_text
 from costlib.ui.sharing.address import update_address
@@ -22,7 +23,12 @@ def share_control(results: Results, page: str) -> None:
     # A page may have changed the workspace since the shell last looked.
     update_address()
     t = results.t
-    control = st.popover(t("share.label"), icon=":material/share:", key="share", on_change="rerun")
+    row = st.container(
+        horizontal=True, horizontal_alignment="right", wrap=False, key="share-corner"
+    )
+    with row:
+        present_button(t)
+    control = row.popover(t("share.label"), icon=":material/share:", key="share", on_change="rerun")
     with control:
         st.html(f"<style>{source_text(_STYLE)}{_words_for_style(t)}</style>")
         if not control.open:
