@@ -84,7 +84,7 @@ def test_the_rate_is_dragged_typed_and_made_automatic_beside_play(visit):
     expect(page.locator(".cs-rate")).to_be_in_viewport(ratio=1)
     page.locator(".cs-rate-slider").focus()
     page.keyboard.press("End")
-    page.get_by_text("Diverged").wait_for()
+    page.get_by_text("Diverged:").wait_for()
     type_in(page, "Learning rate α", "0,05")
     stage.press("auto")
     page.get_by_text("Reached the minimum").wait_for()

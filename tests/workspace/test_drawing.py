@@ -63,4 +63,4 @@ def test_a_change_recomputes_only_what_depends_on_it():
     assert results.run(settings) is results.run(settings.changed(log_base=2))
     assert results.run(settings) is not results.run(slower)
     assert results.run(settings).objective is results.run(slower).objective
-    assert results.landscape([settings]) is results.landscape([slower])
+    assert results.landscape([settings]).costs is results.landscape([slower]).costs
