@@ -15,9 +15,10 @@ def surface(run: Run, *, language: str = "en") -> Figure:
     return Figure(plain_surface(lone_track(run), translator_for(language)))
 
 
-def contour(run: Run, *, language: str = "en") -> Figure:
-    """The same landscape from above."""
-    return Figure(plain_contour(lone_track(run), translator_for(language)))
+def contour(run: Run, *, language: str = "en", equal_scale: bool = False) -> Figure:
+    """The same landscape from above. With `equal_scale` a unit is as long on both axes, so that
+    the gradient looks perpendicular to the contours."""
+    return Figure(plain_contour(lone_track(run), translator_for(language), equal_scale))
 
 
 def fit(run: Run, *, language: str = "en") -> Figure:

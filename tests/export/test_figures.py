@@ -42,6 +42,12 @@ def test_the_landscapes_show_real_costs_and_the_path(run):
     assert trace(surface, "minimum").z[0] == pytest.approx(4.054054)
 
 
+def test_the_contours_share_one_scale_only_when_asked(run):
+    assert figures.contour(run).layout.yaxis.scaleanchor is None
+    up = figures.contour(run, equal_scale=True).layout.yaxis
+    assert (up.scaleanchor, up.scaleratio or 1) == ("x", 1)
+
+
 def test_the_fit_and_the_curve(run):
     line = trace(figures.fit(run), "model at the last step")
     np.testing.assert_allclose(line.y, 3.148649 * line.x - 9.054054, rtol=1e-6)

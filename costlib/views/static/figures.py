@@ -39,8 +39,8 @@ def plain_surface(track: Track, t: Translator) -> Json:
     return standing_alone(panel, traces)
 
 
-def plain_contour(track: Track, t: Translator) -> Json:
-    panel = contour_panel([track], t)
+def plain_contour(track: Track, t: Translator, equal_scale: bool = False) -> Json:
+    panel = contour_panel([track], t, equal_scale)
     bands, *stars = panel["figure"]["data"]
     # The bands are drawn from shades, which spread the levels; the pointer must report costs.
     height = plot_text(height_title(track.objective, t))
