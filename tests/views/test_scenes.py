@@ -79,9 +79,9 @@ def test_inside_a_step_is_the_arithmetic_done_on_paper():
     assert first["worst"] == [2, 1, 0]
     assert first["examples"] == [[120, 62500, -500], [80, 25600, -320], [50, 10000, -200]]
     assert first["sums"]["mean"] == 32700
-    assert first["update"][1] == pytest.approx([0, -340, -340, 0.0034, 0.0034])
-    assert first["update"][0][1] == pytest.approx(-(60000 + 25600 + 10000) / 3)
-    assert [row[-1] for row in second["update"]] == pytest.approx(run.params[2], rel=1e-6)
+    assert [b for _, b in first["update"]] == pytest.approx([0, -340, 0, -340, 0.0034, 0.0034])
+    assert first["update"][1][0] == pytest.approx(-(60000 + 25600 + 10000) / 3)
+    assert second["update"][-1] == pytest.approx(run.params[2], rel=1e-6)
 
 
 def test_what_the_plots_leave_out_is_said():

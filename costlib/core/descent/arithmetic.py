@@ -1,7 +1,7 @@
 """Each step's arithmetic, laid out so that a learner can check it on paper."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,9 +28,16 @@ class Arithmetic:
     total_loss: float
     mean_loss: float
     penalty: float
+    #: The examples that the gradient is taken over, unless it is all of them.
+    batch: Array | None
     gradient: Array
-    #: What the optimiser remembers once it has seen this gradient.
-    memory: tuple[Array, ...]
+    #: What the optimiser remembers before it has seen this gradient, and after, by symbol.
+    old_memory: dict[str, Array]
+    memory: dict[str, Array]
+    intermediates: dict[str, Array]
+    inverse_hessian: Array | None
+    #: What the rate multiplies.
+    direction: Array
     rate: float
     #: What the update adds to the parameters.
     move: Array
@@ -39,7 +46,11 @@ class Arithmetic:
 def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmetic]:
     problem, wanted, rates = run.objective.problem, set(steps.tolist()), run.rates
     replayed = replay_updates(problem, run.plan, run.params, run.gradients)
-    for step, (direction, memory) in enumerate(replayed):
+    optimizer = run.plan.optimizer
+    memory = {symbol: np.zeros(problem.size) for symbol in optimizer.memory}
+    for step, (batch, update) in enumerate(zip(run.batches(), replayed, strict=True)):
+        here, direction, state = update
+        old_memory, memory = memory, dict(zip(optimizer.memory, state, strict=True))
         if step not in wanted:
             continue
         report("arithmetic", step / len(run.costs))
@@ -55,6 +66,10 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
         on_paper = (
             np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * np.diag(problem.gram).min()
         )
+        # What is remembered or divided by can make dust count, so there it has to be shown.
+        if not state:
+            here = replace(here, gradient=gradient * on_paper)
+            direction, _ = optimizer.direction(here, state)
         yield Arithmetic(
             worst=worst,
             predictions=p.value[own],
@@ -64,8 +79,13 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             total_loss=float(losses.sum()),
             mean_loss=float(losses.mean()),
             penalty=float(problem.penalty_at(params)),
-            gradient=gradient * on_paper,
+            batch=batch,
+            gradient=here.gradient,
+            old_memory=old_memory,
             memory=memory,
+            intermediates=optimizer.intermediates(here, state),
+            inverse_hessian=here.inverse_hessian,
+            direction=direction,
             rate=float(rates[step]),
-            move=-rates[step] * direction * (on_paper | (direction != gradient)),
+            move=-rates[step] * direction,
         )

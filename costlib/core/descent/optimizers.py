@@ -43,6 +43,10 @@ class Optimizer:
     def direction(self, here: Slope, state: State) -> tuple[Array, State]:
         raise NotImplementedError
 
+    def intermediates(self, here: Slope, state: State) -> dict[str, Array]:
+        """What it works out on the way from its new `state` to the direction, by name."""
+        return {}
+
     def stable_rate(self, steepness: float) -> float | None:
         """The rate above which it diverges on a quadratic whose largest curvature is given."""
         return None
@@ -135,9 +139,14 @@ class Adam(Optimizer):
     def direction(self, here: Slope, state: State) -> tuple[Array, State]:
         mean = self.beta1 * state[0] + (1 - self.beta1) * here.gradient
         squares = self.beta2 * state[1] + (1 - self.beta2) * here.gradient**2
-        unbiased_mean = mean / (1 - self.beta1**here.step)
-        unbiased_squares = squares / (1 - self.beta2**here.step)
-        return unbiased_mean / (np.sqrt(unbiased_squares) + self.epsilon), (mean, squares)
+        m_hat, v_hat = self.intermediates(here, (mean, squares)).values()
+        return m_hat / (np.sqrt(v_hat) + self.epsilon), (mean, squares)
+
+    def intermediates(self, here: Slope, state: State) -> dict[str, Array]:
+        return {
+            "m_hat": state[0] / (1 - self.beta1**here.step),
+            "v_hat": state[1] / (1 - self.beta2**here.step),
+        }
 
 
 @dataclass(frozen=True)

@@ -47,31 +47,31 @@ def take_steps(
     for step, batch in zip(range(plan.steps + 1), plan.batches(len(problem.rows)), strict=False):
         cost, gradient = problem.value_and_gradient(params, batch)
         yield params, cost if batch is None else problem.value(params), gradient
-        direction, _ = update(step, params, gradient, batch)
+        _, direction, _ = update(step, params, gradient, batch)
         params = params - rate_at(step, plan.steps, rate, decay) * direction
 
 
 def replay_updates(
     problem: Problem, plan: Plan, path: Array, gradients: Array
-) -> Iterator[tuple[Array, State]]:
-    """The optimiser's direction and memory at each step of a recorded descent."""
+) -> Iterator[tuple[Slope, Array, State]]:
+    """What the optimiser saw, its direction and its memory at each step of a recorded descent."""
     update = _updater(problem, plan.optimizer)
     return map(update, count(), path, gradients, plan.batches(len(problem.rows)))
 
 
 def _updater(
     problem: Problem, optimizer: Optimizer
-) -> Callable[[int, Array, Array, Array | None], tuple[Array, State]]:
+) -> Callable[[int, Array, Array, Array | None], tuple[Slope, Array, State]]:
     inverse = PseudoInverse.of(problem) if optimizer.needs_hessian else None
     state: State = ()
 
     def update(
         step: int, params: Array, gradient: Array, batch: Array | None
-    ) -> tuple[Array, State]:
+    ) -> tuple[Slope, Array, State]:
         nonlocal state
         here = Slope(gradient, step + 1, inverse.at(params, batch) if inverse else None)
         state = state or tuple(np.zeros_like(params) for _ in optimizer.memory)
         direction, state = optimizer.direction(here, state)
-        return direction, state
+        return here, direction, state
 
     return update

@@ -1,5 +1,7 @@
 """The sheet inside a step: every frame's arithmetic, and the words around it."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from costlib.core.arrays import Array
@@ -16,6 +18,11 @@ _MOST_EXAMPLES, _FEWEST_EXAMPLES = 30, 6
 _MOST_ROWS_SENT = 6_100
 _MOST_PARAMETERS = 15
 _MOST_FEATURES = 3
+# A setting such as β₂ = 0.99999 must not read 1.
+_SETTING_DIGITS = 12
+
+#: A quantity's label, and its value for each parameter.
+Row = tuple[str, Array]
 
 
 def inspector(track: Track, lines: Array, t: Translator) -> Json:
@@ -24,24 +31,45 @@ def inspector(track: Track, lines: Array, t: Translator) -> Json:
     steps = list(arithmetic(track.run, track.steps, listed))
     rows = np.unique([step.worst for step in steps])
     names = parameter_names(track.objective)
+    numbered = zip(steps, track.steps.tolist(), strict=True)
+    updates = [_update_rows(*at, track, names, t) for at in numbered]
+    frames = zip(steps, track.steps.tolist(), updates, strict=True)
     return {
-        "frames": [_frame(*at, track) for at in zip(steps, track.steps.tolist(), strict=True)],
+        "frames": [_frame(*at, track, lines) for at in frames],
         "rows": {
             row: {"cells": _cells(track, row, lines, t), "at": at}
             for row, at in zip(rows.tolist(), _places(track, rows).tolist(), strict=True)
         },
-        "names": names[:_MOST_PARAMETERS],
+        "quantities": [label for label, _ in updates[0]],
         "losses": _losses_part(track, listed, t),
-        "update": _update_part(track, len(names), t),
+        "update": _update_part(track, names, t),
     }
 
 
-def _frame(worked: Arithmetic, step: int, track: Track) -> Json:
-    params = track.run.params[step]
+def _update_rows(
+    worked: Arithmetic, step: int, track: Track, names: list[str], t: Translator
+) -> list[Row]:
+    """From the parameters to the next ones, each row following from those above it."""
+    params, rule = track.run.params[step], f"inspect.rule.{track.run.optimizer}"
+    rows = [(t("inspect.now"), params), (t("inspect.g"), worked.gradient)]
+    rows += [(t("inspect.old", symbol=name), old) for name, old in worked.old_memory.items()]
+    derived = worked.memory | worked.intermediates
+    rows += [(t(f"{rule}.{name}"), values) for name, values in derived.items()]
+    if worked.inverse_hessian is not None and len(names) <= _MOST_PARAMETERS:
+        matrix = zip(names, worked.inverse_hessian, strict=True)
+        rows += [(t("inspect.inverse_hessian", name=name), row) for name, row in matrix]
+    # Under some rules the direction is a row that is there already.
+    if t.has(f"{rule}.direction"):
+        rows.append((t(f"{rule}.direction"), worked.direction))
+    return [*rows, (t("inspect.move"), worked.move), (t("inspect.next"), params + worked.move)]
+
+
+def _frame(worked: Arithmetic, step: int, update: list[Row], track: Track, lines: Array) -> Json:
     examples = [worked.predictions, worked.losses, worked.slopes]
-    update = [params, worked.gradient, *worked.memory, worked.move, params + worked.move]
+    batch = np.sort(lines[worked.batch]).tolist() if _names_its_batches(track) else []
     sums = {
         "step": step,
+        "update": step + 1,
         "others": worked.other_losses,
         "total": worked.total_loss,
         "mean": worked.mean_loss,
@@ -52,9 +80,14 @@ def _frame(worked: Arithmetic, step: int, track: Track) -> Json:
     return {
         "worst": worked.worst.tolist(),
         "examples": shown_numbers(np.column_stack(examples)),
-        "update": shown_numbers(np.column_stack(update)[:_MOST_PARAMETERS]),
+        "update": shown_numbers([values[:_MOST_PARAMETERS] for _, values in update]),
+        "batch": batch,
         "sums": dict(zip(sums, shown_numbers(list(sums.values())), strict=True)),
     }
+
+
+def _names_its_batches(track: Track) -> bool:
+    return 0 < (track.run.plan.batch_size or 0) <= _MOST_EXAMPLES
 
 
 def _cells(track: Track, row: int, lines: Array, t: Translator) -> list[str]:
@@ -82,8 +115,8 @@ def _places(track: Track, rows: Array) -> Array:
 
 def _template(key: str, t: Translator, **known: object) -> str:
     """Fills what is known now, and leaves the stage the placeholders that change with the step."""
-    changing = ("step", "others", "total", "mean", "penalty", "objective", "rate")
-    return t(f"inspect.{key}", **known, **{name: f"{{{name}}}" for name in changing})
+    changing = ("step", "update", "others", "total", "mean", "penalty", "objective", "rate")
+    return t(f"inspect.{key}", **known, **{name: f"{{{name}}}" for name in (*changing, "batch")})
 
 
 def _losses_part(track: Track, listed: int, t: Translator) -> Json:
@@ -98,26 +131,33 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     if objective.l2:
         lines.append(_template("penalty", t))
     heads = [t("inspect.row"), *features, "y", t(f"inspect.predicted.{task}"), t("inspect.loss")]
-    slope = t("inspect.slope_true" if task == "multiclass" else "inspect.slope")
+    slope = t(f"inspect.slope.{_slope_kind(track)}")
     return {"title": _template("losses", t), "heads": [*heads, slope], "lines": lines}
 
 
-def _update_part(track: Track, size: int, t: Translator) -> Json:
+def _slope_kind(track: Track) -> str:
+    """Slopes are taken with respect to the score, which only a plain regression calls ŷ."""
+    problem = track.objective.problem
+    if problem.family.outputs > 1:
+        return "softmax"
+    return "score" if problem.is_classifier or problem.cost.link.saturates else "prediction"
+
+
+def _update_part(track: Track, names: list[str], t: Translator) -> Json:
     run, objective = track.run, track.objective
-    lines = [
-        t(
-            "inspect.gradient_softmax"
-            if objective.problem.family.outputs > 1
-            else "inspect.gradient"
-        )
-    ]
+    optimizer, lines = run.plan.optimizer, []
+    if t.has(f"inspect.rule.{run.optimizer}.note"):
+        settings = asdict(optimizer) | {"epsilon": optimizer.epsilon}
+        written = {name: t.number(value, _SETTING_DIGITS) for name, value in settings.items()}
+        lines.append(_template(f"rule.{run.optimizer}.note", t, **written))
+    lines.append(t(f"inspect.gradient.{_slope_kind(track)}"))
     if run.plan.batch_size:
-        lines.append(t("inspect.batch", size=run.plan.batch_size))
+        key = "batch_rows" if _names_its_batches(track) else "batch"
+        lines.append(_template(key, t, size=run.plan.batch_size))
     if objective.l2:
-        lines.append(t("inspect.gradient_penalty", l2=objective.l2))
-    if size > _MOST_PARAMETERS:
-        lines.append(t("inspect.some_parameters", shown=_MOST_PARAMETERS, size=size))
+        lines.append(t("inspect.gradient_penalty", l2=t.number(objective.l2, _SETTING_DIGITS)))
+    if len(names) > _MOST_PARAMETERS:
+        lines.append(t("inspect.some_parameters", shown=_MOST_PARAMETERS, size=len(names)))
     theta = t("axis.std", name="θ") if objective.standardize else "θ"
-    heads = [theta, t("inspect.now"), t("inspect.g"), *run.plan.optimizer.memory]
     title = _template("update", t, rule=t(f"optimizer.{run.optimizer}.plain"))
-    return {"title": title, "heads": [*heads, t("inspect.move"), t("inspect.next")], "lines": lines}
+    return {"title": title, "heads": [theta, *names[:_MOST_PARAMETERS]], "lines": lines}

@@ -58,12 +58,13 @@ export class Inspector {
     const tooSoon = playing && performance.now() - this.#shownAt < PLAYING_REFRESH_MS;
     if (step === this.#shown || tooSoon) return;
     [this.#shown, this.#shownAt] = [step, performance.now()];
-    const scrolled = [...this.#sheet.querySelectorAll(".cs-scroller")].map(
-      (part) => part.scrollTop,
-    );
+    const scrolled = [...this.#sheet.querySelectorAll(".cs-scroller")].map((part) => ({
+      top: part.scrollTop,
+      left: part.scrollLeft,
+    }));
     this.#sheet.replaceChildren(...(step ? parts(moment, step) : []));
     this.#sheet.querySelectorAll(".cs-scroller").forEach((part, index) => {
-      part.scrollTop = scrolled[index] ?? 0;
+      part.scrollTo(scrolled[index]);
     });
   }
 }
@@ -77,10 +78,11 @@ function parts({ scene, number }, step) {
   /** @param {number} value */
   const write = (value) => number(value, DIGITS);
   const sums = Object.fromEntries(Object.entries(step.sums).map(([key, v]) => [key, write(v)]));
+  sums.batch = step.batch.join(", ");
   /** @type {(row: number, rank: number) => string[]} */
   const example = (row, rank) => [...sheet.rows[row].cells, ...step.examples[rank].map(write)];
-  /** @type {(name: string, index: number) => string[]} */
-  const parameter = (name, index) => [name, ...step.update[index].map(write)];
+  /** @type {(label: string, index: number) => string[]} */
+  const quantity = (label, index) => [label, ...step.update[index].map(write)];
   /** @type {(part: Record<string, any>, rows: string[][]) => HTMLElement} */
   const section = ({ title, heads, lines }, rows) =>
     element(
@@ -92,6 +94,6 @@ function parts({ scene, number }, step) {
     );
   return [
     section(sheet.losses, step.worst.map(example)),
-    section(sheet.update, sheet.names.map(parameter)),
+    section(sheet.update, sheet.quantities.map(quantity)),
   ];
 }
