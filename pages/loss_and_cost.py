@@ -10,6 +10,7 @@ opening("loss_and_cost", t)
 
 section("losses", t)
 lines.losses(t)
+prose("names", t("lesson.losses.names"))
 
 section("bowl", t)
 lines.bowl("bowl", t, lifts=False)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE, StageDriver, running_app
+from tests.browser.harness import LAPTOP, PHONE, StageDriver, running_app, settle
 
 expect.set_options(timeout=30_000)
 
@@ -54,6 +54,11 @@ class Section(StageDriver):
         expect(self.working).to_contain_text(text)
 
 
+def type_in(box, text):
+    box.fill(text)
+    box.press("Enter")
+
+
 def seedling_cost(w, b=0):
     return pytest.approx(np.mean((w * WEEKS + b - HEIGHTS) ** 2), rel=1e-3)
 
@@ -77,6 +82,46 @@ def test_a_deep_link_into_a_cold_server_fits_a_phone(visit, lesson, language, se
         assert parts.evaluate_all(too_wide) == 0
 
 
+def built(page):
+    page.locator("[class*=st-key-explore-]").wait_for()
+    expect(page.get_by_test_id("stage")).to_have_count(page.locator(_STAGES).count())
+    settle(page)
+
+
+def top_of(page, section):
+    return page.locator(f"#{section} [data-heading-text]").bounding_box()["y"]
+
+
+@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
+@pytest.mark.parametrize(
+    "address",
+    ["binary#plateau", "regression#half", "loss_and_cost?lang=pt-BR#map", "cross_entropy#quiz"],
+)
+def test_a_link_to_a_section_lands_on_it(visit, address, device):
+    page = visit(f"/{address}", device, reduced_motion="reduce")
+    built(page)
+    # Just under the bar at the top, which is 48 px high.
+    assert 48 <= top_of(page, address.partition("#")[2]) < 110
+
+
+def test_a_reader_who_scrolls_away_from_a_linked_section_is_not_pulled_back(visit):
+    page = visit("/regression#half", reduced_motion="reduce")
+    built(page)
+    page.mouse.move(100, 400)
+    page.mouse.wheel(0, -500)
+    page.wait_for_function("document.getElementById('half').getBoundingClientRect().top > 400")
+    page.set_viewport_size({"width": 900, "height": 768})
+    settle(page)
+    assert top_of(page, "half") > 300
+
+
+def test_two_runs_readouts_take_a_row_each_on_a_phone(visit):
+    half = Section(visit("/regression", PHONE, reduced_motion="reduce"), "half")
+    tops = half.root.locator(".cs-readout").evaluate_all("(all) => all.map((e) => e.offsetTop)")
+    assert tops == [tops[0]] * 3 + [tops[-1]] * 3
+    assert tops[0] < tops[-1]
+
+
 def test_a_section_is_drawn_when_the_reader_comes_near(visit):
     page = visit("/loss_and_cost")
     Section(page, "losses")
@@ -92,7 +137,7 @@ def test_the_line_is_tilted_and_lifted_until_the_minimum_is_found(visit):
     assert losses.move(0, (3.5, 3.5), (3.5, 7)) == [seedling_cost(2), 2]
     losses.shows("4.8")
     assert Section(page, "bowl").move(1, (1, 16.8), (2.5, 30)) == [seedling_cost(2.5), 2.5]
-    expect(page.get_by_text("You found the bottom!")).to_be_visible()
+    expect(page.get_by_text("You found the minimum!")).to_be_visible()
     both = Section(page, "map")
     assert both.move(0, (0, 0), (0, 2)) == [seedling_cost(1, 2), 1, 2]
     assert both.move(1, (1, 2), (1.5, 3)) == [0.3, 1.5, 3]
@@ -138,6 +183,19 @@ def test_the_cat_costs_nothing_at_one_and_everything_at_zero(visit):
     assert cat.move(0, (1, 0), (-0.03, 1)) == [0, math.inf]
     assert Section(page, "sure").move(0, (0.01, 4.6), (0.001, 4.6)) == [0.001, 6.9078, 0.998]
     mean = round(-np.log([0.9, 0.75, 0.8, 0.9]).mean(), 4)
+    assert Section(page, "photos").move(0, (3, 0.7), (3, 0.1)) == [mean]
+
+
+def test_a_typed_probability_keeps_its_digits_in_a_readout_and_through_a_drag(visit):
+    page = visit("/binary")
+    cat = Section(page, "cat")
+    with cat.repainted():
+        type_in(page.locator(".st-key-lesson-cat-p-en input"), "0.99999")
+    assert cat.readouts() == [0.99999, 0]
+    photos = Section(page, "photos")
+    with photos.repainted():
+        type_in(page.get_by_label("p(cat), row 1"), "0.00004")
+    mean = round(-np.log([0.00004, 0.75, 0.8, 0.9]).mean(), 4)
     assert Section(page, "photos").move(0, (3, 0.7), (3, 0.1)) == [mean]
 
 

@@ -32,11 +32,16 @@ def test_an_edited_distribution_is_still_one(weights, place, share):
     p = with_share(normalised(weights), index, share)
     assert (len(p), sum(p)) == (len(weights), pytest.approx(1, abs=1e-12))
     assert min(p) >= 0
-    assert p[index] == pytest.approx(share, abs=6e-5)
+    assert p[index] == share
 
 
 def test_typing_from_left_to_right_keeps_what_was_typed():
     assert with_share(with_share((0.75, 0.2, 0.05), 0, 0.2), 1, 0.3) == (0.2, 0.3, 0.5)
+
+
+def test_the_other_shares_stay_short_and_are_never_rounded_to_zero():
+    assert with_share((0.75, 0.2, 0.05), 0, 0.00004) == (0.00004, 0.79996, 0.2)
+    assert with_share((0.75, 0.2, 0.05), 0, 0.99999) == (0.99999, 0.000008, 0.000002)
 
 
 def test_the_best_constants_are_the_mean_and_the_median():

@@ -66,6 +66,81 @@ def test_either_mark_is_a_decimal_mark(text):
     assert typed(app, "losses-w") == "1,125"
 
 
+@pytest.mark.parametrize(
+    ("lesson", "box"),
+    [
+        ("cross_entropy", "flower-0"),
+        ("cross_entropy", "base-p"),
+        ("cross_entropy", "flowers-0-0"),
+        ("loss_and_cost", "family-flower-0"),
+        ("binary", "sure"),
+        ("binary", "photos-0-0"),
+        ("binary", "pair-p-1"),
+    ],
+)
+def test_a_tiny_probability_has_its_own_loss(lesson, box):
+    app = open_lesson(lesson)
+    for text, loss in ("0.00004", "10.1266"), ("0.00001", "11.5129"):
+        assert loss in formulas(type_in(app, box, text))
+        assert typed(app, box) == text
+        assert r"\infty" not in formulas(app)
+
+
+def test_a_probability_next_to_one_is_shown_in_full():
+    app = choose(type_in(open_lesson("binary"), "cat-p", "0.9999999999"), "cat", 0)
+    assert r"-\ln(1-0.9999999999)=23.0259nats" in formulas(app)
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_no_box_rounds_what_is_typed(lesson):
+    app = open_lesson(lesson)
+    keys = [box.key for box in app.text_input if box.key.startswith("lesson-")]
+    assert len(keys) > 5
+    for box in (each.removeprefix("lesson-").removesuffix(":en") for each in keys):
+        text = "4.1234567891" if box == "largest" else "0.1234567891"
+        assert typed(type_in(app, box, text), box) == text
+
+
+@pytest.mark.parametrize("text", ["1e-11", "1e-400", "0.99999999999999999999", "1/3"])
+def test_a_number_that_would_have_to_be_rounded_is_refused(text):
+    app = type_in(open_lesson("binary"), "cat-p", text)
+    assert "more than 10 decimal places" in app.error[0].value
+    assert typed(app, "cat-p") == "0.5"
+
+
+@pytest.mark.parametrize(
+    ("rate", "verdict"),
+    [
+        (0.001, "α is too small"),
+        (0.1, "This α works"),
+        (0.148, "α is almost too large"),
+        # 2/L = 2/(7 + √41)
+        (0.152, "stable for α < 0.1492"),
+    ],
+)
+def test_the_first_lessons_rate_can_be_too_small_or_too_large(rate, verdict):
+    app = open_lesson("loss_and_cost")
+    rerun(app.select_slider(key=key(app, "lesson-descent-slider")).set_value(rate))
+    design, y = np.array([range(5), [1] * 5]).T, np.array([3, 4, 7, 7, 9])
+    params = np.zeros(2)
+    for _ in range(150):
+        params -= rate * 2 * design.T @ (design @ params - y) / 5
+    cost = np.mean((design @ params - y) ** 2)
+    assert scenes(app)["descent"]["finalCost"] == pytest.approx(cost)
+    assert verdict in said(app)
+    assert workspace(press(app, "explore-loss_and_cost")).settings.learning_rate == rate
+
+
+@pytest.mark.parametrize(
+    ("language", "terms"),
+    [("en", ["loss function", "cost function"]), ("pt-BR", ["função de perda", "função de custo"])],
+)
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_lesson_uses_the_terms_that_learners_arrive_with(lesson, language, terms):
+    text = said(open_lesson(lesson, language))
+    assert [term for term in terms if term in text] == terms
+
+
 def test_every_height_of_the_outlier_has_the_best_lines():
     scene = scenes(type_in(open_lesson("regression"), "outlier", "18.3"))["outlier"]
     points, solved = scene["values"]["points"], scene["values"]["solved"]

@@ -2,12 +2,14 @@
 
 import math
 import re
+from fractions import Fraction
 from statistics import mean, median
 
 import pytest
 
 from costlib.text import ENGLISH, Translator
-from costlib.views.lessons.questions import questions
+from costlib.ui.lessons.typed_numbers import read_exactly
+from costlib.views.lessons.questions import Question, questions
 from tests.lessons.reading import LESSONS, bare, formulas, open_lesson, press
 from tests.ui.driver import rerun
 
@@ -36,17 +38,37 @@ def solve(name, given):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_rounded_and_cut_answers_are_right_and_no_slip_is(lesson):
+def test_the_rounded_answer_is_right_and_no_neighbour_or_slip_is(lesson):
     for seed in range(200):
         for question in questions(lesson, seed, ENGLISH):
             answer = solve(question.name, question.given)
             assert question.answer == pytest.approx(answer)
-            assert question.verdict(round(answer, 2)) == "right"
-            assert question.verdict(math.floor(100 * answer + 1e-9) / 100) == "right"
-            assert question.verdict(answer + 0.02) != "right"
+            near = [Fraction(round(100 * answer) + k, 100) for k in range(-2, 3)]
+            right = {float(each) for each in near if question.verdict(each) == "right"}
+            # These are one number, except at an exact half such as 3.125.
+            assert right == {round(answer - 1e-9, 2), round(answer + 1e-9, 2)}
             for slip, value in question.slips.items():
-                assert question.verdict(value) != "right"
+                assert question.verdict(Fraction(value)) != "right"
                 assert ENGLISH.has(f"lesson.slip.{slip}")
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "verdict"),
+    [
+        (1.6310, "1.63", "right"),
+        (1.6310, "1,631", "right"),
+        (1.6310, "1.64", "rounding"),
+        (1.6310, "1.62", "wrong"),
+        (0.2877, "0.28", "rounding"),
+        (5.75, "23/4", "right"),
+        (5.75, " 11,5 / 2 ", "right"),
+        (5.75, "11.5/2,0", "right"),
+        (5.75, "−23/4", "wrong"),
+        (5.75, "1e999/1e-999", "wrong"),
+    ],
+)
+def test_a_reply_is_marked_to_two_decimals(answer, text, verdict):
+    assert Question("mse", "", answer, ()).verdict(read_exactly(text)) == verdict
 
 
 def on_the_page(app, lesson):
@@ -74,6 +96,13 @@ def test_the_page_marks_answers_and_shows_the_working(lesson, language, mark):
         assert (len(app.success), len(app.warning)) == (done + 1, 0)
 
 
+def test_the_page_takes_a_fraction():
+    app = open_lesson("regression", "pt-BR")
+    name, question = next(iter(on_the_page(app, "regression").items()))
+    reply(app, name, f"{4 * solve(question.name, question.given):.0f},0/4")
+    assert len(app.success) == 1
+
+
 def test_a_usual_mistake_is_named():
     app = open_lesson("binary")
     name, question = next(iter(on_the_page(app, "binary").items()))
@@ -81,12 +110,12 @@ def test_a_usual_mistake_is_named():
     assert "Flip the sign" in app.warning[0].value
 
 
-@pytest.mark.parametrize("text", ["", "two", "nan"])
+@pytest.mark.parametrize("text", ["", "two", "nan", "1/0", "1/2/3", "5 3/4"])
 def test_a_reply_that_is_no_number_gives_nothing_away(text):
     app = open_lesson("regression")
     shown = len(app.latex)
     reply(app, next(iter(on_the_page(app, "regression"))), text)
-    assert [note.value for note in app.info] == ["Type just a number, such as 1.25."]
+    assert [note.value for note in app.info] == ["Type a number, such as 1.25 or 5/4."]
     assert len(app.latex) == shown
 
 

@@ -1,8 +1,8 @@
 """A section's state, and the controls that change it. Whatever is dragged can also be typed."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -12,14 +12,16 @@ from streamlit.delta_generator import DeltaGenerator
 from costlib.core.costs.distributions import Distribution, normalised, with_share
 from costlib.core.errors import InputError
 from costlib.core.landscape.landscape import Range
-from costlib.tables import parse_number
 from costlib.text import Translator
-from costlib.ui.controls.widgets import segments, text, write_number
+from costlib.ui.controls.widgets import segments, text
+from costlib.ui.lessons.typed_numbers import read_exactly, write_in_full
 from costlib.ui.session import state
 
 T = TypeVar("T")
 
 CHANCE = (0.0, 1.0)
+# With more, 1 − p would lose digits that its logarithm shows.
+_MOST_PLACES = 10
 
 
 @dataclass
@@ -43,11 +45,6 @@ def within(value: float, bounds: Range) -> float:
     return min(max(float(value), bounds[0]), bounds[1])
 
 
-def read_decimal(written: str, t: Translator) -> float | None:
-    """No lesson reaches the thousands, so 1.204 and 1,204 are one number in any language."""
-    return parse_number(re.sub("[.,]", t.decimal_mark, written), t.decimal_mark)
-
-
 def typed(
     name: str,
     label: str,
@@ -57,16 +54,17 @@ def typed(
     t: Translator,
     **more: Any,
 ) -> None:
-    """Anything but a number within `bounds` is refused, and the old value comes back."""
+    """A number is taken just as it was typed, or else refused, and the old value comes back."""
 
     def read(written: str) -> None:
-        number = read_decimal(written, t)
-        if number is None or not bounds[0] <= number <= bounds[1]:
+        number, (low, high) = read_exactly(written), (Fraction(str(end)) for end in bounds)
+        if number is None or not low <= number <= high:
             raise InputError("lesson.out_of_range", low=bounds[0], high=bounds[1])
-        # No more digits than a formula shows, or it could read −ln(1 − 1) = 11.5.
-        on_change(round(float(f"{number:.4g}"), 6) + 0.0)
+        if number != round(number, _MOST_PLACES):
+            raise InputError("lesson.too_many_places", places=_MOST_PLACES)
+        on_change(float(number))
 
-    text(label, f"lesson-{name}", write_number(value, t), read, **{"width": 108, **more})
+    text(label, f"lesson-{name}", write_in_full(value, t), read, **{"width": 108, **more})
 
 
 def typed_value(name: str, label: str, held: Kept[float], bounds: Range, t: Translator) -> None:
@@ -108,7 +106,8 @@ def on_start(
     held: Kept[tuple[float, float]], bounds: tuple[Range, Range]
 ) -> Callable[[dict[str, Any]], None]:
     def edit(edits: dict[str, Any]) -> None:
-        w, b = edits["start"]["params"]
+        # As fine as a pointer can aim, and short enough to show in full.
+        w, b = (round(each, 2) + 0.0 for each in edits["start"]["params"])
         held.set((within(w, bounds[0]), within(b, bounds[1])))
 
     return edit

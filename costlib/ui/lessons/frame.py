@@ -20,6 +20,10 @@ def opening(lesson: str, t: Translator) -> None:
         number = routes.LESSONS.index(lesson) + 1
         st.caption(t("lesson.number", number=number, total=len(routes.LESSONS)))
         st.title(t(f"lesson.{lesson}.title"), anchor=False)
+        landing = source_text(Path(__file__).with_name("landing.js"))
+        st.components.v2.component("costscape_landing", js=landing, isolate_styles=False)(
+            key=f"landing-{lesson}"
+        )
     prose(lesson, t(f"lesson.{lesson}.lead"))
 
 

@@ -7,10 +7,11 @@ from typing import Any
 from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
-from costlib.ui.controls.widgets import action, switch
+from costlib.ui.controls.widgets import action, slider, switch
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import control_row, kept, typed, within
 from costlib.ui.lessons.frame import prose, show_working
+from costlib.ui.lessons.typed_numbers import write_in_full
 from costlib.ui.session.edits import section
 from costlib.views.lessons import descents, lines, working
 from costlib.views.lessons.data import SCATTER, SEEDLING
@@ -21,6 +22,9 @@ from costlib.workspace import Workspace
 
 # A finger cannot be asked to land on the very pixel of the minimum.
 _NEAR_ENOUGH = 0.05
+# Close together around 0.1492, above which descent on the seedling diverges.
+_RATE_STOPS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.14, 0.148, 0.152, 0.2)
+_RATES = (0.0001, 1.0)
 
 
 @section
@@ -33,7 +37,7 @@ def losses(t: Translator) -> None:
     product = working.line(line.w, line.b, t, t.latex(week))
     steps = {
         t("lesson.losses.worst", week=week): (
-            rf"\hat y = {product} = {working.plain(predicted[worst], t)}",
+            rf"\hat y = {product} = {working.given(predicted[worst], t)}",
             working.squared_loss(points.y[worst], predicted[worst], t),
         ),
         t("lesson.losses.mean"): (
@@ -76,24 +80,29 @@ def bowl(name: str, t: Translator, lifts: bool) -> None:
 
 @section
 def descent(t: Translator) -> None:
-    start, bounds = _start(), (SEEDLING.w, SEEDLING.b)
-    run = descents.seedling_run(start.value, t)
+    start, rate, bounds = _start(), _rate(), (SEEDLING.w, SEEDLING.b)
+    with control_row():
+        stops, label = sorted({*_RATE_STOPS, rate.value}), t("lesson.descent.rate")
+        written = partial(write_in_full, t=t)
+        slider(label, "lesson-descent-slider", stops, rate.value, written, rate.set, width=340)
+        controls.typed_value("descent-rate", t("lesson.descent.type_rate"), rate, _RATES, t)
+        controls.typed_pair("descent", start, bounds, t)
+    show_refusal(t)
+    run = descents.seedling_run(start.value, rate.value, t)
+    prose("descent-verdict", descents.rate_verdict(run, t))
     stage("descent", descents.seedling_scene(run, t), controls.on_start(start, bounds))
     path, gradient = run.params.tolist(), run.gradients[0].tolist()
-    w, b = (round(value, 3) for value in path[-1])
-    end = rf"\hat y = {working.line(w, b, t)} \qquad J = \mathbf{{{t.latex(run.costs[-1])}}}"
+    end = rf"{working.fitted_line(path[-1], t)} \qquad J = \mathbf{{{t.latex(run.costs[-1])}}}"
     steps = {
         t("lesson.descent.first"): working.first_step(path, gradient, run.learning_rate, t),
         t("lesson.descent.last", steps=len(path) - 1): end,
     }
     show_working("descent", steps)
-    with control_row():
-        controls.typed_pair("descent", start, bounds, t)
-    show_refusal(t)
 
 
 def descent_set_up() -> Workspace:
-    return SEEDLING.workspace(replace(descents.SEEDLING_SETTINGS, start=_start().value))
+    start, rate = _start().value, _rate().value
+    return SEEDLING.workspace(replace(descents.SEEDLING_SETTINGS, start=start, learning_rate=rate))
 
 
 @section
@@ -116,6 +125,10 @@ def squares(t: Translator) -> None:
 
 def _start() -> controls.Kept[descents.Start]:
     return kept("descent", (0.0, 0.0))
+
+
+def _rate() -> controls.Kept[float]:
+    return kept("descent-rate", 0.1)
 
 
 def _stage(name: str, line: Line, scene: Json) -> None:

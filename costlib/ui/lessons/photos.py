@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from costlib.core.costs.distributions import Distribution, normalised, one_hot
+from costlib.core.costs.distributions import Distribution, one_hot, with_share
 from costlib.core.costs.losses import cost, loss
 from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
@@ -46,7 +46,9 @@ def confidence(t: Translator) -> None:
     squared = working.fixed(cost("sigmoid_mse", [1], [p.value]), t)
     steps = {
         t(f"lesson.sure.{BINARY}"): working.surprise(p.value, t),
-        t("lesson.sure.sigmoid_mse"): rf"({t.latex(p.value)} - 1)^2 = \mathbf{{{squared}}}",
+        t(
+            "lesson.sure.sigmoid_mse"
+        ): rf"({working.given(p.value, t)} - 1)^2 = \mathbf{{{squared}}}",
     }
     show_working("sure", steps)
     typed_value("sure", t("lesson.cat.p"), p, bounds, t)
@@ -64,8 +66,7 @@ def photos(t: Translator) -> None:
 
     def edit(values: dict[str, Any]) -> None:
         for each, dragged in zip(examples, values["p"], strict=False):
-            p = controls.within(dragged, CHANCE)
-            each.p.set(normalised((p, 1 - p)))
+            each.p.set(with_share(each.p.value, 0, controls.within(dragged, CHANCE)))
 
     stage("photos", shares.photos_scene(truths, chances, t), edit)
     mean = working.mean_of_entropies(BINARY, truths, chances, t)

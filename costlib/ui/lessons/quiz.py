@@ -6,7 +6,8 @@ import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action
-from costlib.ui.lessons.controls import control_row, kept, read_decimal
+from costlib.ui.lessons.controls import control_row, kept
+from costlib.ui.lessons.typed_numbers import read_exactly
 from costlib.ui.session.edits import section
 from costlib.views.lessons.questions import Question, questions
 
@@ -40,7 +41,7 @@ def _ask(question: Question, number: int, name: str, t: Translator) -> None:
 
 
 def _mark(question: Question, text: str, t: Translator) -> None:
-    reply = read_decimal(text, t)
+    reply = read_exactly(text)
     if reply is None:
         st.info(t("lesson.quiz.not_a_number"), icon=":material/info:")
         return

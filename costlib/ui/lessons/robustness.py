@@ -27,9 +27,9 @@ def outlier(t: Translator) -> None:
     stage("outlier", far.outlier_scene(height.value, t), on_edit)
     steps = {}
     for cost in far.COLOURS:
-        w, b = far.best_line(far.with_outlier(height.value), cost).params
+        best = far.best_line(far.with_outlier(height.value), cost)
         caption = t("lesson.outlier.equation", cost=t(f"cost.{cost}.short"))
-        steps[caption] = rf"\hat y = {working.line(w, b, t)}"
+        steps[caption] = working.fitted_line(best.params, t)
     show_working("outlier", steps)
     typed_value("outlier", t("lesson.outlier.height"), height, far.HEIGHTS, t)
     show_refusal(t)

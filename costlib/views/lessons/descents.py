@@ -8,8 +8,8 @@ from costlib.core.descent.run import Run
 from costlib.core.landscape.landscape import Landscape, in_fixed_window
 from costlib.text import Translator
 from costlib.views.lessons.data import SEEDLING, landscape_of, objective_of
-from costlib.views.lessons.parts import PLACES, lesson_scene
-from costlib.views.panels.curve import curve_panel
+from costlib.views.lessons.parts import IN_FULL, PLACES, lesson_scene
+from costlib.views.panels.curve import curve_panel, wants_log_scale
 from costlib.views.panels.fit import fit_panel
 from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
 from costlib.views.panels.style import key
@@ -21,7 +21,7 @@ from costlib.workspace.results import Results
 
 Start = tuple[float, float]
 
-SEEDLING_SETTINGS = Settings(standardize=False, learning_rate=0.1, steps=150)
+SEEDLING_SETTINGS = Settings(standardize=False, steps=150)
 HALVES = ("mse", "half_mse")
 RIVALS = ("binary_cross_entropy", "sigmoid_mse")
 PLATEAU_RANGE = (-12.0, 12.0)
@@ -29,9 +29,21 @@ _HALVES_STEPS = 30
 
 
 @lru_cache(maxsize=32)
-def seedling_run(start: Start, t: Translator) -> Run:
-    rate, steps = SEEDLING_SETTINGS.learning_rate, SEEDLING_SETTINGS.steps
-    return descend(objective_of(SEEDLING, "mse", t), "gd", rate, steps, start)
+def seedling_run(start: Start, rate: float, t: Translator) -> Run:
+    return descend(objective_of(SEEDLING, "mse", t), "gd", rate, SEEDLING_SETTINGS.steps, start)
+
+
+def rate_verdict(run: Run, t: Translator) -> str:
+    """What the learning rate did to a run on a squared cost."""
+    assert run.limit
+    if run.diverged:
+        return t("lesson.descent.diverged", limit=run.limit.stated)
+    if run.converged_at is not None:
+        return t("lesson.descent.converged", step=run.converged_at)
+    # Past half the limit, each step crosses the valley.
+    kind = "zigzags" if run.learning_rate > run.limit.rate / 2 else "slow"
+    last, least = run.costs[-1], run.objective.minimum().cost
+    return t(f"lesson.descent.{kind}", steps=run.plan.steps, cost=last, least=least)
 
 
 def seedling_scene(run: Run, t: Translator) -> Json:
@@ -44,6 +56,7 @@ def seedling_scene(run: Run, t: Translator) -> Json:
     panels = [fit.panel, contour, curve_panel([track], t), surface_panel([track], t)]
     shown = lesson_scene(t, panels, [track], fit, readouts=run_readouts(track, t))
     shown["tracks"][0]["follows"] = "start"
+    shown["values"]["log"] = wants_log_scale([track])
     return shown
 
 
@@ -61,7 +74,8 @@ def halves_scene(runs: Sequence[Run], t: Translator) -> Json:
     tracks = make_tracks(runs, lands, [t(f"cost.{cost}.short") for cost in HALVES])
     panels, readouts = [], []
     for track in tracks:
-        title = t(f"lesson.half.{track.objective.cost}", rate=track.run.learning_rate)
+        rate = t.number(track.run.learning_rate, IN_FULL)
+        title = t(f"lesson.half.{track.objective.cost}", rate=rate)
         panels.append(contour_panel([track], t) | {"title": title})
         of_track = {"track": track.index, "colour": track.colour}
         readouts.append({**of_track, "type": "cost", "label": "J ="})

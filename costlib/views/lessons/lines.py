@@ -152,6 +152,7 @@ def _scene(
     names = "wb" if line.lifts else "w"
     params = [
         {"type": "series", "track": 0, "param": index, "label": f"{name} ="}
+        | {"digits": parts.IN_FULL}
         for index, name in enumerate(names)
     ]
     fit = fit_panel([], t, line.points.sketch(t))

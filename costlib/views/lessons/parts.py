@@ -21,6 +21,8 @@ from costlib.views.wire import Json, numbers
 
 #: The decimals of every cross-entropy on screen.
 PLACES = 4
+#: Significant digits that hold whatever can be typed, and none of floating point's dust.
+IN_FULL = 14
 
 
 def lesson_scene(

@@ -140,7 +140,7 @@ def _loss_in(base: float, t: Translator) -> str:
 
 
 def _position(symbol: str) -> Json:
-    return {"type": "value", "value": "at", "label": f"{symbol} ="}
+    return {"type": "value", "value": "at", "label": f"{symbol} =", "digits": parts.IN_FULL}
 
 
 def _probed(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from random import Random
 
 from costlib.core.costs.distributions import Distribution, one_hot
@@ -12,8 +13,8 @@ from costlib.views.lessons import working
 from costlib.views.lessons.probes import BINARY
 from costlib.views.lessons.shares import SPECIES
 
-# Two decimals are asked for, and an answer that was cut off there is as good as a rounded one.
-_TOLERANCE = 0.00999
+# Two decimals are asked for. An exact half may go either way, as schools differ on it.
+_HUNDREDTH = Fraction(1, 100)
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,15 @@ class Question:
     #: What the usual mistakes lead to, by their names under `lesson.slip`.
     slips: Mapping[str, float] = field(default_factory=dict)
 
-    def verdict(self, reply: float) -> str:
-        """ "right", the name of a slip, or "wrong"."""
-        known = {"right": self.answer, **self.slips}
-        return next((name for name in known if abs(reply - known[name]) <= _TOLERANCE), "wrong")
+    def verdict(self, reply: Fraction) -> str:
+        """ "right", or else a name under `lesson.slip`."""
+        miss = abs(reply - Fraction(self.answer))
+        if miss <= _HUNDREDTH / 2:
+            return "right"
+        for name, mistaken in self.slips.items():
+            if abs(reply - Fraction(mistaken)) < _HUNDREDTH:
+                return name
+        return "rounding" if miss < _HUNDREDTH else "wrong"
 
 
 def questions(lesson: str, seed: int, t: Translator) -> list[Question]:

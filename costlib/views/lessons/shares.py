@@ -23,7 +23,7 @@ def shares_panel(
     up = axis(t("axis.probability"), (-0.05, 1.22), tickvals=[0, 0.5, 1])
     colours = [class_colour(k) for k in range(len(names))]
     layer = {"type": "shares", "value": value, "colours": colours, "movable": True, "bleeds": True}
-    layer |= {"outline": "y" if value == "p" else None, **more}
+    layer |= {"outline": "y" if value == "p" else None, "digits": parts.IN_FULL, **more}
     legend = [key(t("lesson.truth_y"), "ink", "dash")] if value == "p" else []
     figure = flat_figure(t, parts.bar_axis(across, names), up)
     figure["layout"]["margin"] |= {"b": 36 if across else 22}

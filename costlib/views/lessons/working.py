@@ -8,7 +8,7 @@ from costlib.core.costs.losses import cost as mean_loss
 from costlib.core.costs.losses import loss
 from costlib.core.costs.registry import COSTS
 from costlib.text import Translator
-from costlib.views.lessons.parts import PLACES
+from costlib.views.lessons.parts import IN_FULL, PLACES
 from costlib.views.wording.formulas import logarithm
 from costlib.views.wording.names import unit
 
@@ -18,6 +18,11 @@ Numbers = Sequence[float]
 def plain(value: float, t: Translator) -> str:
     """Without the dust that floating point leaves where paper has a 0."""
     return t.latex(round(float(value), 10))
+
+
+def given(value: float, t: Translator) -> str:
+    """A number that the reader may have typed, with all its digits."""
+    return t.latex(value, IN_FULL)
 
 
 def factor(value: float, t: Translator) -> str:
@@ -48,13 +53,18 @@ def column(entries: Iterable[str]) -> str:
 
 
 def line(w: float, b: float, t: Translator, x: str = "x") -> str:
-    lift = f" {'-' if b < 0 else '+'} {plain(abs(b), t)}" if b else ""
-    return rf"{plain(w, t)} \cdot {x}{lift}"
+    lift = f" {'-' if b < 0 else '+'} {given(abs(b), t)}" if b else ""
+    return rf"{given(w, t)} \cdot {x}{lift}"
+
+
+def fitted_line(params: Iterable[float], t: Translator) -> str:
+    w, b = (round(each, 3) for each in params)
+    return rf"\hat y = {line(w, b, t)}"
 
 
 def squared_loss(y: float, predicted: float, t: Translator) -> str:
     result = plain(mean_loss("mse", [y], [predicted]), t)
-    return rf"(\hat y - y)^2 = ({plain(predicted, t)} - {factor(y, t)})^2 = \mathbf{{{result}}}"
+    return rf"(\hat y - y)^2 = ({given(predicted, t)} - {factor(y, t)})^2 = \mathbf{{{result}}}"
 
 
 def regression_cost(cost: str, y: Numbers, predicted: Numbers, t: Translator) -> str:
@@ -80,32 +90,32 @@ def mean_of_entropies(cost: str, y: Numbers, p: Numbers | Sequence[Numbers], t: 
 def surprise(p: float, t: Translator, base: float = math.e) -> str:
     """The loss of giving the true class the probability `p`."""
     result = in_unit(mean_loss("binary_cross_entropy", [1], [p], base), t, base)
-    return rf"-{logarithm(base, t)}({plain(p, t)}) = {result}"
+    return rf"-{logarithm(base, t)}({given(p, t)}) = {result}"
 
 
 def binary_loss(y: int, p: float, t: Translator) -> str:
-    shown, result = plain(p, t), in_unit(mean_loss("binary_cross_entropy", [y], [p]), t)
+    shown, result = given(p, t), in_unit(mean_loss("binary_cross_entropy", [y], [p]), t)
     return rf"-\ln({shown if y else f'1 - {shown}'}) = {result}"
 
 
 def both_branches(y: int, p: float, t: Translator) -> str:
-    shown, result = plain(p, t), in_unit(mean_loss("binary_cross_entropy", [y], [p]), t)
+    shown, result = given(p, t), in_unit(mean_loss("binary_cross_entropy", [y], [p]), t)
     return rf"-[{y} \cdot \ln {shown} + {1 - y} \cdot \ln(1 - {shown})]" + equals(result)
 
 
 def vectors(y: Distribution, p: Distribution, t: Translator) -> str:
-    truth, predicted = (column(plain(each, t) for each in entries) for entries in (y, p))
+    truth, predicted = (column(given(each, t) for each in entries) for entries in (y, p))
     return rf"y = {truth} \quad p = {predicted}"
 
 
 def log_vector(p: Distribution, t: Translator) -> str:
-    asked = column(rf"\ln {plain(each, t)}" for each in p)
+    asked = column(rf"\ln {given(each, t)}" for each in p)
     return rf"\ln p = {asked} = {column(fixed(each, t) for each in logarithms(p))}"
 
 
 def dot_product(y: Distribution, p: Distribution, t: Translator) -> str:
     pairs = zip(y, logarithms(p), strict=True)
-    terms = " + ".join(rf"{{{plain(share, t)} \cdot ({fixed(log, t)})}}" for share, log in pairs)
+    terms = " + ".join(rf"{{{given(share, t)} \cdot ({fixed(log, t)})}}" for share, log in pairs)
     return rf"y \cdot \ln p = {terms}" + equals(fixed(-mean_loss("cross_entropy", [y], [p]), t))
 
 
@@ -115,13 +125,12 @@ def negated(y: Distribution, p: Distribution, t: Translator) -> str:
 
 def weighted_logs(y: Distribution, p: Distribution, t: Translator) -> str:
     pairs = zip(y, p, strict=True)
-    terms = " + ".join(rf"{{{plain(share, t)} \cdot \ln {plain(q, t)}}}" for share, q in pairs)
+    terms = " + ".join(rf"{{{given(share, t)} \cdot \ln {given(q, t)}}}" for share, q in pairs)
     return rf"-[{terms}]" + equals(in_unit(mean_loss("cross_entropy", [y], [p]), t))
 
 
 def first_step(params: Sequence[Numbers], gradient: Numbers, rate: float, t: Translator) -> str:
     """`params` are those before and after the step."""
-    before, slope, after = (
-        column(plain(each, t) for each in entries) for entries in (params[0], gradient, params[1])
-    )
-    return rf"{column('wb')} \leftarrow {before} - {plain(rate, t)} {slope} = {after}"
+    before = column(given(each, t) for each in params[0])
+    slope, after = (column(plain(each, t) for each in entries) for entries in (gradient, params[1]))
+    return rf"{column('wb')} \leftarrow {before} - {given(rate, t)} {slope} = {after}"

@@ -60,7 +60,7 @@ export class Readouts {
   paint(moment) {
     moment.scene.readouts.forEach((readout, index) => {
       const value = READINGS[readout.type](readout, moment);
-      const text = moment.number(value, undefined, readout.places);
+      const text = moment.number(value, readout.digits, readout.places);
       setText(this.#values[index], text + (readout.unit ?? ""));
     });
   }

@@ -55,7 +55,7 @@ export function shares(pen, layer, view) {
       pen.setLineDash([]);
     }
     if (layer.movable) knob(pen, view, [x + wide / 2, top], colour);
-    const words = view.number(share, undefined, layer.places);
+    const words = view.number(share, layer.digits, layer.places);
     const above = top - (layer.movable ? 21 : 10);
     // The outline's edge must not strike the number through.
     const edge = layer.outline ? box(view, k, shown[layer.outline][k])[1] : Infinity;
