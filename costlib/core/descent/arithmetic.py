@@ -1,7 +1,7 @@
 """Each step's arithmetic, laid out so that a learner can check it on paper."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -67,9 +67,8 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * np.diag(problem.gram).min()
         )
         # What is remembered or divided by can make dust count, so there it has to be shown.
-        if not state:
-            here = replace(here, gradient=gradient * on_paper)
-            direction, _ = optimizer.direction(here, state)
+        if optimizer.is_plain:
+            gradient = direction = gradient * on_paper
         yield Arithmetic(
             worst=worst,
             predictions=p.value[own],
@@ -80,7 +79,7 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             mean_loss=float(losses.mean()),
             penalty=float(problem.penalty_at(params)),
             batch=batch,
-            gradient=here.gradient,
+            gradient=gradient,
             old_memory=old_memory,
             memory=memory,
             intermediates=optimizer.intermediates(here, state),

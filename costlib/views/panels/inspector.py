@@ -32,7 +32,7 @@ def inspector(track: Track, lines: Array, t: Translator) -> Json:
     rows = np.unique([step.worst for step in steps])
     names = parameter_names(track.objective)
     numbered = zip(steps, track.steps.tolist(), strict=True)
-    updates = [_update_rows(*at, track, names, t) for at in numbered]
+    updates = [_update_rows(*at, track, t) for at in numbered]
     frames = zip(steps, track.steps.tolist(), updates, strict=True)
     return {
         "frames": [_frame(*at, track, lines) for at in frames],
@@ -46,18 +46,16 @@ def inspector(track: Track, lines: Array, t: Translator) -> Json:
     }
 
 
-def _update_rows(
-    worked: Arithmetic, step: int, track: Track, names: list[str], t: Translator
-) -> list[Row]:
+def _update_rows(worked: Arithmetic, step: int, track: Track, t: Translator) -> list[Row]:
     """From the parameters to the next ones, each row following from those above it."""
     params, rule = track.run.params[step], f"inspect.rule.{track.run.optimizer}"
     rows = [(t("inspect.now"), params), (t("inspect.g"), worked.gradient)]
     rows += [(t("inspect.old", symbol=name), old) for name, old in worked.old_memory.items()]
     derived = worked.memory | worked.intermediates
     rows += [(t(f"{rule}.{name}"), values) for name, values in derived.items()]
-    if worked.inverse_hessian is not None and len(names) <= _MOST_PARAMETERS:
-        matrix = zip(names, worked.inverse_hessian, strict=True)
-        rows += [(t("inspect.inverse_hessian", name=name), row) for name, row in matrix]
+    if worked.inverse_hessian is not None and len(params) <= _MOST_PARAMETERS:
+        matrix = enumerate(worked.inverse_hessian, 1)
+        rows += [(t("inspect.inverse_hessian", number=number), row) for number, row in matrix]
     # Under some rules the direction is a row that is there already.
     if t.has(f"{rule}.direction"):
         rows.append((t(f"{rule}.direction"), worked.direction))
