@@ -48,7 +48,7 @@ def test_points_typed_into_an_empty_drawing_are_fitted(visit):
     cell(page, "x", 1).click()
     page.keyboard.type("0\n0\n10\n30\n20\n0\n")
     page.get_by_text("3 linhas · 2 colunas").wait_for()
-    page.get_by_role("button", name="Ver a descida").click()
+    page.get_by_role("button", name="Ver o treinamento").click()
     # The best line is flat at 10, and misses by 10, 20 and 10.
     assert round(StageDriver(page).ready().number("final-cost")) == 200
 

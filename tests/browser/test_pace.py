@@ -134,7 +134,7 @@ def test_a_menu_that_is_open_stays_so_while_controls_above_it_come_and_go(visit)
     choose(page, "Cost function", "Huber")
     field(page, "Huber's δ").wait_for()
     settle(page)
-    assert field(page, "L2 penalty λ").is_visible()
+    assert field(page, "L2 regularisation λ").is_visible()
 
 
 def test_a_cell_that_is_typed_right_after_undo_lands(visit, server):

@@ -12,7 +12,7 @@ from tests.browser.line import line_to
 
 ACTIONS = int(os.environ.get("PACE_ACTIONS", "24"))
 SEEDS = json.loads(os.environ.get("PACE_SEEDS", "[1]"))
-COSTS = {"mse": "Mean squared", "mae": "Mean absolute", "half_mse": "Half"}
+COSTS = {"mse": "Mean squared", "mae": "Mean absolute", "half_mse": "½ MSE"}
 OPTIMIZERS = {"adam": "Adam", "rmsprop": "RMSprop", "nesterov": "Nesterov", "adagrad": "AdaGrad"}
 TALL = {"viewport": {"width": 1366, "height": 1250}}
 WHERE_IS = """([x, y]) => {
@@ -38,7 +38,7 @@ def change_a_setting(page, settings, rng):
         page.get_by_test_id("stSidebar").get_by_text("Standardise", exact=True).click()
     else:
         value = rng.randrange(20, 400) if name == "steps" else rng.randrange(1, 9999) / 100_000
-        labels = {"steps": "Steps", "learning_rate": "Learning rate α", "l2": "L2 penalty λ"}
+        labels = {"steps": "Steps", "learning_rate": "Learning rate α", "l2": "L2 regularisation λ"}
         type_in(page, labels[name], value)
     return {name: value}
 

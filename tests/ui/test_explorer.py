@@ -31,7 +31,9 @@ def test_an_upload_starts_a_descent_and_counts_its_gaps():
     app = upload(open_app(), "houses.csv", HOUSES)
     assert final_cost(app) == pytest.approx(4.054054)
     assert said(app).count("price = 3.149·area −\u00a09.054") == 2
-    assert "3 rows · 1 more with gaps" in [link.proto.label for link in app.get("page_link")]
+    assert "3 rows · 1 more with missing values" in [
+        link.proto.label for link in app.get("page_link")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_a_refusal_is_said_in_portuguese_and_loses_nothing():
     app = select(upload(open_app(lang="pt-BR"), "h.csv", HOUSES), "source", "sample:penguins")
     before = workspace(app)
     select(app, "run-cost", "cross_entropy")
-    assert "precisa de classes" in app.error[0].value
+    assert "é para classificação" in app.error[0].value
     assert "não é um número" in type_in(app, "run-rate", "rápido").error[0].value
     assert "de 1 a 5000" in type_in(app, "run-steps", "0").error[0].value
     assert workspace(app) == before
@@ -61,7 +63,7 @@ def test_a_refusal_is_said_in_portuguese_and_loses_nothing():
 def test_a_diverged_run_is_explained_and_its_button_cures_it():
     app = upload(open_app(), "houses.csv", HOUSES)
     rerun(app.toggle(key=key(app, "run-standardize")).set_value(False))
-    assert "Diverges above 0.0001287" in said(app)
+    assert "Diverges for α > 0.0001287" in said(app)
     assert "0.01 is above this data's limit of 0.0001287" in said(type_in(app, "run-rate", "0,01"))
     rerun(next(button for button in app.button if button.label == "Standardise").click())
     assert final_cost(app) == pytest.approx(4.054054)
@@ -108,10 +110,10 @@ def test_a_second_upload_leaves_the_first_in_the_menu():
 
 def test_no_rate_is_called_safe_with_batches():
     app = open_app()
-    assert "Diverges above 0.4872." in said(app)
+    assert "Diverges for α > 0.4872." in said(app)
     rerun(app.text_input(key=key(app, "run-batch_size")).set_value("1"))
-    assert "Diverges above" not in said(app)
-    assert "Safe below" not in said(app)
+    assert "Diverges for α >" not in said(app)
+    assert "Stable for α <" not in said(app)
 
 
 def test_a_totals_row_is_warned_of_only_while_the_fit_uses_it():
@@ -125,5 +127,5 @@ def test_a_totals_row_is_warned_of_only_while_the_fit_uses_it():
 def test_a_cure_names_its_changes_and_advice_says_that_it_is_another_problem():
     app = select(open_app(), "source", "sample:iris")
     cure, advice = (button for button in app.button if button.key.startswith("fix-"))
-    assert (cure.label, advice.label) == ("Use momentum", "Add an L2 penalty (another problem)")
-    assert "Came within reach" in said(rerun(cure.click()))
+    assert (cure.label, advice.label) == ("Use momentum", "Add L2 regularisation (another problem)")
+    assert "Came very close" in said(rerun(cure.click()))

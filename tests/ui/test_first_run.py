@@ -59,7 +59,7 @@ def test_a_narrow_valley_arrives_and_says_how_with_a_way_back():
     app = opened(TREND)
     assert "Reached the minimum" in said(app)
     assert "this run uses Newton" in said(app)
-    settings = workspace(press(app, "Use plain descent")).settings
+    settings = workspace(press(app, "Use gradient descent")).settings
     assert (settings.optimizer, settings.steps) == ("gd", 200)
     assert "this run uses" not in said(app)
 
