@@ -21,7 +21,7 @@ from tests.browser.line import line_to
 
 ACTIONS = int(os.environ.get("PACE_ACTIONS", "24"))
 SEEDS = json.loads(os.environ.get("PACE_SEEDS", "[1]"))
-COSTS = {"mse": "Mean squared", "mae": "Mean absolute", "half_mse": "Half"}
+COSTS = {"mse": "Mean squared", "mae": "Mean absolute", "half_mse": "½ MSE"}
 OPTIMIZERS = {"adam": "Adam", "rmsprop": "RMSprop", "nesterov": "Nesterov", "adagrad": "AdaGrad"}
 TALL = {"viewport": {"width": 1366, "height": 1250}}
 WHERE_IS = """([x, y]) => {
