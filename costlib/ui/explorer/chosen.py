@@ -58,7 +58,9 @@ def _left_out(workspace: Workspace, t: Translator) -> None:
     ):
         for name, reason in list(reasons.items())[:_MOST_LISTED]:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(t.markdown("chosen.reason", column=name, reason=reason), width="stretch")
+                st.markdown(
+                    t.markdown("chosen.reason", column=name, reason=reason), width="stretch"
+                )
                 if reason.key not in _OF_NO_USE:
                     action(t("chosen.use"), _key("use", name), partial(pick_features, [name], []))
         if len(reasons) > _MOST_LISTED:
