@@ -157,7 +157,7 @@ def _new_years(months: Floats, rows: Any) -> Floats:
     steps = np.diff(months, prepend=np.nan)
     turns = steps < 0
     in_order = len(months) == len(rows) and turns.sum() == 1 and steps[turns][0] < -6
-    return np.cumsum(turns) * float(in_order)
+    return np.cumsum(turns & in_order, dtype=np.float64)
 
 
 def _unevenness(days: Floats) -> float:

@@ -45,12 +45,12 @@ def choose_features(table: Table, target: str) -> Features:
     if len(reasons) == len(others):
         del reasons[_last_resort(table, target, reasons)]
 
-    def why(column: Column) -> Message:
+    def message(column: Column) -> Message:
         share = round(100 * column.gaps / len(table.frame))
         return Message(f"left_out.{reasons[column.name]}", {"percent": share, "target": target})
 
     chosen = tuple(column.name for column in others if column.name not in reasons)
-    return Features(chosen, {c.name: why(c) for c in others if c.name in reasons})
+    return Features(chosen, {c.name: message(c) for c in others if c.name in reasons})
 
 
 def _unfit(table: Table, column: Column, sample: "pd.Series[Any]") -> str | None:

@@ -144,7 +144,7 @@ def _by_fit(table: Table, columns: Sequence[Column]) -> Floats:
     unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
     inverse = np.linalg.inv(unit.T @ unit + 1e-6 * np.eye(len(places)))
     explained[places] = 1 - np.minimum(1 / np.diag(inverse), 1)
-    return _FIT * np.nan_to_num(explained - np.nanmedian(explained))
+    return np.asarray(_FIT * np.nan_to_num(explained - np.nanmedian(explained)))
 
 
 def _is_classes(column: Column) -> bool:
