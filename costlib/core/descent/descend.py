@@ -9,6 +9,7 @@ from costlib.core.descent.auto_rate import choose_rate
 from costlib.core.descent.optimizers import OPTIMIZERS, find_optimizer
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import Plan, take_steps
+from costlib.core.descent.stopping import runaway_cost
 from costlib.core.errors import InputError
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
@@ -17,8 +18,6 @@ from costlib.core.progress import report
 SMALLEST_RATE, LARGEST_RATE = 1e-300, 1e300
 SMALLEST_DECAY = 1e-15
 LARGEST_SEED = 2**32 - 1
-# A run is cut when its cost has grown by this factor, long before any number overflows.
-_RUNAWAY = 1e12
 _LARGEST_PARAM = 1e150
 _LARGEST_NEWTON = 700
 _RETRIES = 3
@@ -143,7 +142,7 @@ def _record(
             params[count], costs[count], gradients[count] = point, cost, gradient
             count += 1
             if count == 1:
-                ceiling = _RUNAWAY * max(abs(float(cost)), abs(objective.constant_cost)) or np.inf
+                ceiling = runaway_cost(objective, float(cost))
             if cost > ceiling:
                 break
             report("descent", count / len(costs))

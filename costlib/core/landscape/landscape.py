@@ -72,7 +72,7 @@ def shared_landscape(
     if known and whole and np.array_equal([u, v], [known.u, known.v]):
         return replace(known, has_minimum=with_minimum)
     problem = runs[0].objective.problem
-    share = min(movement_share(plane, run) for run in runs) if problem.size > 2 else 1.0
+    share = movement_share(plane, runs) if problem.size > 2 else 1.0
     return replace(_over(problem, plane, u, v), share=share, has_minimum=with_minimum)
 
 

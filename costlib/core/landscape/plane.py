@@ -8,12 +8,11 @@ import numpy as np
 from costlib.core.arrays import Array, checked_whole
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
+from costlib.core.landscape.framing import behaved, framed_paths
 
 # How far the window reaches past the farthest point, and past the goal on the other side.
 _MARGIN, _FAR_SIDE = 1.15, 0.7
 _STRIDE = 1.35
-# A path may climb by this multiple of its first cost before the window lets it go.
-_KEPT_CLIMB = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +38,7 @@ def goal(run: Run, with_minimum: bool) -> Array:
 
 
 def leading(runs: Sequence[Run]) -> Run:
-    return min(runs, key=lambda run: (run.diverged, run.costs[-1]))
-
-
-def visible_path(run: Run) -> Array:
-    """All of the path or, of one that diverges, the part that is still in the bowl."""
-    if not run.diverged:
-        return run.params
-    began = max(run.costs[0], run.objective.constant_cost)
-    return run.params[run.costs <= began + _KEPT_CLIMB * abs(began)]
+    return min(behaved(runs), key=lambda run: run.costs[-1])
 
 
 def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None) -> Plane:
@@ -64,10 +55,11 @@ def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None)
     return Plane(anchor * (1 - directions.sum(axis=0)), directions, (chosen[0], chosen[1]))
 
 
-def movement_share(plane: Plane, run: Run) -> float:
-    """How much of the path's variance lies in the plane."""
-    path = run.params / (np.abs(run.params).max() or 1.0)
-    moves = path - path.mean(axis=0)
+def movement_share(plane: Plane, runs: Sequence[Run]) -> float:
+    """How much of the variance of one run's path, or of several as framed, lies in the plane."""
+    paths = framed_paths(runs) if len(runs) > 1 else [runs[0].params]
+    size = max(np.abs(path).max() for path in paths) or 1.0
+    moves = np.vstack([path / size - np.mean(path / size, axis=0) for path in paths])
     total = np.sum(moves**2)
     return min(float(np.sum((moves @ plane.directions.T) ** 2) / total), 1.0) if total else 1.0
 
@@ -80,7 +72,7 @@ def window(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
     moves = problem.family.shaped(plane.directions)
     pace = np.sqrt(np.abs(np.einsum("aki,ij,akj->a", moves, problem.gram, moves)))
     pace = np.where(pace > 1e-7 * pace.max(), pace, pace.max()) if pace.any() else np.ones(2)
-    points = plane.project(np.vstack([visible_path(run) for run in runs])) - centre
+    points = plane.project(np.vstack(framed_paths(runs))) - centre
     # Framed on the default start, so that the window holds still while another is dragged.
     home = plane.project(problem.family.start()) - centre if plane.axes else points[0]
     least = float(problem.rows.targets.std()) if problem.cost.in_target_units else 1.0
@@ -102,7 +94,7 @@ def equalised(bounds: Array) -> Array:
 
 
 def _main_directions(runs: Sequence[Run], anchor: Array, target: Array) -> Array:
-    moves = np.vstack([visible_path(run) for run in runs]) - anchor
+    moves = np.vstack(framed_paths(runs)) - anchor
     moves = moves[:: len(moves) // 300 + 1]
     size = max(np.abs(moves).max(), np.abs(target - anchor).max()) or 1.0
     # A straight or motionless path leaves a direction open: the minimum, then an axis, fills it.

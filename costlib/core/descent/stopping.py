@@ -1,0 +1,31 @@
+"""Where and why a run was cut short."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from costlib.core.descent.run import Run
+from costlib.core.objective import Objective
+
+# A run is cut when its cost has grown by this factor, long before any number overflows.
+_RUNAWAY = 1e12
+
+
+@dataclass(frozen=True)
+class Stop:
+    #: The step that went wrong. A runaway's is the last one recorded; an overflow's has no record.
+    step: int
+    reason: Literal["runaway", "overflow"]
+
+
+def runaway_cost(objective: Objective, first_cost: float) -> float:
+    return _RUNAWAY * max(abs(first_cost), abs(objective.constant_cost)) or float("inf")
+
+
+def early_stop(run: Run) -> Stop | None:
+    """None for a run that took all its steps."""
+    last = len(run.costs) - 1
+    if last == run.plan.steps:
+        return None
+    if run.costs[-1] > runaway_cost(run.objective, float(run.costs[0])):
+        return Stop(last, "runaway")
+    return Stop(last + 1, "overflow")
