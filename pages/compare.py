@@ -4,7 +4,13 @@ import streamlit as st
 
 from costlib.ui import routes, shell
 from costlib.ui.compare import editor
-from costlib.ui.compare.results import compared_scene, compared_tracks, show_table, sweep_scene
+from costlib.ui.compare.results import (
+    compared_scene,
+    compared_tracks,
+    show_table,
+    sweep_scene,
+    with_chosen_run,
+)
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
@@ -33,7 +39,7 @@ def show_comparison() -> None:
     with st.container(key="notices"):
         show_refusal(t)
 
-    stage("compare", scene)
+    stage("compare", with_chosen_run(scene, editor.edited_run(workspace.comparison)))
     show_table(results, tracks)
     if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
         st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))

@@ -8,6 +8,7 @@ from itertools import groupby
 from costlib.core.arrays import Array
 from costlib.text import Translator
 from costlib.views.palette import PALETTE
+from costlib.views.panels.compared import legend_entry, titled_for
 from costlib.views.panels.curve import curve_panel, wants_log_scale
 from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
 from costlib.views.panels.inspector import inspector
@@ -116,14 +117,9 @@ def comparison_scene(tracks: Sequence[Track], t: Translator) -> Json:
     contours = [contour_panel(group, t) for group in groups]
     for panel, group in zip(contours, groups, strict=True):
         if len(groups) > 1:
-            runs = [track.index + 1 for track in group]
-            panel["title"] = t("panel.of_runs", title=panel["title"], runs=runs)
+            panel["title"] = titled_for(group, panel["title"], t)
     middle = [surface_panel(tracks, t), curve] if len(groups) == 1 else [curve]
-    readouts = [
-        {**_cost_readout(track, t), "label": f"{track.label}:", "colour": track.colour}
-        | {"badge": str(track.index + 1)}
-        for track in tracks
-    ]
+    readouts = [_cost_readout(track, t) | legend_entry(track, t) for track in tracks]
     panels = [fit.panel, *middle, *contours]
     shown = scene(t, panels, tracks, fit, layout="explorer", readouts=readouts)
     shown["values"]["log"] = wants_log_scale(tracks)

@@ -8,6 +8,7 @@ import numpy as np
 from costlib.core.arrays import Array, lazy
 from costlib.core.descent.examples import accuracy, confusion
 from costlib.core.descent.run import Run
+from costlib.core.landscape.framing import behaved, roughness
 from costlib.core.landscape.landscape import Landscape
 from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
@@ -32,6 +33,10 @@ class Track:
     colour: str = "current"
     #: Its name in a comparison.
     label: str = ""
+    #: Whether the windows of a comparison follow other runs, and leave this one to go out of view.
+    is_wild: bool = False
+    #: Deeper runs are drawn first, so that a scribble lies behind smooth paths.
+    depth: int = 0
 
     @property
     def objective(self) -> Objective:
@@ -59,7 +64,8 @@ def make_tracks(
     runs: Sequence[Run], lands: Sequence[Landscape], labels: Sequence[str] = ()
 ) -> list[Track]:
     """With `labels`, each run gets a number and a colour of its own."""
-    stops = _stops(runs)
+    stops, followed = _stops(runs), behaved(runs)
+    calmest_first = sorted(runs, key=lambda run: (run not in followed, round(roughness(run))))
     return [
         Track(
             run,
@@ -68,6 +74,8 @@ def make_tracks(
             index,
             f"run{index}" if labels else "current",
             labels[index] if labels else "",
+            run not in followed,
+            calmest_first.index(run),
         )
         for index, (run, land) in enumerate(zip(runs, lands, strict=True))
     ]
@@ -106,10 +114,11 @@ def track_json(track: Track, shown: Array | None) -> Json:
         "colour": track.colour,
         "costs": shown_numbers(run.costs),
         "series": _series(track),
+        "box": _box(track.land).tolist(),
         "model": model_json(track.objective),
     }
     if track.label:
-        described["badge"] = str(track.index + 1)
+        described |= {"badge": str(track.index + 1), "wild": track.is_wild, "depth": track.depth}
     if len(track.steps) < len(run.costs):
         described["steps"] = track.steps.tolist()
     if shown is not None:
@@ -132,8 +141,6 @@ def _series(track: Track) -> Json:
         series |= _downhill(track)
     if track.is_classifier and not track.label:
         series["accuracy"] = shown_numbers(100 * accuracy(track.counts))
-    if leaving := _exit(land, np.column_stack([u, v, height])):
-        series["exit"] = leaving
     return series
 
 
@@ -160,19 +167,12 @@ def _downhill(track: Track) -> Json:
     return {"downU": down_u, "downV": down_v, "steepness": numbers(steepness, 2)}
 
 
-def _exit(land: Landscape, points: Array) -> list[float] | None:
-    """The first frame well outside the 3D box, and where the path crosses into it."""
+def _box(land: Landscape) -> Array:
+    """The ranges of u, v and height, a little wider than the surface, to which a trail is cut."""
     box = np.array([[grid.min(), grid.max()] for grid in (land.u, land.v, land.costs)])
-    centre, half = box.mean(axis=1), 0.65 * np.ptp(box, axis=1) + 1e-300
-    with np.errstate(all="ignore"):
-        scaled = np.nan_to_num((points - centre) / half, posinf=1e300, neginf=-1e300)
-        outside = np.flatnonzero(np.abs(scaled[1:]).max(axis=1, initial=0) > 1) + 1
-        if not len(outside):
-            return None
-        before, after = scaled[outside[0] - 1], scaled[outside[0]]
-        crossed = np.abs(after) > 1
-        share = np.min((np.sign(after) - before)[crossed] / (after - before)[crossed])
-    return [int(outside[0]), *numbers(centre + half * (before + share * (after - before)))]
+    # A path's numbers are rounded for the trip, which must not put it outside a level surface.
+    margin = 0.15 * np.ptp(box, axis=1) + 1e-6 * np.abs(box).max(axis=1)
+    return np.column_stack([box[:, 0] - margin, box[:, 1] + margin])
 
 
 def _batch_masks(track: Track, shown: Array) -> list[str]:

@@ -37,7 +37,7 @@ def test_a_deep_link_into_a_cold_server_gets_the_shell_and_its_language(visit):
     with running_app() as (address, _):
         page = visit(f"{address}/compare?lang=pt-BR")
         StageDriver(page).ready()
-        assert page.get_by_role("heading", name="Comparar descidas").is_visible()
+        assert page.get_by_role("heading", name="Comparar execuções").is_visible()
         page.get_by_role("link", name="Explorar").click()
         page.get_by_role("heading", name="Erro quadrático médio").wait_for()
         assert page.evaluate("document.documentElement.lang") == "pt-BR"

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from costlib.export.saved import write_link
 from costlib.workspace.presets import PRESETS
+from tests.comparisons import rates
 from tests.ui.driver import key, open_app, rerun, said, scenes, workspace
 
 
@@ -61,5 +63,29 @@ def test_momentum_beats_plain_descent_in_the_race():
 
 
 def test_three_rates_says_so_where_no_rate_is_too_large():
-    assert "no bottom to overshoot" in said(preset("rates", "separable"))
+    assert "no minimum to overshoot" in said(preset("rates", "separable"))
     assert "<td>oscillating" in said(preset("rates", "iris"))
+
+
+def test_a_stopped_run_says_where_and_why_in_place_of_a_final_cost():
+    app = open_app("compare", **write_link(rates("line", 1e200, 0.16, 0.58)))
+    table, shown = said(app), scenes(app)
+    assert '"Final cost">stopped at step 1: numerical overflow<' in table
+    assert '"Final cost">stopped at step 44: the cost blew up to 4.47×10¹⁵<' in table
+    assert table.count('"Above the minimum">—<') == 2
+    assert [entry.get("stopped") for entry in shown["compare"]["readouts"]] == [
+        "overflow at step 1",
+        None,
+        "diverged, stopped at step 44",
+    ]
+    overflowed, sound, runaway = shown["sweep"]["panels"][0]["layers"][0]["marks"]
+    assert overflowed["at"][1] == runaway["at"][1] > sound["at"][1]
+
+
+def test_choosing_a_run_changes_nothing_else_in_the_scene_and_builds_none(monkeypatch):
+    app = open_app("compare")
+    before = scenes(app)["compare"]
+    monkeypatch.delattr("costlib.ui.compare.results.comparison_scene")
+    rerun(app.button_group(key=key(app, "edited-run")).set_value(2))
+    assert before["chosen"] == 0
+    assert scenes(app)["compare"] == before | {"chosen": 2}

@@ -1,11 +1,13 @@
 """What the Compare page shows of its runs: their scene, their table and the sweep."""
 
-import html
 from collections.abc import Hashable
 from dataclasses import replace
+from html import escape
 
 import streamlit as st
 
+from costlib.core.descent.run import Run
+from costlib.core.descent.stopping import early_stop
 from costlib.core.descent.sweep import sweep
 from costlib.text import Translator
 from costlib.views.panels.sweep import sweep_panel
@@ -17,7 +19,7 @@ from costlib.views.wording.run_labels import run_labels
 from costlib.workspace import Settings
 from costlib.workspace.results import Results
 
-_COLUMNS = ("run", "verdict", "cost", "gap", "steps", "rate")
+_FIGURES = ("cost", "gap", "steps", "rate")
 
 
 def compared_tracks(results: Results) -> list[Track]:
@@ -31,7 +33,7 @@ def compared_tracks(results: Results) -> list[Track]:
     return make_tracks(
         [results.run(settings) for settings in runs],
         [lands[results.objective_key(settings)] for settings in runs],
-        run_labels(runs, results.t),
+        run_labels([_as_run(settings, results.run(settings)) for settings in runs], results.t),
     )
 
 
@@ -39,6 +41,11 @@ def compared_scene(results: Results, tracks: list[Track]) -> str:
     key = ("comparison", *_identity(results))
     memo = results.workspace.source.memo
     return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t)))
+
+
+def with_chosen_run(scene: str, index: int) -> str:
+    """The cached scene is only added to, so that choosing a run works nothing out again."""
+    return f'{{"chosen":{index},{scene.removeprefix("{")}'
 
 
 def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:
@@ -62,23 +69,33 @@ def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:
 
 def show_table(results: Results, tracks: list[Track]) -> None:
     t = results.t
-    heads = "".join(f"<th>{html.escape(t(f'compare.column.{name}'))}</th>" for name in _COLUMNS)
+    heads = {name: escape(t(f"compare.column.{name}")) for name in ("run", "verdict", *_FIGURES)}
     rows = ""
     for track, settings in zip(tracks, results.workspace.comparison, strict=True):
         verdict = ", ".join(t(f"verdict.{finding.kind}") for finding in results.findings(settings))
-        cells = [f"{track.index + 1} · {track.label}", verdict, *_figures(track, t)]
-        rows += f"<tr>{''.join(f'<td>{html.escape(cell)}</td>' for cell in cells)}</tr>"
+        cells = f"<td>{track.index + 1} · {escape(track.label)}</td><td>{escape(verdict)}</td>"
+        # On a narrow screen a row becomes a card, and each figure carries its column's head.
+        for name, figure in zip(_FIGURES, _figures(track.run, t), strict=True):
+            cells += f'<td data-head="{heads[name]}">{escape(figure)}</td>'
+        rows += f"<tr>{cells}</tr>"
+    head = "".join(f"<th>{words}</th>" for words in heads.values())
     frame = f'class="cs-results" tabindex="0" role="group" aria-label="{t("page.compare")}"'
     st.html(
-        f"<div {frame}><table><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table></div>"
+        f"<div {frame}><table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
 
 
-def _figures(track: Track, t: Translator) -> list[str]:
-    run = track.run
-    cost = cost_text(run.costs[-1], track.objective, t)
+def _figures(run: Run, t: Translator) -> list[str]:
+    cost, gap = cost_text(run.costs[-1], run.objective, t), t.number(run.verdict.gap, 2)
+    if stop := early_stop(run):
+        cost, gap = t(f"compare.stopped.{stop.reason}", step=stop.step, cost=cost), "—"
     steps = "—" if run.converged_at is None else t.number(run.converged_at)
-    return [cost, t.number(run.verdict.gap, 2), steps, rate_text(run, t)]
+    return [cost, gap, steps, rate_text(run, t)]
+
+
+def _as_run(settings: Settings, run: Run) -> Settings:
+    """Large data limits the steps, and a batch as large as the data is no batch."""
+    return replace(settings, steps=run.plan.steps, batch_size=run.plan.batch_size)
 
 
 def _identity(results: Results) -> tuple[Hashable, ...]:

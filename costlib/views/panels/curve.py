@@ -1,10 +1,13 @@
 """Cost against step, with the minimum as a floor."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from costlib.core.arrays import Array
+from costlib.core.landscape.framing import behaved, ceiling
+from costlib.core.objective import Objective
 from costlib.text import Translator
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
@@ -13,25 +16,31 @@ from costlib.views.wording.names import height_title
 
 # A logarithmic axis shows no more than this many powers of ten below the first cost.
 _DEEPEST = 1e-12
+_HIGHEST = 1e300
+
+#: What each run's costs are multiplied by, to give their heights on the axis.
+Scales = dict[Track, float]
 
 
 def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
-    titles = {height_title(track.objective, t) for track in tracks}
-    title = titles.pop() if len(titles) == 1 else t("axis.cost_own_unit")
+    """Costs in different units are each drawn as a percentage of their own first value."""
+    relative = len({_unit_of(track.objective) for track in tracks}) > 1
+    scales = {track: _to_percent(track) if relative else 1.0 for track in tracks}
+    title = t("compare.relative_cost") if relative else _title(tracks, t)
     last = max(max(len(track.run.costs) for track in tracks) - 1, 1)
-    floors = {track.best.cost: track for track in reversed(tracks) if track.best}
-    traces = [_whole_curve(track) for track in tracks]
+    floors = {scales[track] * track.best.cost: track for track in reversed(tracks) if track.best}
+    traces = [_whole_curve(track, scale) for track, scale in scales.items()]
     traces += [_floor(cost, last) for cost in floors]
     across = axis(t("axis.step"), (-0.015 * last, 1.015 * last), zeroline=False)
     if last < 8:
         across["dtick"] = 1
-    logarithmic = axis(title, _log_range(tracks, list(floors)), type="log", nticks=6, minexponent=3)
+    logarithmic = axis(title, _log_range(scales, list(floors)), type="log", nticks=6, minexponent=3)
     return {
         "id": "curve",
         "kind": "curve",
         "title": t("panel.curve"),
-        "figure": flat_figure(t, across, axis(title, _linear_range(tracks), type="linear"), traces),
-        "layers": [{"type": "costs", "track": track.index, "bleeds": True} for track in tracks],
+        "figure": flat_figure(t, across, axis(title, _linear_range(scales), type="linear"), traces),
+        "layers": _layers(scales),
         "tool": {"type": "scrub"},
         "toggle": {
             "label": t("panel.log_scale"),
@@ -39,7 +48,7 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
             "value": "log",
             "layout": {"yaxis": logarithmic},
         },
-        "legend": [key(_floor_name(list(floors.values()), t), "minimum", "dash")] if floors else [],
+        "legend": _floor_keys(tracks if relative else list(floors.values()), t) if floors else [],
     }
 
 
@@ -47,10 +56,40 @@ def wants_log_scale(tracks: Sequence[Track]) -> bool:
     return all(track.run.diverged for track in tracks)
 
 
-def _whole_curve(track: Track) -> Json:
+def _unit_of(objective: Objective) -> Hashable:
+    """Equal for costs whose values can be read on one axis."""
+    cost = objective.problem.cost
+    if cost.logarithmic:
+        return "logarithm", objective.log_base
+    return "square" if cost.quadratic else (cost.name, cost.delta if cost.has_delta else None)
+
+
+def _to_percent(track: Track) -> float:
+    return 100 / max(abs(float(track.run.costs[0])) or 1.0, 1 / _HIGHEST)
+
+
+def _title(tracks: Sequence[Track], t: Translator) -> str:
+    titles = {height_title(track.objective, t) for track in tracks}
+    return titles.pop() if len(titles) == 1 else t("axis.cost_own_unit")
+
+
+def _heights(track: Track, scale: float) -> Array:
+    return scale * np.minimum(track.run.costs, _HIGHEST / max(scale, 1.0))
+
+
+def _layers(scales: Scales) -> list[Json]:
+    runs = [{"track": track.index, "scale": scale} for track, scale in scales.items()]
+    layers: list[Json] = [{"type": "costs", **run, "bleeds": True} for run in runs]
+    if any(track.label for track in scales):
+        layers.append({"type": "costBadges", "runs": runs, "bleeds": True})
+    return layers
+
+
+def _whole_curve(track: Track, scale: float) -> Json:
     line = {"color": f"@{track.colour}", "width": 1.2}
-    points = {"x": track.steps.tolist(), "y": numbers(track.run.costs[track.steps], 5)}
-    return {"type": "scatter", "mode": "lines", **points, "line": line, "opacity": 0.22}
+    points = {"x": track.steps.tolist(), "y": numbers(_heights(track, scale)[track.steps], 5)}
+    opacity = 0.1 if track.is_wild else 0.22
+    return {"type": "scatter", "mode": "lines", **points, "line": line, "opacity": opacity}
 
 
 def _floor(cost: float, last: int) -> Json:
@@ -58,27 +97,36 @@ def _floor(cost: float, last: int) -> Json:
     return {"type": "scatter", "mode": "lines", "x": [0, last], "y": [cost, cost], "line": line}
 
 
-def _floor_name(tracks: Sequence[Track], t: Translator) -> str:
+def _floor_keys(tracks: Sequence[Track], t: Translator) -> list[Json]:
     best = tracks[0].best
     if len(tracks) > 1 or best is None:
-        return t("legend.minima")
+        return [key(t("legend.minima"), "minimum", "dash")]
     name = "best_found" if not best.certain else "minimum" if best.attained else "infimum"
-    return f"{t(f'legend.{name}')}: {t.number(best.cost)}"
+    return [key(f"{t(f'legend.{name}')}: {t.number(best.cost)}", "minimum", "dash")]
 
 
-def _linear_range(tracks: Sequence[Track]) -> tuple[float, float]:
-    """Beside a run that behaves, one that diverges simply leaves through the top."""
-    calm = [track for track in tracks if not track.run.diverged]
-    top = max(float(track.run.costs.max()) for track in calm or tracks) or 1.0
-    return -0.04 * top, (1.06 if len(calm) in (0, len(tracks)) else 1.6) * top
+def _linear_range(scales: Scales) -> tuple[float, float]:
+    """Beside a run that behaves, a wild one simply leaves through the top."""
+    peak = max(float(_heights(track, scale).max()) for track, scale in scales.items())
+    top = peak
+    if len(scales) > 1 and not wants_log_scale(list(scales)):
+        followed = behaved([track.run for track in scales])
+        top = max(
+            scale * min(float(run.costs.max()), max(ceiling(run), float(run.costs[-1])))
+            for track, scale in scales.items()
+            if (run := track.run) in followed
+        )
+    top = min(top, peak) or 1.0
+    return -0.04 * top, (1.3 if peak > 1.06 * top else 1.06) * top
 
 
-def _log_range(tracks: Sequence[Track], floors: list[float]) -> tuple[float, float]:
-    costs = np.concatenate([*(track.run.costs for track in tracks), floors])
-    first = max(float(track.run.costs[0]) for track in tracks)
+def _log_range(scales: Scales, floors: list[float]) -> tuple[float, float]:
+    curves = [_heights(track, scale) for track, scale in scales.items()]
+    costs = np.concatenate([*curves, floors])
+    first = max(float(curve[0]) for curve in curves)
     top = float(costs.max()) or 1.0
-    if not wants_log_scale(tracks):
-        top = min(top, 100 * _linear_range(tracks)[1])
+    if not wants_log_scale(list(scales)):
+        top = min(top, 100 * _linear_range(scales)[1])
     low = math.log10(max(float(costs[costs > 0].min(initial=top)), _DEEPEST * first))
     margin = 0.05 * (math.log10(top) - low) or 0.5
     return low - margin, math.log10(top) + margin

@@ -104,8 +104,9 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
 
 
 def _paths(tracks: Sequence[Track], **options: bool) -> list[Json]:
-    kinds = ("path", "tip") if len(tracks) > 1 else ("path",)
-    return [{"type": kind, "track": track.index, **options} for kind in kinds for track in tracks]
+    paths: list[Json] = [{"type": "path", "track": track.index, **options} for track in tracks]
+    badges = {"type": "pathBadges", "runs": [track.index for track in tracks], "bleeds": True}
+    return [*paths, badges | options] if tracks[0].label else paths
 
 
 def _title(kind: str, tracks: Sequence[Track], t: Translator) -> str:

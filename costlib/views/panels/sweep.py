@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from costlib.core.descent.run import Run
+from costlib.core.descent.stopping import early_stop
 from costlib.core.descent.sweep import Sweep
 from costlib.text import Translator
 from costlib.views.panels.style import axis, flat_figure, key
@@ -34,16 +36,23 @@ def sweep_panel(swept: Sweep, tracks: Sequence[Track], t: Translator) -> Json:
         name = "limit" if lead.run.limit.is_sharp else "safe"
         legend.append(key(t(f"sweep.{name}", rate=limit), "ink", "dash"))
     marks = [
-        {"type": "badge", "colour": track.colour, "words": str(track.index + 1), "bleeds": True}
-        | {"at": [track.run.learning_rate, float(np.clip(track.run.costs[-1], bottom, top))]}
+        {"colour": track.colour, "badge": str(track.index + 1)}
+        | {"at": [track.run.learning_rate, _height(track.run, bottom, top)]}
         for track in tracks
         if track.run.plan.steps == swept.steps
     ]
+    layers = [{"type": "fixedBadges", "marks": marks, "bleeds": True}]
     across = axis(t("sweep.rate"), np.log10(rates).tolist(), type="log", dtick=1)
     title = with_unit(t("sweep.cost"), lead.objective, t)
     up = axis(title, np.log10([bottom, top * 1.6]).tolist(), type="log", nticks=6)
     spec = {"id": "sweep", "kind": "curve", "title": t("sweep.title", run=lead.index + 1)}
-    return {**spec, "figure": flat_figure(t, across, up, traces), "layers": marks, "legend": legend}
+    figure = flat_figure(t, across, up, traces)
+    return {**spec, "figure": figure, "layers": layers, "legend": legend}
+
+
+def _height(run: Run, bottom: float, top: float) -> float:
+    """A run that was stopped is off the scale, whatever the last cost that it recorded."""
+    return top if early_stop(run) else float(np.clip(run.costs[-1], bottom, top))
 
 
 def _trace(

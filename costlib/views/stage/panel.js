@@ -1,6 +1,7 @@
 // One panel: a Plotly figure, and over it a canvas that draws what moves and takes the pointer.
 
 import { button, element, setText } from "./dom.js";
+import { backToFront, opacityOf } from "./front.js";
 import { PAINTERS } from "./layers/index.js";
 import { legendItems } from "./legend.js";
 import { hasWebGl, Plot } from "./plot.js";
@@ -81,12 +82,13 @@ export class Panel {
     this.#toggle.setAttribute("aria-pressed", String(this.#isToggled()));
     if (!view.area || this.#message.textContent) return;
     const { left, top, width, height } = view.area;
-    for (const layer of this.spec.layers) {
+    for (const layer of backToFront(this.spec.layers, view)) {
       const bleed = layer.bleeds ? BLEED : 0;
       pen.save();
       pen.beginPath();
       pen.rect(left - bleed, top - bleed, width + 2 * bleed, height + 2 * bleed);
       pen.clip();
+      pen.globalAlpha = opacityOf(layer, this.spec.layers, view);
       PAINTERS[layer.type](pen, layer, view);
       pen.restore();
     }

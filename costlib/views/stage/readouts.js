@@ -1,6 +1,7 @@
 // The numbers beside the playback controls.
 
 import { element, setText } from "./dom.js";
+import { Front } from "./front.js";
 import { pointLosses } from "./layers/fit.js";
 import { swatch } from "./legend.js";
 import { LESSON_READINGS } from "./lessons/index.js";
@@ -29,6 +30,16 @@ export const READINGS = {
   },
 };
 
+/**
+ * Whether playback has gone past the last step of a run that was cut short, or has ended.
+ * @type {(readout: Spec, moment: Moment) => boolean}
+ */
+function isPastItsStop(readout, { scene: { tracks }, position }) {
+  if (!readout.stopped) return false;
+  const ended = tracks.every((track) => position >= track.costs.length - 1);
+  return ended || position >= tracks[readout.track].costs.length;
+}
+
 export class Readouts {
   node = element("div", "readouts");
   /** @type {HTMLElement[]} */
@@ -42,12 +53,21 @@ export class Readouts {
   });
   #across = window.innerWidth;
 
+  /** @param {() => void} frontChanged */
+  constructor(frontChanged) {
+    this.front = new Front(frontChanged);
+  }
+
   /** @param {Moment} moment */
   describe({ scene, colour }) {
+    this.front.follow(scene);
     this.#values = scene.readouts.map(() => element("b"));
     const items = scene.readouts.map((readout, index) => {
       const key = readout.colour ? swatch(0, colour(readout.colour), readout.badge) : "";
-      const item = element("span", "readout", key, `${readout.label} `, this.#values[index]);
+      const tag = readout.badge ? "button" : "span";
+      const item = element(tag, "readout", key, `${readout.label} `, this.#values[index]);
+      if (readout.stopped) this.#values[index].dataset.room = readout.stopped;
+      if (readout.badge) this.front.listen(item, readout.track);
       item.title = readout.help ?? "";
       return item;
     });
@@ -61,7 +81,10 @@ export class Readouts {
     moment.scene.readouts.forEach((readout, index) => {
       const value = READINGS[readout.type](readout, moment);
       const text = moment.number(value, undefined, readout.places);
-      setText(this.#values[index], text + (readout.unit ?? ""));
+      const said = isPastItsStop(readout, moment) ? readout.stopped : text + (readout.unit ?? "");
+      setText(this.#values[index], said);
+      const pressed = String(readout.track === this.front.picked);
+      if (readout.badge) this.node.children[index].setAttribute("aria-pressed", pressed);
     });
   }
 }

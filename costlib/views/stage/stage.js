@@ -36,7 +36,7 @@ export class Stage {
   #grid = element("div", "grid");
   #spoken = element("p", "spoken");
   #remarks = element("p", "remarks");
-  #readouts = new Readouts();
+  #readouts = new Readouts(() => this.#requestPaint());
 
   /**
    * @param {HTMLElement} parent
@@ -105,6 +105,7 @@ export class Stage {
     return {
       scene,
       position: this.clock.position,
+      front: this.#readouts.front.track,
       values: this.edits.over(scene.values),
       edited: (name) => this.edits.has(name),
       colour: (name) => scene.palette[name][Number(this.#dark)],

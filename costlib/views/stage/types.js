@@ -15,7 +15,10 @@
  * @typedef {object} Track One run. `costs` has every step; other series have one entry a frame.
  * @property {string} colour
  * @property {string} [badge] What its ball says, where runs play together.
+ * @property {boolean} [wild] Whether the windows follow other runs.
+ * @property {number} [depth] Deeper runs are drawn first.
  * @property {number[]} costs
+ * @property {number[][]} box The ranges of u, v and height to which its trail is cut in 3D.
  * @property {number[]} [steps] The step of each frame, where not every step has one.
  * @property {Record<string, number[]>} series
  * @property {Model} model
@@ -52,6 +55,7 @@
  * @property {Record<string, any>} values What tools may edit.
  * @property {string[]} remarks What the pictures leave out.
  * @property {number} [finalCost]
+ * @property {number} [chosen] A run chosen outside the stage. A change brings it to the front.
  * @property {boolean} [lazy] Draws no plot until the reader scrolls near it.
  * @property {boolean} [paused] Waits at step 0 for the play button.
  * @property {string} [summary]
@@ -62,6 +66,7 @@
  * @typedef {object} Moment What everything on the stage is drawn from.
  * @property {Scene} scene
  * @property {number} position The step, with a fraction while playing.
+ * @property {number} [front] The run that is drawn over the others.
  * @property {Record<string, any>} values The scene's, under the edits that it does not have yet.
  * @property {(name: string) => boolean} edited Whether a value is ahead of the scene.
  * @property {(name: string) => string} colour

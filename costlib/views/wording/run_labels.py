@@ -1,51 +1,101 @@
 """Names the runs of a comparison by what sets them apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
-from costlib.core.descent.optimizers import settings_of
+from costlib.core.costs.registry import COSTS
 from costlib.text import Translator
+from costlib.text.numbers import DIGITS
 from costlib.views.wording.names import unit
 from costlib.workspace import Settings
 
+#: One setting of each run, in words. None where it does not apply to that run.
+Trait = list[str | None]
+
+_OPTIMIZER_SETTINGS = ("momentum", "rho", "beta1", "beta2")
+_MOST_COORDINATES = 3
+
 
 def run_labels(runs: Sequence[Settings], t: Translator) -> list[str]:
+    """A setting is named where it differs among the runs to which it applies."""
+    traits = _traits(runs, t)
+    differing = [trait for trait in traits if len(set(trait) - {None}) > 1] or traits[:1]
+    return [", ".join(filter(None, words)) for words in zip(*differing, strict=True)]
+
+
+def numbered_runs(indices: Sequence[int], t: Translator) -> str:
+    """As in "Run 2" and "Runs 1, 3 and 4"."""
+    *others, last = (index + 1 for index in indices)
+    return t("compare.runs", count=len(indices), others=others, last=last)
+
+
+def _traits(runs: Sequence[Settings], t: Translator) -> list[Trait]:
+    numbers = partial(_numbers, runs, t)
     # In a race the optimisers' names are enough, and the table has their rates.
-    race = len({settings.optimizer for settings in runs}) == len(runs)
-    told = [describe for describe in _TRAITS if not (race and describe in _PACE)]
-    traits = [[describe(settings, t) for settings in runs] for describe in told]
-    differing = [words for words in traits if len(set(words)) > 1] or traits[:1]
-    return [", ".join(filter(None, words)) or "—" for words in zip(*differing, strict=True)]
-
-
-def _optimizer(settings: Settings, t: Translator) -> str:
-    changed = [
-        t(f"trait.{name}", value=value)
-        for name in settings_of(settings.optimizer)
-        if (value := getattr(settings, name)) != getattr(Settings, name)
+    race = len({run.optimizer for run in runs}) == len(runs)
+    return [
+        [t(f"cost.{run.cost}.short") for run in runs],
+        numbers("delta", lambda run: COSTS[run.cost].has_delta),
+        [unit(run.cost, run.log_base, t) or None for run in runs],
+        [t("trait.standardised" if run.standardize else "trait.raw") for run in runs],
+        [t(f"optimizer.{run.optimizer}.short") for run in runs],
+        *(numbers(name, partial(_has_setting, name)) for name in _OPTIMIZER_SETTINGS),
+        [_batch(run, t) for run in runs],
+        *([] if race else [numbers("learning_rate"), _decays(runs, t)]),
+        numbers("l2"),
+        numbers("degree"),
+        [t("trait.steps", count=run.steps) for run in runs],
+        numbers("seed", lambda run: run.batch_size is not None),
+        [_start(run, t) for run in runs],
     ]
-    return " ".join([t(f"optimizer.{settings.optimizer}.short"), *changed])
 
 
-def _batch(settings: Settings, t: Translator) -> str:
-    size = settings.batch_size
+def _numbers(
+    runs: Sequence[Settings],
+    t: Translator,
+    name: str,
+    applies: Callable[[Settings], bool] = lambda _: True,
+) -> Trait:
+    digits = _digits_to_tell_apart((getattr(run, name) for run in runs if applies(run)), t)
+
+    def words(value: float | None) -> str:
+        if value is None:
+            return t(f"trait.automatic.{name}")
+        return t(
+            f"trait.{name}", value=value if isinstance(value, int) else t.number(value, digits)
+        )
+
+    return [words(getattr(run, name)) if applies(run) else None for run in runs]
+
+
+def _digits_to_tell_apart(values: Iterable[float | None], t: Translator) -> int:
+    given = {value for value in values if value is not None}
+    enough = (n for n in range(DIGITS, 17) if len({t.number(v, n) for v in given}) == len(given))
+    return next(enough, 17)
+
+
+def _has_setting(name: str, run: Settings) -> bool:
+    return name in run.optimizer_settings
+
+
+def _batch(run: Settings, t: Translator) -> str:
+    size = run.batch_size
     return t("trait.full_batch") if size is None else t("trait.batch", count=size)
 
 
-def _if_set(name: str) -> Callable[[Settings, Translator], str]:
-    def describe(settings: Settings, t: Translator) -> str:
-        value = getattr(settings, name)
-        return "" if value == getattr(Settings, name) else t(f"trait.{name}", value=value)
+def _decays(runs: Sequence[Settings], t: Translator) -> Trait:
+    """With no decay asked for, a given rate is constant and an automatic one may shrink."""
+    if all(run.decay is None for run in runs):
+        return [None] * len(runs)
+    return [
+        t("trait.no_decay") if run.decay == 1 or (run.decay is None and run.learning_rate) else said
+        for run, said in zip(runs, _numbers(runs, t, "decay"), strict=True)
+    ]
 
-    return describe
 
-
-_PACE = _if_set("learning_rate"), _if_set("decay")
-_TRAITS: tuple[Callable[[Settings, Translator], str], ...] = (
-    lambda settings, t: t(f"cost.{settings.cost}.short"),
-    lambda settings, t: unit(settings.cost, settings.log_base, t),
-    lambda settings, t: t("trait.standardised" if settings.standardize else "trait.raw"),
-    _optimizer,
-    _batch,
-    *_PACE,
-    *map(_if_set, ("delta", "l2", "degree", "steps", "seed")),
-)
+def _start(run: Settings, t: Translator) -> str:
+    if not run.start or not any(run.start):
+        return t("trait.origin")
+    shown = [t.number(value) for value in run.start[:_MOST_COORDINATES]]
+    # A comma may be the decimal mark.
+    return t("trait.start", point="; ".join(shown + ["…"] * (len(shown) < len(run.start))))

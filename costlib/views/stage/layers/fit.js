@@ -84,13 +84,13 @@ export function residuals(pen, layer, view) {
 export function predicted(pen, layer, view) {
   const track = view.scene.tracks[layer.track];
   const [params, inBatch, { inputs, y }] = [paramsAt(view, track), batchAt(view), view.values.rows];
-  const { top, height } = view.area;
+  const [{ top, height }, opacity] = [view.area, pen.globalAlpha];
   for (let i = 0; i < y.length; i++) {
     const [across, up] = view.toPixel(y[i], predictAt(track.model, params, inputs[i])[0]);
     const shown = Math.min(Math.max(up, top), top + height);
     // A prediction beyond the axes waits at their edge, as a faint arrowhead.
     const shape = up < shown ? 1 : up > shown ? 4 : 0;
-    pen.globalAlpha = inBatch(i) && !shape ? 0.8 : 0.25;
+    pen.globalAlpha = opacity * (inBatch(i) && !shape ? 0.8 : 0.25);
     marker(pen, [across, shown], shape, pointSize(y.length) - 0.5, view.colour(track.colour));
   }
 }

@@ -1,88 +1,51 @@
 // A run's trail and ball: on the contours, on the surface and on the cost curve.
 
-import { between, frameAt, heldBy } from "../tracks.js";
-import { arrow, marker, near, polyline, ring, text } from "./marks.js";
+import { frameAt, heldBy } from "../tracks.js";
+import { arrow, marker, near, polyline, ring } from "./marks.js";
+import { costLine, trailOf } from "./trails.js";
 
-/** @import { Painter, Pixel, Track, View } from "../types.js" */
+/** @import { Painter, Pixel, Spec, Track, View } from "../types.js" */
 
 const MOST_DOTS = 120;
 const LONGEST_ARROW = 46;
 
 /**
- * @type {(pen: CanvasRenderingContext2D, view: View, track: Pick<Track, "colour" | "badge">,
- *   at: Pixel) => void}
+ * Runs that play together have badges instead, which `badges.js` lays out side by side.
+ * @type {(pen: CanvasRenderingContext2D, view: View, track: Track, at: Pixel) => void}
  */
 function ball(pen, view, track, at) {
-  marker(
-    pen,
-    near(at),
-    0,
-    track.badge ? 7.5 : 5.5,
-    view.colour(track.colour),
-    view.colour("paper"),
-  );
-  if (track.badge) text(pen, near(at), track.badge, view.colour("paper"), 11);
+  if (!track.badge) marker(pen, near(at), 0, 5.5, view.colour(track.colour), view.colour("paper"));
 }
 
 /**
- * The trail so far, whose last point is the ball.
- * @type {(view: View, track: Track, spatial: boolean) => Pixel[]}
+ * What a line's width is multiplied by.
+ * @type {(layer: Spec, view: View) => number}
  */
-function trailOf(view, track, spatial) {
-  const { u, v, height = track.costs } = track.series;
-  const { frame, next, share } = frameAt(track, view.position);
-  const trail = u.slice(0, frame + 1).map((_, i) => view.toPixel(u[i], v[i], height[i]));
-  const [x, y, z] = [u, v, height].map((series) => between(series[frame], series[next], share));
-  trail.push(view.toPixel(x, y, z));
-  if (!spatial) return untilGone(view, trail, view.toPixel(u[next], v[next]));
-  // In perspective a far point comes back from behind the camera, so the trail stops on leaving.
-  const [outside, ...exit] = track.series.exit ?? [Infinity];
-  if (frame + share <= outside - 1) return trail;
-  return [...trail.slice(0, outside), view.toPixel(exit[0], exit[1], exit[2])];
+function weightOf({ track }, { scene, front }) {
+  if (scene.tracks[track].wild) return track === front ? 1 : 0.65;
+  return track === front ? 1.35 : 1;
 }
-
-/**
- * Once a path only leaps over the window, its later steps would scribble out everything in it.
- * @type {(view: View, trail: Pixel[], heading: Pixel) => Pixel[]}
- */
-function untilGone(view, trail, heading) {
-  const lastSeen = [...trail.slice(0, -1), heading].findLastIndex((at) => isInside(view, at));
-  return trail.slice(0, Math.max(lastSeen, 0) + 2);
-}
-
-/** @type {(view: View, at: Pixel) => boolean} */
-const isInside = ({ area }, [x, y]) =>
-  x >= area.left && x <= area.left + area.width && y >= area.top && y <= area.top + area.height;
 
 /** @type {Painter} */
 export function path(pen, layer, view) {
   const track = view.scene.tracks[layer.track];
   const [colour, held] = [view.colour(track.colour), heldBy(view, track)];
-  const trail = trailOf(view, track, layer.spatial);
-  pen.globalAlpha = held ? 0.25 : 0.7;
-  polyline(pen, trail, view.colour("paper"), 4);
-  pen.globalAlpha = held ? 0.25 : 1;
-  polyline(pen, trail, colour, 2);
-  if (!track.badge) for (const at of trail.slice(1, MOST_DOTS)) marker(pen, near(at), 0, 2, colour);
-  pen.globalAlpha = 1;
+  const { pieces, end, beyond } = trailOf(view, track, layer.spatial);
+  const [opacity, weight] = [pen.globalAlpha, weightOf(layer, view)];
+  pen.globalAlpha = held ? 0.25 : 0.7 * opacity;
+  for (const piece of pieces) polyline(pen, piece, view.colour("paper"), 4 * weight);
+  pen.globalAlpha = held ? 0.25 : opacity;
+  for (const piece of pieces) polyline(pen, piece, colour, 2 * weight);
+  const dots = track.badge ? [] : pieces.flat().slice(1, MOST_DOTS);
+  for (const at of dots) marker(pen, near(at), 0, 2, colour);
+  pen.globalAlpha = opacity;
   if (held) {
     if (held.at && !layer.spatial) ball(pen, view, track, view.toPixel(...held.at));
     return;
   }
-  if (!layer.spatial) ring(pen, trail[0], 7, colour);
-  const end = trail[trail.length - 1];
-  if (layer.arrow && isInside(view, end)) downhill(pen, view, track, end);
-  ball(pen, view, track, end);
-}
-
-/**
- * The ball alone, to lift it above other runs' trails.
- * @type {Painter}
- */
-export function tip(pen, layer, view) {
-  const track = view.scene.tracks[layer.track];
-  const trail = trailOf(view, track, layer.spatial);
-  ball(pen, view, track, trail[trail.length - 1]);
+  if (!layer.spatial) ring(pen, pieces[0][0], 7, colour);
+  if (layer.arrow && !beyond) downhill(pen, view, track, end);
+  if (layer.spatial || !beyond) ball(pen, view, track, end);
 }
 
 /**
@@ -104,15 +67,8 @@ function downhill(pen, view, track, from) {
 /** @type {Painter} */
 export function costs(pen, layer, view) {
   const track = view.scene.tracks[layer.track];
-  const at = Math.min(view.position, track.costs.length - 1);
-  /** @type {Pixel[]} */
-  const line = track.costs.slice(0, Math.ceil(at) + 1).map((cost, step) => {
-    const [x, y] = view.toPixel(step, cost);
-    return [x, Math.min(Math.max(y, -1e4), view.area.top + view.area.height)];
-  });
-  const [from, to] = [line[Math.floor(at)], line[Math.ceil(at)]];
-  line[line.length - 1] = [between(from[0], to[0], at % 1), between(from[1], to[1], at % 1)];
-  polyline(pen, line, view.colour(track.colour), 2.4);
+  const line = costLine(view, track, layer.scale ?? 1);
+  polyline(pen, line, view.colour(track.colour), 2.4 * weightOf(layer, view));
   ball(pen, view, track, line[line.length - 1]);
 }
 
@@ -123,12 +79,4 @@ export function costs(pen, layer, view) {
 export function star(pen, layer, view) {
   const at = view.toPixel(layer.at[0], layer.at[1], layer.at[2]);
   marker(pen, at, "star", 9, view.colour("minimum"), view.colour("paper"));
-}
-
-/**
- * A run's numbered ball, standing still.
- * @type {Painter}
- */
-export function badge(pen, { at, colour, words }, view) {
-  ball(pen, view, { colour, badge: words }, view.toPixel(at[0], at[1]));
 }
