@@ -70,7 +70,8 @@ def shared_landscape(
     u, v = (np.linspace(low, high, resolution) for low, high in bounds)
     whole = known and not known.is_slice and known.plane.axes == plane.axes
     if known and whole and np.array_equal([u, v], [known.u, known.v]):
-        return replace(known, has_minimum=with_minimum)
+        same = known.has_minimum == with_minimum
+        return known if same else replace(known, has_minimum=with_minimum)
     problem = runs[0].objective.problem
     share = movement_share(plane, runs) if problem.size > 2 else 1.0
     return replace(_over(problem, plane, u, v), share=share, has_minimum=with_minimum)
