@@ -4,7 +4,12 @@ import streamlit as st
 
 from costlib.ui import routes, shell
 from costlib.ui.compare import editor
-from costlib.ui.compare.results import compared_scene, compared_tracks, show_table, sweep_scene
+from costlib.ui.compare.results import (
+    compared_scene,
+    compared_tracks,
+    show_table,
+    sweep_scene,
+)
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.showing import main_stage
@@ -37,7 +42,7 @@ def show_comparison() -> None:
         show_refusal(t)
         data_controls.set_up_sentence(t, "compare")
 
-    main_stage("compare", scene, {})
+    main_stage("compare", scene, {"chosen": editor.edited_run(workspace.comparison)})
     with st.container(key="below-stage"):
         if not screen.current().hides_answer and not screen.current().mode:
             show_outcome(results, tracks)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from costlib.core.arrays import Array
 from costlib.text import Translator
+from costlib.views.panels.compared import titled_for
 from costlib.views.panels.curve import curve_panel
 from costlib.views.panels.fit import Fit, confusion_panel, drawing_tool, predicted_panel
 from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
@@ -73,8 +74,7 @@ def _contour(of: Subject) -> list[Json]:
     panels = [contour_panel(group, t, bool(editing and editing.equal_scale)) for group in groups]
     for panel, group in zip(panels, groups, strict=True):
         if len(groups) > 1:
-            runs = [track.index + 1 for track in group]
-            panel["title"] = t("panel.of_runs", title=panel["title"], runs=runs)
+            panel["title"] = titled_for(group, panel["title"], t)
         if editing:
             panel["tool"] = start_tool(group[0])
             panel["toggle"] = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from costlib.text import Translator
 from costlib.views.palette import PALETTE
+from costlib.views.panels.compared import legend_entry
 from costlib.views.panels.curve import wants_log_scale
 from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
 from costlib.views.panels.inspector import inspector
@@ -88,11 +89,7 @@ def comparison_scene(
     tracks: Sequence[Track], t: Translator, panels: Sequence[str] | None = None
 ) -> Json:
     """Runs on one landscape can show its surface; otherwise each landscape gets its contours."""
-    readouts = [
-        {**_cost_readout(track, t), "label": f"{track.label}:", "colour": track.colour}
-        | {"badge": str(track.index + 1)}
-        for track in tracks
-    ]
+    readouts = [_cost_readout(track, t) | legend_entry(track, t) for track in tracks]
     fit = fit_panel(_with_the_same_target(tracks), t)
     return _of_views(Subject(tracks, t, fit), panels, readouts)
 

@@ -39,7 +39,10 @@ def payloads(app, component):
 
 def scenes(app):
     """Each stage's scene, by the stage's name."""
-    return {each["name"]: json.loads(each["scene"]) for each in payloads(app, "costscape_stage")}
+    return {
+        each["name"]: each["frame"] | json.loads(each["scene"])
+        for each in payloads(app, "costscape_stage")
+    }
 
 
 def edit_stage(app, name="explorer", **values):

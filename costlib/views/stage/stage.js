@@ -42,7 +42,7 @@ export class Stage {
   #grid = element("div", "grid");
   #spoken = element("p", "spoken");
   #remarks = element("p", "remarks");
-  #readouts = new Readouts();
+  #readouts = new Readouts(() => this.#requestPaint());
   /** Takes away the listeners on the page when the stage goes. */
   ending = new AbortController();
 
@@ -147,6 +147,7 @@ export class Stage {
     return {
       scene,
       position,
+      front: this.#readouts.front.track,
       values: this.edits.over(scene.values),
       edited: (name) => this.edits.has(name),
       colour: (name) => scene.palette[name][Number(this.#dark)],

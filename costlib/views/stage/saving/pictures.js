@@ -2,7 +2,7 @@
 
 import { fill } from "../format.js";
 import { swatch } from "../legend.js";
-import { READINGS } from "../readouts.js";
+import { readingOf } from "../readouts.js";
 import { Gif } from "./gif.js";
 
 /** @import { Panel } from "../panel.js" */
@@ -98,7 +98,7 @@ function captionOf(moment) {
   const { scene, number, position } = moment;
   const costs = scene.readouts.filter((readout) => readout.type === "cost");
   const keys = costs.map((readout) => ({
-    label: `${readout.label} ${number(READINGS.cost(readout, moment))}${readout.unit}`,
+    label: `${readout.label} ${readingOf(readout, moment)}`,
     colour: readout.colour,
     badge: readout.badge,
   }));
