@@ -27,8 +27,9 @@ def prepare() -> None:
     """Does its work once in a process."""
     if not streamlit_private.is_served() or not _prepared.acquire(blocking=False):
         return
-    # The arrays are thin, so more threads only get in each other's way.
-    threadpool_limits(1, "blas")
+    # The arrays are thin, so more threads only get in each other's way. The library holds on to
+    # the thread that sets this, and a page's thread holds its visitor's data.
+    streamlit_private.on_server_loop(0, lambda: threadpool_limits(1, "blas"))
     avoid_fragmentation()
     BUDGET.held_elsewhere = streamlit_private.bytes_in_transit
     # Any upload over 1 MB would otherwise pass through a temporary file.

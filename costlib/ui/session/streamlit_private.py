@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import Context
 from typing import Any
 
 from streamlit import config, runtime
@@ -79,6 +80,7 @@ def close_expired_sessions() -> int:
     return len(expired)
 
 
-def on_server_loop(seconds: float, task: Callable[[], None]) -> None:
+def on_server_loop(seconds: float, task: Callable[[], object]) -> None:
+    """In a context of its own, which keeps nothing of the caller's session alive."""
     loop = _runtime()._get_async_objs().eventloop
-    loop.call_soon_threadsafe(loop.call_later, seconds, task)
+    loop.call_soon_threadsafe(loop.call_later, seconds, task, context=Context())
