@@ -11,7 +11,7 @@ import pyarrow as pa
 from costlib.core.errors import InputError
 from costlib.tables.arrays import Integers
 from costlib.tables.cells.columns import Column, profile
-from costlib.tables.cells.dates import Order, order_taken
+from costlib.tables.cells.dates import Order, guess_taken
 from costlib.tables.cells.labels import read_labels
 from costlib.tables.cells.spellings import Spellings
 from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals
@@ -119,11 +119,11 @@ class Table:
         return replace(self, notes=tuple(notes), total_rows=tuple(positions.tolist()))
 
     def with_date_order(self, order: Order | Literal["as_written"] | None) -> "Table":
-        """The same table, with a note on each column whose days and months look alike."""
+        """The same table, with a note on each column whose dates could be read another way."""
         notes = [note for note in self.notes if not note.key.startswith("date.taken.")]
         for name in (column.name for column in self.columns if column.kind == "date"):
             cells = self.frame[name]
-            if order != "as_written" and (taken := order_taken(cells, order)):
+            if order != "as_written" and (taken := guess_taken(cells, order)):
                 values = {"column": name, "example": cells.loc[cells.first_valid_index()]}
                 notes.append(Note(f"date.taken.{taken}", values, important=True))
         return replace(self, notes=tuple(notes), date_order=order)

@@ -38,17 +38,21 @@ AMOUNTS = _set("""
     grade grades score scores gpa quality mpg consumption emissions strength yield demand life
     performance preco precos vendas salario lucro faturamento receita aluguel gorjeta nota notas
     pontuacao qualidade consumo emissao emissoes resistencia produtividade rendimento demanda
-    expectativa desempenho
+    expectativa desempenho value valor
 """)
 #: Amounts that are as often a cause as an effect.
 LESSER_AMOUNTS = _set("""
-    value cost costs expenses amount total count cnt output production rating weight balance
-    volume risk satisfaction final valor custo custos despesa despesas gasto gastos quantidade
-    producao avaliacao peso saldo risco satisfacao media
+    cost costs expenses amount total count cnt output production rating weight balance volume
+    risk satisfaction final custo custos despesa despesas gasto gastos quantidade producao
+    avaliacao peso saldo risco satisfacao media
 """)
+#: Things that are counted, so that a few whole numbers are no classes.
+COUNTS = _set("goals children visits rooms errors number gols filhos visitas quartos faltas numero")
+#: These say something only as a whole name: `Left-handed` and `Response time` are no outcomes.
+ONLY_ALONE = _set("x y left play pass win response dependent dependente")
 #: Names for a sorting of the rows, whether or not that is the question.
 CLASSES = _set("class classe classification classificacao")
-SORTINGS = CLASSES | _set("type tipo category categoria status")
+SORTINGS = CLASSES | _set("type tipo category categoria status range faixa")
 #: What one predicts from: who, where and when, and what was given or put in.
 CIRCUMSTANCES = _set("""
     age sex gender male female race ethnicity married marital smoke smoker education experience
@@ -69,10 +73,23 @@ SERIALS = _set("""
     isbn
 """)
 NUMBERS = _set("number no nr num numero")
-DATES = _set("date data dt fecha")
+#: In a short table, a column that counts 1, 2, 3 is a measurement unless it is called so.
+ROW_NAMES = NUMBERS | _set("""
+    n i k index row item case student subject participant person sample instant
+    indice linha caso aluno participante pessoa amostra
+""")
+_DATE_NAME = re.compile(
+    r".*\b(date|dt|fecha)\b.*|data( (d[aeo]|hora|nasc|venda|compra|pedido|inicio|fim).*)?"
+    r"|day|dia|month|mes|ano ?mes|year month|period|periodo|competencia"
+)
 #: When a form was filled in.
 FORM_STAMP = re.compile(
     r"timestamp|time stamp|carimbo.*|(start|completion|submission|last modified) time"
     r"|(submitted|created|updated)( at| on)?|(start|end|recorded|submit) date"
     r"|hora d[ae] (inicio|conclusao|envio|ultima modificacao)|(enviado|criado) em"
 )
+
+
+def names_a_date(name: str) -> bool:
+    """`Data da venda` does, and `Data used (MB)` does not."""
+    return "(" not in name and bool(_DATE_NAME.fullmatch(" ".join(words_of(name))))

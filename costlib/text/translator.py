@@ -1,6 +1,7 @@
 """Turns keys and values into sentences in one language."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -21,6 +22,23 @@ class Message:
 
     def __str__(self) -> str:
         return ENGLISH(self)
+
+
+class Worded(ABC):
+    """A value that knows how it is written in each language."""
+
+    @abstractmethod
+    def in_words(self, t: "Translator") -> str: ...
+
+
+@dataclass(frozen=True)
+class Exact(Worded):
+    """A number that rounding would make a sentence false of."""
+
+    value: float
+
+    def in_words(self, t: "Translator") -> str:
+        return t.number(self.value, 13)
 
 
 @dataclass(frozen=True)
@@ -75,6 +93,8 @@ class Translator:
     def _write(self, value: object, quote: Callable[[str], str]) -> str:
         if isinstance(value, Message):
             return self._fill(value, {}, quote)
+        if isinstance(value, Worded):
+            return value.in_words(self)
         if isinstance(value, Integral):
             return self.number(int(value), places=0)
         if isinstance(value, Real):

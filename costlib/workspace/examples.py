@@ -9,7 +9,7 @@ from costlib.core.data.dataset import Dataset, Origin
 from costlib.tables.arrays import Mask
 from costlib.tables.cells.dates import Dates, read_dates
 from costlib.text import Translator
-from costlib.text.dates import format_date
+from costlib.text.dates import Day
 from costlib.workspace.source import Source
 
 
@@ -21,7 +21,7 @@ def examples_of(
     for name in features:
         if dates := dates_of(source, name):
             origin = Origin(names[name], float(np.floor(np.nanmin(dates.days))), dates.has_year)
-            since = format_date(origin.day, t, "day" if dates.has_year else "day_of_month")
+            since = Day(origin.day, dates.has_year)
             counted = t("date.days_since", column=names[name], date=since)
             # Another column may have that very name.
             names[name] = names[name] if counted in names.values() else counted

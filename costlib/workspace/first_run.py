@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from costlib.core.descent.run import Run
@@ -23,7 +24,7 @@ def explore(source: File | Table | pd.DataFrame, target: str | None = None) -> R
     The features, the cost and the settings are chosen from the data, and so is a target not given.
     """
     if isinstance(source, pd.DataFrame):
-        source = Table.from_frame(source)
+        source = Table.from_frame(_with_plain_columns(source))
     table = source if isinstance(source, Table) else read_table(source)
     name = None if target is None else " ".join(str(target).split())
     workspace = with_chosen_columns(Source("upload", "", table), name)
@@ -85,3 +86,18 @@ def _chosen(source: Source, target: str) -> tuple[str, ...]:
     with suppress(InputError):
         return features_for(source, target).chosen
     return ()
+
+
+def _with_plain_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """An index of dates becomes a column, a duration days, and whatever holds numbers, numbers."""
+    dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
+    plain = frame.reset_index(drop=not dated, allow_duplicates=True)
+    for place in range(plain.shape[1]):
+        cells = plain.iloc[:, place]
+        if cells.dtype.kind == "m":
+            plain.isetitem(place, cells.to_numpy() / np.timedelta64(1, "D"))
+        elif cells.dtype.kind == "O":
+            texts = cells.astype(object).map(str, na_action="ignore")
+            numbers = pd.to_numeric(texts, errors="coerce")
+            plain.isetitem(place, (numbers if numbers.count() == texts.count() else texts).array)
+    return plain

@@ -1,6 +1,7 @@
 """The lines of a file that take no part in the fit, by reason."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,7 +76,7 @@ def uses_totals(workspace: Workspace) -> bool:
 
 
 def notes_that_apply(workspace: Workspace) -> list[Note]:
-    notes = workspace.source.table.notes
+    notes = (*workspace.source.table.notes, *_unread_dates(workspace))
     return [note for note in notes if not note.key.endswith(".totals") or uses_totals(workspace)]
 
 
@@ -93,3 +94,12 @@ def notes_on_the_fit(workspace: Workspace) -> list[Note]:
         )
 
     return [note for note in notes_that_apply(workspace) if note.important and matters(note)]
+
+
+def _unread_dates(workspace: Workspace) -> Iterator[Note]:
+    table = workspace.source.table
+    for name, gaps in _gaps(workspace).items():
+        if table.column(name).kind == "date" and gaps.sum() > table.column(name).gaps:
+            unread = table.frame[name][gaps].dropna()
+            values = {"column": name, "count": len(unread), "example": unread.iloc[0]}
+            yield Note("date.unread", values, important=True)

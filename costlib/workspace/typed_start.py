@@ -12,10 +12,18 @@ _NAMED = re.compile(r"(w|theta|θ|b)_?(\d{0,4}) ?= ?", re.IGNORECASE)
 def parse_start(text: str, size: int, decimal: str) -> tuple[float, ...] | None:
     """None for the origin. One number alone serves for every parameter."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
-    text = re.sub(r"^(θ|theta) ?= ?|[()\[\]]", "", text).strip()
-    if not text:
+    names, _, values = (part.strip() for part in re.sub(r"[()\[\]]", "", text).rpartition("="))
+    if not names + values:
         return None
-    start = _by_name(text, size, decimal) if "=" in text else _in_order(text, size, decimal)
+    if names.lower() in ("", "θ", "theta"):
+        start = _in_order(values, size, decimal)
+        # A textbook's θ begins with θ0, the intercept.
+        start = (*start[1:], start[0]) if names else start
+    elif "=" not in names and len(listed := re.split(r"[,; ]+", names)) > 1:
+        pairs = zip(listed, _in_order(values, len(listed), decimal), strict=True)
+        start = _by_name(" ".join(f"{name}={value:.16e}" for name, value in pairs), size, decimal)
+    else:
+        start = _by_name(f"{names}={values}", size, decimal)
     return start if any(start) else None
 
 
@@ -45,7 +53,8 @@ def _by_name(text: str, size: int, decimal: str) -> tuple[float, ...]:
 
 
 def _number(text: str, decimal: str) -> float:
-    number = parse_number(text, decimal)
-    if number is None:
+    above, bar, below = text.partition("/")
+    number, divisor = parse_number(above, decimal), parse_number(below, decimal) if bar else 1
+    if number is None or not divisor:
         raise InputError("error.not_a_number", text=text)
-    return number
+    return number / divisor

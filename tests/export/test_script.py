@@ -107,7 +107,7 @@ def test_it_holds_only_what_the_run_needs():
     script = costlib.export.script(costlib.descend(costlib.Objective(houses(), standardize=False)))
     body = ast.parse(script).body
     assert [node.name for node in body if isinstance(node, ast.FunctionDef)] == ["cost", "gradient"]
-    assert [node.names[0].name for node in body if isinstance(node, ast.Import)] == ["numpy"]
+    assert [node.names[0].name for node in body if isinstance(node, ast.Import)] == ["sys", "numpy"]
     assert not [word for word in ("L2", "deviation", "SEED", "DECAY", "LOG") if word in script]
     assert len(script.splitlines()) < 50
 

@@ -123,6 +123,6 @@ def test_a_damaged_copy_is_refused(damage):
 def test_the_choice_to_keep_gap_codes_comes_back():
     content = b"x,y\n-999,1\n3,2\n5,4\n-999,3\n8,7\n"
     source = Source("upload", "a.csv", read_table(content, keep_gap_codes=True), content=content)
-    kept = Workspace.of_source(source)
+    kept = with_chosen_columns(source)
     back = through_a_browser(SavedVisit(kept, (kept,), None, "en")).workspace.source
     assert (back.content, back.table.given) == (content, {"keep_gap_codes": True})

@@ -11,8 +11,8 @@ from costlib.workspace.results import Results
 LESSON = {
     "outliers": ["converged", "outliers"],
     "anscombe_3": ["converged", "outliers"],
-    "separable": ["separable"],
-    "iris": ["separable"],
+    "separable": ["slow", "separable"],
+    "iris": ["slow", "separable"],
 }
 
 

@@ -107,7 +107,10 @@ def test_no_usable_target(columns):
     ("values", "expected"),
     [
         (["a", "b", "c"] * 2, True),
-        ([0.5, 1.5, 0.5], True),
+        ([0.5, 1.5] * 5, True),
+        ([0, 1], True),
+        ([2, 4], False),
+        ([2, 2, 4, 4, 5, 5], False),
         ([1, 2, 3] * 2, True),
         ([1, 2, 3, 4], False),
         ([0.5, 1.5, 2.5] * 3, False),
@@ -151,6 +154,9 @@ def test_from_frame_tidies_an_edited_frame():
         ("turma:w,nota:m,horas:m", "nota"),
         ("length:m,diet:w,supplement:w", "length"),
         ("harvest:m,rain:m,sun:m,year:m", "harvest"),
+        ("age:m,job:w,loan:f,default:f,calls:m,signed:f", "signed"),
+        ("rooms:m,income:m,people:m,house_value:m,setting:w", "house_value"),
+        ("Left-handed:k,Response time:m,Span:m", "Span"),
         ("school:f,absences:m,G1:m,G2:m,G3:m", "G3"),
     ],
 )
@@ -221,3 +227,26 @@ def test_a_timestamp_that_is_all_there_is_to_go_by_is_used():
 def test_whole_marks_are_amounts_and_numbered_labels_are_classes():
     table = table_of(nota=[5, 6, 7] * 14, label=list(range(14)) * 3)
     assert [is_classification(table, name) for name in ("nota", "label")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "features"),
+    [
+        ("quartos;area;preco\n1;40;9\n2;65;15\n3;70;19\n4;120;30\n", "preco", ["quartos", "area"]),
+        ("a,b,y\n5,2,1\n7,1,2\n3,9,3\n8,4,4\n", "y", ["a", "b"]),
+        (
+            "Lines of code,Room number,y\n50,2,1\n7,5,2.5\n30,3,3\n",
+            "y",
+            ["Lines of code", "Room number"],
+        ),
+        ("x,w,y\n1.5,0,2\n2,1,5\n4,0,\n7,1,\n3,1,\n", "y", ["x", "w"]),
+    ],
+)
+def test_small_exercises_keep_their_columns(text, target, features):
+    assert (default_target(read(text)), default_features(read(text), target)) == (target, features)
+
+
+def test_a_law_that_holds_exactly_is_no_restatement():
+    time, noise = np.arange(2.0, 62), np.arange(60) % 7
+    assert not reasons(table_of(time=time, noise=noise, distance=3 * time), "distance")
+    assert not reasons(table_of(load=time[:20], noise=noise[:20], y=3 * time[:20]), "y")

@@ -74,3 +74,40 @@ def test_even_spacing_settles_the_order_and_a_choice_overrules_it():
     assert np.diff(dates(*monthly).days).tolist() == [30, 31, 31]
     assert dates(*monthly, order="day_first").days[0] == days(2023, 1, 11)
     assert dates("13/01/2023", order="month_first").days[0] == days(2023, 1, 13)
+
+
+@pytest.mark.parametrize(
+    ("texts", "steps", "taken"),
+    [
+        ("March 10|March 11|March 15", [1, 4], "month_and_day"),
+        ("Jan 30|Feb 2", [3], None),
+        ("Nov-49|Dec-49|Jan-50", [30, 31], None),
+        ("dez/99|jan/00", [31], None),
+        ("2021/1|2021/2|2022/1", [181, 184], "semesters"),
+        ("24/03/10|24/03/11|24/03/15", [1, 4], "year_first"),
+        ("10/03|25/03|02/04", [15, 8], None),
+        ("11/23|12/23|01/24", [30, 31], None),
+        ("1/1/2023|2/1/2023|3/1/2023", [31, 28], "month_first"),
+        ("01/01/2023|02/01/2023|03/01/2023", [1, 1], "day_first"),
+        ("2024-01-05|9999-12-31", [np.nan], None),
+    ],
+)
+def test_the_whole_column_says_what_its_short_numbers_are(texts, steps, taken):
+    found = dates(*texts.split("|"))
+    np.testing.assert_array_equal(np.diff(found.days), steps)
+    assert found.taken == taken
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_date"),
+    [
+        ("data", ["10/03", "25/03", "02/04"], True),
+        ("pressão", ["12/8", "13/9", "11/7"], False),
+        ("Data da venda", [45306, 45400, 45500], True),
+        ("Data used", [45306, 45400, 45500], False),
+        ("mês", [202311, 202312, 202401], True),
+    ],
+)
+def test_what_could_be_something_else_is_a_date_only_by_its_name(name, cells, is_date):
+    table = read(f"{name};y\n" + "".join(f"{cell};{k}\n" for k, cell in enumerate(cells)))
+    assert (table.columns[0].kind == "date") is is_date

@@ -99,3 +99,10 @@ def test_each_sheet_is_a_table_with_choices_of_its_own():
 def test_a_workspace_file_dropped_on_upload_opens_as_a_workspace():
     saved = Workspace.of_sample("iris").with_settings(steps=77)
     assert workspace(upload(open_app(), "work.json", write_file(saved))) == saved
+
+
+def test_a_cell_that_is_no_date_is_pointed_out():
+    days = "".join(f"{day}/01/2024,{day % 7}.5\n" for day in range(13, 33))
+    assert "32/01/2024 ` could not be read" in said(
+        upload(open_app(), "a.csv", f"day,y\n{days}".encode())
+    )

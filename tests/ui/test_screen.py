@@ -94,11 +94,11 @@ def test_each_set_up_shows_what_its_sentence_says():
     assert "Diverged" in said(app)
     assert "red stripes" in said(edit_stage(app, rate=0.4))
     assert "Diverged" not in said(app)
-    assert "narrow" in said(pick(app, "set-up:narrow_valley")).partition("bowl round")[2]
+    assert "The valley is narrow" in said(pick(app, "set-up:narrow_valley"))
     assert "Reached the minimum" in said(
         rerun(app.toggle(key(app, "run-standardize")).set_value(True))
     )
-    assert "no finite weights" in said(pick(app, "set-up:separable"))
-    assert "grow for ever" not in said(pick(app, "sample:line"))
+    assert "separated perfectly" in said(pick(app, "set-up:separable"))
+    assert ":material/visibility:" not in said(pick(app, "sample:line"))
     assert "two lines" in said(pick(app, "set-up:outlier"))
     assert [run.cost for run in workspace(app).comparison] == ["mse", "mae"]

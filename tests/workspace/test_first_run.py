@@ -1,5 +1,6 @@
 import json
 from datetime import date, timedelta
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -130,3 +131,23 @@ def test_the_column_or_category_that_separates_the_classes_is_named():
     assert "All 2 rows where club is a are no" in str(first_label)
     together = separable(a=[0, 2, 4, 1, 1, 3, 5, 2], b=[4, 2, 0, 1, 5, 3, 1, 5], passed=passed)
     assert not together.columns
+
+
+def test_a_separating_edge_is_not_rounded():
+    found = separable(year=[2018.25, 2019.25, 2020.25, 2020.375, 2022], passed=[0, 0, 0, 1, 1])
+    assert "below 2020.375," in str(found)
+    days = ["2024-01-20", "2024-02-20", "2024-03-20", "2024-04-20"]
+    assert "above 2024-02-20," in str(separable(day=days, passed=["yes", "yes", "no", "no"]))
+
+
+def test_frames_as_pandas_makes_them():
+    index = pd.date_range("2024-01-01", periods=4, name="day")
+    columns = {
+        "wait": pd.to_timedelta([12, 36, 6, 48], "h"),
+        "raw": [b"\xff", b"a", b"b", b"c"],
+        "sales": np.array([Decimal("1.5"), "2", pd.NA, 7], object),
+    }
+    data = costlib.explore(pd.DataFrame(columns, index)).objective.data
+    assert (data.x.tolist(), data.y.tolist()) == ([[0, 0.5], [1, 1.5], [3, 2]], [1.5, 2, 7])
+    with pytest.raises(costlib.InputError):
+        costlib.explore(np.ones((3, 2)))

@@ -19,7 +19,8 @@ def course(run: Run) -> list[Finding]:
         return [_diverged(run)]
     best, step = run.verdict.best, run.converged_at
     if step is None:
-        goal = Message("finding.goal.minimum" if best.certain else "finding.goal.best_found")
+        name = "best_found" if not best.certain else "minimum" if best.attained else "infimum"
+        goal = Message(f"finding.goal.{name}")
         told = _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
         values = {**told.message.values, "goal": goal}
         return [replace(told, message=replace(told.message, values=values))]

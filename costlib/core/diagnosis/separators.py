@@ -8,6 +8,8 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.data.dataset import Dataset
 from costlib.text import Message
+from costlib.text.dates import Day
+from costlib.text.translator import Exact
 
 
 class _Found(NamedTuple):
@@ -35,10 +37,16 @@ def _by_numbers(data: Dataset, codes: Array, labels: tuple[str, ...]) -> Iterato
                 edge = (sign * rest).max()
                 beyond = int((sign * own > edge).sum())
                 if beyond and (sign * own).min() >= edge:
-                    words = {"column": name, "edge": float(sign * edge), "label": label}
+                    words = {**_threshold(data, name, float(sign * edge)), "label": label}
                     whole = beyond == len(own)
                     key = f"finding.separator.{side}" + "_only" * whole
                     yield _Found(whole, beyond, name, Message(key, words))
+
+
+def _threshold(data: Dataset, feature: str, edge: float) -> dict[str, object]:
+    if origin := data.origins.get(feature):
+        return {"column": origin.column, "edge": Day(origin.day + edge, origin.has_year)}
+    return {"column": feature, "edge": Exact(edge)}
 
 
 def _by_categories(data: Dataset, codes: Array, labels: tuple[str, ...]) -> Iterator[_Found]:

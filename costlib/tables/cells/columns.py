@@ -17,7 +17,7 @@ from costlib.tables.vocabulary import words_of
 
 Kind = Literal["number", "category", "text", "date", "id", "constant", "empty"]
 
-_SERIAL_DATES = ((10_000, 60_000), (19000101, 21001231))
+_SERIAL_DATES = ((10_000, 60_000), (190001, 210012), (19000101, 21001231))
 _FEW = 10
 # Fewer rows may all differ by chance.
 _MANY_ROWS = 15
@@ -75,8 +75,11 @@ def _text_kind(name: str, present: "pd.Series[Any]", distinct: int) -> Kind:
     some = present.iloc[:: len(present) // 300 + 1]
     sample, dates = pa.array(some.tolist(), pa.string()), read_dates(some)
     # Names of months that recur are seasons, not points in time.
-    seasons = not dates.has_year and distinct <= 12 and distinct < len(present)
-    timelike = matches(sample, DATE) | (~np.isnan(dates.days) & (not seasons))
+    months = not np.isnan(dates.days).any() and not matches(sample, r".*\d.*").any()
+    if months and distinct < len(present):
+        return "category"
+    believed = not dates.is_vague or says.names_a_date(name)
+    timelike = matches(sample, DATE) | (~np.isnan(dates.days) & believed)
     if timelike.sum() > 0.8 * len(sample):
         return "date"
     if distinct > 2 and _is_id_name(name, distinct, len(present)):
@@ -89,11 +92,13 @@ def _text_kind(name: str, present: "pd.Series[Any]", distinct: int) -> Kind:
 
 def _numbers_the_rows(name: str, values: Floats, levels: Floats) -> bool:
     """Counts them from 0 or 1, or gives each a long number of its own. Hours may count too."""
-    if len(levels) < max(len(values), 3) or says.CIRCUMSTANCES & {*words_of(name)}:
+    words = {*words_of(name)}
+    measures = says.CIRCUMSTANCES | says.TARGETS | says.AMOUNTS | says.LESSER_AMOUNTS
+    if len(levels) < max(len(values), 3) or words & measures:
         return False
     if values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values))):
-        return True
-    if len(values) < _MANY_ROWS or {*words_of(name)} & (says.AMOUNTS | says.LESSER_AMOUNTS):
+        return len(values) >= _MANY_ROWS or words <= says.ROW_NAMES
+    if len(values) < _MANY_ROWS:
         return False
     # Measured amounts do not all have the same number of digits, or else end in zeros.
     digits = np.floor(np.log10(np.maximum(levels[[0, -1]], 1))) + 1
@@ -101,9 +106,13 @@ def _numbers_the_rows(name: str, values: Floats, levels: Floats) -> bool:
 
 
 def _is_serial_date(name: str, levels: Floats) -> bool:
-    """A date as Excel counts it, 45306, or with its parts run together, 20240115."""
+    """A date as Excel counts it, 45306, or with its parts run together, 20240115 or 202401."""
     within = any(low <= levels[0] and levels[-1] <= high for low, high in _SERIAL_DATES)
-    return within and bool(says.DATES & {*words_of(name)})
+    return (
+        within
+        and says.names_a_date(name)
+        and not np.isnan(read_dates(pd.Series(levels)).days).all()
+    )
 
 
 def _is_id_name(name: str, distinct: int, rows: int) -> bool:
@@ -111,10 +120,12 @@ def _is_id_name(name: str, distinct: int, rows: int) -> bool:
     words = words_of(name) or [""]
     if name == INDEX_NAME or words == ["unnamed", "0"]:
         return True
-    if {*words} & (says.IDENTIFIERS | says.POSTCODES):
+    # Not a question on a form, nor `Lines of code`.
+    is_label = len(words) <= 4 and "?" not in name and words[-2:-1] not in (["of"], ["de"])
+    if is_label and {*words} & (says.IDENTIFIERS | says.POSTCODES):
         return True
     numbers = words[-1] in says.NUMBERS or (words[0] == "numero" and words[1] in ("do", "da"))
-    if numbers and distinct == rows >= (_MANY_ROWS if len(words) == 1 else 3):
+    if numbers and distinct == rows >= (_MANY_ROWS if len(words) == 1 else _MANY_ROWS // 2):
         return True
     serial = words[-1] in says.SERIALS or (words[0] in says.SERIALS and numbers)
     return serial and 2 * distinct > rows

@@ -8,10 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costlib.tables.arrays import Floats, Strings, as_mask, strings, strings_of
+from costlib.tables.arrays import Floats, Strings, as_mask, matches, strings, strings_of
 
 #: Which way to read 03/04/2024, where the column does not show it.
 Order = Literal["day_first", "month_first"]
+#: The reading that was taken, where there was another.
+Guess = Order | Literal["year_first", "month_and_day", "semesters"]
 
 _MONTHS = (
     "january janeiro jan", "february fevereiro feb fev", "march março marco mar",
@@ -35,7 +37,7 @@ _PARTS = {
     "quarter": r"(?P<quarter>[1-4])",
     "and": r"(?:[-/. ]|, | de | of )",
 }
-# Where two fit, the earlier wins: jan/24 is a month of 2024, as Excel writes it.
+# Of two that fit, the earlier wins. `short` is a day or a year; `first` and `other`, day and month.
 _SPELLINGS = [
     f"^{_WEEKDAY}{spelling.format_map(_PARTS)}{_TIME}$"
     for spelling in (
@@ -46,15 +48,19 @@ _SPELLINGS = [
         r"{month}[-/](?P<year>(?:1[89]|20)\d\d)",
         r"{day}{and}?{named}{and}?{any_year}",
         r"{named}{and}{day}{and}{any_year}",
-        r"{named}{and}?{any_year}",
+        r"{named}{and}?(?P<year>\d{{4}})",
+        r"{named}{and}?(?P<short>\d\d?)",
         r"{year}{and}{named}(?:{and}{day})?",
         r"{year}[- /]?[qt]{quarter}",
         r"[qt]{quarter}{and}?{any_year}",
         r"{quarter}[º°o]? ?(?:q|t|tri|trim\.?|trimestre){and}?{any_year}",
         r"(?:{day}{and})?{named}",
+        r"(?P<first>\d\d?)/(?P<other>\d\d?)",
     )
 ]
-_CENTURY_TURNS_AT = 50
+_LATEST_SHORT_YEAR = 2049
+# Databases write this year for "never".
+_NO_YEAR = 9999
 _EXCEL_DAY_OF_1970 = 25_569
 # For dates with no year. Only the second has a 29 February.
 _COMMON_YEAR, _LEAP_YEAR = 2001, 2000
@@ -64,9 +70,10 @@ _COMMON_YEAR, _LEAP_YEAR = 2001, 2000
 class Dates:
     #: Since 1970, with the time of day as a fraction. NaN for a cell that is no date.
     days: Floats
-    #: The order that was taken, where day and month cannot be told apart.
-    taken: Order | None = None
+    taken: Guess | None = None
     has_year: bool = True
+    #: Like 10/03, which may as well be a score or a blood pressure.
+    is_vague: bool = False
 
 
 def read_dates(cells: "pd.Series[Any]", order: Order | None = None) -> Dates:
@@ -75,40 +82,97 @@ def read_dates(cells: "pd.Series[Any]", order: Order | None = None) -> Dates:
         return _from_numbers(cells.to_numpy())
     encoded = strings_of(cells).dictionary_encode()
     parts, rows = _split(pc.utf8_lower(encoded.dictionary)), np.asarray(encoded.indices)
-    year = parts["year"]
-    year += np.select([year < _CENTURY_TURNS_AT, year < 100], [2000, 1900], 0)
-    if not (has_year := not np.isnan(year).all()):
-        leaps = ((parts["month"] == 2) & (parts["day"] == 29)).any()
-        year[:] = (_LEAP_YEAR if leaps else _COMMON_YEAR) + _new_years(parts["month"], rows)
+    is_vague = bool((np.isnan(parts["year"]) & ~np.isnan(parts["first"])).any())
+    guess = _settle(parts, encoded.dictionary)
+    if has_year := not np.isnan(parts["year"]).all():
+        parts["year"] = _with_centuries(parts["year"])
+    else:
+        leaps = (parts["day"] == 29).any() or (parts["first"] == 29).any()
+        parts["year"][:] = (_LEAP_YEAR if leaps else _COMMON_YEAR) + _new_years(
+            parts["month"], rows
+        )
+    days, taken = _in_order(parts, order, matches(encoded.dictionary, r"[1-9]\d?/1/.*").all())
+    return Dates(days[rows], guess or taken, has_year, is_vague)
+
+
+def guess_taken(cells: "pd.Series[Any]", order: Order | None) -> Guess | None:
+    """As `read_dates(...).taken`, but quick where a few cells leave no doubt."""
+    some = cells.iloc[:: len(cells) // 300 + 1]
+    return read_dates(some, order).taken and read_dates(cells, order).taken
+
+
+def _settle(parts: dict[str, Floats], texts: Strings) -> Guess | None:
+    """Decides what the short numbers are, by the whole column: days vary most, and years least."""
+
+    def kinds(name: str) -> int:
+        return len(np.unique(parts[name][~np.isnan(parts[name])]))
+
+    def move(**sources: str) -> None:
+        moved = {name: parts[source].copy() for name, source in sources.items()}
+        for source in sources.values():
+            parts[source][:] = np.nan
+        for name, values in moved.items():
+            parts[name] = np.where(np.isnan(values), parts[name], values)
+
+    short, year, first = parts["short"], parts["year"], parts["first"]
+    if kinds("short"):
+        lone_digits = matches(texts, r"\D*\d").any()
+        days = not ((short > 31) | (short == 0)).any() and (
+            lone_digits or kinds("short") > kinds("month")
+        )
+        move(**{"day" if days else "year": "short"})
+        return "month_and_day" if days and not lone_digits else None
+    if kinds("year") > 1 and matches(texts, r"|\d{4}[-/][12]").all():
+        parts["month"] = 6 * parts["month"] - 5
+        return "semesters"
+    if (
+        not kinds("year")
+        and np.nanmin(parts["other"], initial=99) > 12
+        and kinds("other") < kinds("first")
+    ):
+        move(month="first", year="other")
+    elif not (year > 31).any() and (first > 12).any() and 2 * kinds("first") < kinds("year"):
+        move(year="first", month="other", day="year")
+        return "year_first"
+    return None
+
+
+def _with_centuries(years: Floats) -> Floats:
+    """Two-digit years stay together, so 49 to 60 are 1949 to 1960."""
+    short = np.unique(years[years < 100])
+    if not len(short):
+        return np.where(years == _NO_YEAR, np.nan, years)
+    earliest = short[np.diff(short, prepend=short[-1] - 100).argmax()]
+    start = 2000 + earliest
+    start -= 100 * (start + ((short - earliest) % 100).max() > _LATEST_SHORT_YEAR)
+    return np.where(years < 100, start + (years - earliest) % 100, years)
+
+
+def _in_order(
+    parts: dict[str, Floats], order: Order | None, look_american: bool | np.bool_
+) -> tuple[Floats, Order | None]:
+    """The days, and the order that was taken if both would do."""
     day_first, month_first = (_days(parts, first) for first in ("day", "month"))
     lost = [int(np.isnan(days).sum()) for days in (day_first, month_first)]
     if lost[0] != lost[1] or np.array_equal(day_first, month_first, equal_nan=True):
-        return Dates((month_first if lost[1] < lost[0] else day_first)[rows], None, has_year)
+        return month_first if lost[1] < lost[0] else day_first, None
     evener = _unevenness(month_first) < _unevenness(day_first) / 2
-    taken = order or ("month_first" if evener else "day_first")
-    return Dates((day_first if taken == "day_first" else month_first)[rows], taken)
-
-
-def order_taken(cells: "pd.Series[Any]", order: Order | None) -> Order | None:
-    """As `read_dates(...).taken`, but quick where a few cells already show the order."""
-    if cells.dtype.kind == "f" or not cells.dropna()[:50].str.contains(r"^\D*\d\d?[-/.]\d").any():
-        return None
-    parts = _split(pc.utf8_lower(strings_of(cells.iloc[:: len(cells) // 300 + 1])))
-    if (parts["first"] > 12).any() or (parts["other"] > 12).any():
-        return None
-    return read_dates(cells, order).taken
+    taken = order or ("month_first" if evener or look_american else "day_first")
+    return day_first if taken == "day_first" else month_first, taken
 
 
 def _from_numbers(values: Floats) -> Dates:
-    """As Excel counts them, 45306, or with their parts run together, 20240115."""
-    if np.nanmax(values, initial=0) < 1e7:
+    """As Excel counts them, 45306, or with their parts run together, 20240115 or 202401."""
+    largest = np.nanmax(values, initial=0)
+    if largest < 1e5:
         return Dates(values - _EXCEL_DAY_OF_1970)
+    values = values if largest > 1e7 else 100 * values + 1
     return Dates(_calendar(values // 10_000, values // 100 % 100, values % 100))
 
 
 def _split(texts: Strings) -> dict[str, Floats]:
     """Each text's parts, by the first spelling that fits it."""
-    names = "year", "month", "day", "first", "other", "hour", "minute", "second", "half"
+    names = "year", "month", "day", "first", "other", "short", "hour", "minute", "second", "half"
     parts = {name: np.full(len(texts), np.nan) for name in names}
     left = np.arange(len(texts))
     for spelling in _SPELLINGS:

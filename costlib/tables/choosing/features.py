@@ -68,9 +68,9 @@ def _unfit(table: Table, column: Column, sample: "pd.Series[Any]") -> str | None
         return "postcode" if says.POSTCODES & {*words} else "id"
     if column.kind == "number":
         return "code" if _is_ticket_like(table, column) else None
-    if column.kind == "category":
-        return None
-    return column.kind
+    if column.kind == "text" and 2 * column.distinct <= len(table.frame):
+        return "labels"
+    return None if column.kind == "category" else column.kind
 
 
 def _is_ticket_like(table: Table, column: Column) -> bool:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from costlib.tables.arrays import Floats
 from costlib.tables.cells.columns import Column
+from costlib.tables.vocabulary import CIRCUMSTANCES, words_of
 
 # On fewer rows, columns agree by chance or by an exercise's design.
-_FEWEST_ROWS, _FEWEST_ROWS_FOR_PARTS = 12, 50
+_FEWEST_ROWS, _FEWEST_ROWS_OF_A_LAW, _FEWEST_ROWS_FOR_PARTS = 12, 25, 50
 # Leaves room for a converted value that was rounded.
 _UNEXPLAINED = 2e-5
 
@@ -24,6 +25,10 @@ def restating(sample: pd.DataFrame, target: Column, columns: Sequence[Column]) -
 
 
 def _restates(sample: pd.DataFrame, target: Column, column: Column) -> bool:
+    words = {*words_of(column.name)}
+    named_alike = bool(words & {*words_of(target.name)})
+    if words & CIRCUMSTANCES and not named_alike:
+        return False
     if column.classlike and target.classlike:
         if column.distinct != target.distinct:
             return False
@@ -36,7 +41,8 @@ def _restates(sample: pd.DataFrame, target: Column, column: Column) -> bool:
     y, x = y[~np.isnan(x)], x[~np.isnan(x)]
     with np.errstate(all="ignore"):
         pairs_of = (x, y), (x, np.log(y)), (np.log(x), y)
-        return len(y) >= _FEWEST_ROWS and any(_in_line(*pair) for pair in pairs_of)
+        fewest = _FEWEST_ROWS if named_alike else _FEWEST_ROWS_OF_A_LAW
+        return len(y) >= fewest and any(_in_line(*pair) for pair in pairs_of)
 
 
 def _in_line(x: Floats, y: Floats) -> bool:

@@ -17,6 +17,7 @@ from costlib.tables.vocabulary import words_of
 
 # Points for each kind of evidence. Those for names are in `_weight`.
 _LAST, _LAST_OF_FLAGS, _FIRST, _FIRST_FLAG, _PASSED_ON, _FIT = 3.0, 1.7, 2.0, 3.2, 1.0, 2.0
+_MEASURES = says.AMOUNTS | says.LESSER_AMOUNTS | says.COUNTS | says.CIRCUMSTANCES
 
 
 def ranked_targets(table: Table) -> list[str]:
@@ -29,23 +30,33 @@ def ranked_targets(table: Table) -> list[str]:
     if not usable:
         raise InputError("table.error.no_target")
     fullest = len(table.frame) - min(column.gaps for column in usable)
-    usable = [column for column in usable if 2 * (len(table.frame) - column.gaps) >= fullest]
+    # A target that is named as one may be empty in the rows that are to be predicted.
+    usable = [
+        column
+        for column in usable
+        if 2 * (len(table.frame) - column.gaps) >= fullest
+        or " ".join(words_of(column.name)) in says.TARGETS
+    ]
     scores = _by_fit(table, usable) + _by_name(usable) + _by_place(usable) + _by_difference(usable)
     order = sorted(range(len(usable)), key=lambda at: (scores[at], at), reverse=True)
     return [usable[at].name for at in order]
 
 
 def is_classification(table: Table, target: str) -> bool:
-    """True of text labels, of two values, and of a few whole numbers that measure nothing."""
-    column = table.column(target)
-    if not column.numeric or column.distinct == 2:
-        return column.classlike
-    words = set(words_of(target))
-    if words & (says.SORTINGS | says.EVENTS | {"label", "rotulo"}) and not column.classlike:
-        few = column.distinct <= min(MAX_CLASSES, len(table.frame) / 3)
-        return few and not (table.frame[target].dropna() % 1).any()
-    measures = says.AMOUNTS | says.LESSER_AMOUNTS | says.CIRCUMSTANCES - {"group", "grupo"}
-    return column.classlike and (bool(words & says.SORTINGS) or not words & measures)
+    """True of text labels, and of a few numbers that are codes and measure nothing."""
+    column, words = table.column(target), {*words_of(target)}
+    if not column.numeric or column.distinct > MAX_CLASSES:
+        return not column.numeric
+    cells = table.frame[target].dropna()
+    levels = sorted(cells.unique().tolist())
+    if levels in ([0, 1], [-1, 1]):
+        return True
+    if words & (says.SORTINGS | says.EVENTS | {"label", "rotulo", "group", "grupo"}):
+        return column.classlike or (3 * len(levels) <= len(cells) and not (cells % 1).any())
+    if not column.classlike or words & _MEASURES or len(cells) < 2 * len(levels):
+        return False
+    numbered = levels[0] in (-1, 0, 1) and levels[-1] - levels[0] == len(levels) - 1
+    return numbered or (len(levels) == 2 and len(cells) >= 10)
 
 
 def _can_be_target(column: Column, rows: int) -> bool:
@@ -63,20 +74,25 @@ def _by_name(columns: Sequence[Column]) -> list[float]:
 
     def score(column: Column, words: list[str]) -> float:
         if words == ["y"] and on_a_map:
-            return 0.0
+            return _weight("x", column)
         weights = [_weight(word, column) for word in words]
         if len(words) <= 1:
             return sum(weights)
         # A word counts for less within a longer name, and where other columns share it.
-        shares = [0.8 if at in (0, len(words) - 1) else 0.5 for at in range(len(words))]
+        shares = [{0: 0.8, len(words) - 1: 0.9}.get(at, 0.5) for at in range(len(words))]
         parts = [
             weight * share / (1.5 if uses[word] > 1 else 1)
             for word, weight, share in zip(words, weights, shares, strict=True)
-            if word not in ("x", "y", *says.SORTINGS)
+            if word not in says.ONLY_ALONE | says.SORTINGS
         ]
         return max([0, *parts]) or min([0, *parts]) / 2
 
-    return [score(column, words) for column, words in zip(columns, names, strict=True)]
+    scores = [score(column, words) for column, words in zip(columns, names, strict=True)]
+    if columns[-1].distinct == 2 and not scores[-1]:
+        # Where a flag ends the table, those in its middle are a person's history.
+        for at in range(3, len(columns) - 1):
+            scores[at] *= 0.4 if columns[at].distinct == 2 and scores[at] > 0 else 1
+    return scores
 
 
 def _weight(word: str, column: Column) -> float:
@@ -100,12 +116,13 @@ def _by_place(columns: Sequence[Column]) -> list[float]:
     scores, flags = [0.0] * len(columns), [column.distinct == 2 for column in columns]
     # A table that opens with a yes or no tends to be about it. Flags at the end are often extras.
     first = _FIRST_FLAG if flags[0] and len(columns) > 4 else _FIRST
-    last = _LAST_OF_FLAGS if flags[-1] and sum(flags) > 2 and len(columns) > 4 else _LAST
+    extra = flags[-1] and sum(flags) > 2 and len(columns) > 4 and not _is_circumstance(columns[0])
+    last = _LAST_OF_FLAGS if extra else _LAST
     for places, score in ((range(len(columns)), first), (range(len(columns))[::-1], last)):
         # A year or a region at either end passes some of its place on.
         for at in places:
             scores[at] += score
-            if not says.CIRCUMSTANCES.issuperset(words_of(columns[at].name) or [""]):
+            if not _is_circumstance(columns[at]):
                 break
             score = _PASSED_ON
     return scores
@@ -124,7 +141,9 @@ def _by_difference(columns: Sequence[Column]) -> list[float]:
         return flags[at] == value and flags.count(value) == 1 and len(flags) > others
 
     return [
-        1.5 * any(alone(flags, True, at, 2 if at else 4) for flags in (classes, worded, coded))
+        # That classes come last is so usual that it says no more than the place does.
+        (1.5 if at < len(columns) - 1 else 0.3)
+        * any(alone(flags, True, at, 2 if at else 4) for flags in (classes, worded, coded))
         + 2.5 * alone(classes, False, at, 1)
         + 2.0 * alone(in_series, False, at, 2)
         - 1.5 * (3 < numbered[stems[at]] < len(columns))
@@ -149,3 +168,7 @@ def _by_fit(table: Table, columns: Sequence[Column]) -> Floats:
 
 def _is_classes(column: Column) -> bool:
     return not column.numeric or column.distinct == 2
+
+
+def _is_circumstance(column: Column) -> bool:
+    return says.CIRCUMSTANCES.issuperset(words_of(column.name) or [""])

@@ -34,7 +34,7 @@ _PIECE_BYTES = 1 << 18
 def load(source: Source) -> bytes:
     try:
         data = _first_bytes(source, MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, AttributeError) as error:
         raise InputError("table.error.unreadable") from error
     if len(data) > MAX_FILE_BYTES:
         raise InputError("table.error.too_large", limit=MAX_FILE_BYTES // MEGABYTE)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 from costlib.tables.cells.dates import Order
 from costlib.text import Translator
@@ -9,6 +10,7 @@ from costlib.ui.controls.widgets import action
 from costlib.ui.session import state
 from costlib.workspace import Workspace
 from costlib.workspace.examples import dates_of
+from costlib.workspace.first_run import tuned
 
 
 def date_button(t: Translator) -> None:
@@ -17,7 +19,7 @@ def date_button(t: Translator) -> None:
     source = workspace.source
     dated = [name for name in workspace.features if source.table.column(name).kind == "date"]
     taken = [dates.taken for name in dated if (dates := dates_of(source, name)) and dates.taken]
-    if taken:
+    if taken := [each for each in taken if each in get_args(Order)]:
         other: Order = "month_first" if taken[0] == "day_first" else "day_first"
         action(t(f"date.read_{other}"), other, partial(_read, other), icon=":material/swap_horiz:")
     elif dated and source.table.date_order == "as_written" and not source.canvas:
@@ -27,6 +29,6 @@ def date_button(t: Translator) -> None:
 def _read(order: Order | None) -> None:
     def reordered(old: Workspace) -> Workspace:
         source = replace(old.source, table=old.source.table.with_date_order(order))
-        return replace(old, source=source).with_features(old.features)
+        return tuned(replace(old, source=source).with_features(old.features), state.translator())
 
     state.change(reordered)

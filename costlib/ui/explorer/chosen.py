@@ -5,6 +5,7 @@ from zlib import crc32
 
 import streamlit as st
 
+from costlib.core.limits import MAX_FEATURES
 from costlib.text import Message, Translator
 from costlib.text.translator import code_span, shorten
 from costlib.ui.controls.data_controls import pick_features, pick_target
@@ -61,7 +62,9 @@ def _left_out(workspace: Workspace, t: Translator) -> None:
                 st.markdown(
                     t.markdown("chosen.reason", column=name, reason=reason), width="stretch"
                 )
-                if reason.key not in _OF_NO_USE:
+                column = workspace.source.table.column(name)
+                too_wide = not column.numeric and column.distinct > MAX_FEATURES
+                if reason.key not in _OF_NO_USE and (column.kind == "date" or not too_wide):
                     action(t("chosen.use"), _key("use", name), partial(pick_features, [name], []))
         if len(reasons) > _MOST_LISTED:
             st.caption(t("data.and_more", count=len(reasons) - _MOST_LISTED))
