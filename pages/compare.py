@@ -12,7 +12,6 @@ from costlib.ui.compare.results import (
 )
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
-from costlib.ui.controls.showing import main_stage
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.session import screen, state
@@ -42,7 +41,7 @@ def show_comparison() -> None:
         show_refusal(t)
         data_controls.set_up_sentence(t, "compare")
 
-    main_stage("compare", scene, {"chosen": editor.edited_run(workspace.comparison)})
+    editor.compare_stage(results, scene, tracks)
     with st.container(key="below-stage"):
         if not screen.current().hides_answer and not screen.current().mode:
             show_outcome(results, tracks)

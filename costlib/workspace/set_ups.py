@@ -15,6 +15,8 @@ class SetUp:
     settings: Mapping[str, object] = field(default_factory=dict)
     #: The ready comparison, for an idea that takes more than one run.
     preset: str | None = None
+    #: Those that show it best, where not the usual ones of a projector or a course page.
+    panels: tuple[str, ...] = ()
 
     @property
     def page(self) -> str:
@@ -30,6 +32,6 @@ class SetUp:
 SET_UPS = {
     "high_rate": SetUp("line", {"learning_rate": 0.51, "steps": 20}),
     "narrow_valley": SetUp("anscombe_1", {"standardize": False}),
-    "outlier": SetUp("outliers", preset="mse_mae"),
-    "separable": SetUp("separable", {"steps": 1000}),
+    "outlier": SetUp("outliers", preset="mse_mae", panels=("fit", "curve")),
+    "separable": SetUp("separable", {"steps": 1000}, panels=("fit", "curve")),
 }

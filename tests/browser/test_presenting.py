@@ -131,6 +131,15 @@ def test_on_a_projector_the_type_is_large_and_a_clicker_works_at_once(visit):
     assert (settings.cost, settings.learning_rate) == ("half_mse", 0.3)
     page.get_by_role("button", name="Present").first.click()
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+    shown(page, "contour")
+    page.locator(".cs-rate-slider").click()
+    settle(page)
+    rate = field(page, "Learning rate α").input_value()
+    page.keyboard.press("Home")
+    stage.until("data.step === '0'")
+    assert field(page, "Learning rate α").input_value() == rate
+    page.go_back()
+    expect(page.get_by_test_id("stSidebar")).to_be_visible(timeout=30_000)
 
 
 def test_a_hidden_answer_stays_hidden_through_a_change_until_it_is_asked_for(visit):
@@ -143,6 +152,7 @@ def test_a_hidden_answer_stays_hidden_through_a_change_until_it_is_asked_for(vis
     settle(page, 2000)
     assert (on_screen(page, "minimum"), stage.number("step")) == (0, 0)
     assert not page.locator("[data-panel=curve] .js-line").count()
+    assert "200" not in page.locator(".cs-count").text_content()
     expect(page.get_by_text("Reached the minimum")).to_have_count(0)
     page.get_by_role("button", name="Hide the answer").click()
     page.get_by_text("Reached the minimum").wait_for()

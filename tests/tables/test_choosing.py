@@ -150,6 +150,7 @@ def test_from_frame_tidies_an_edited_frame():
         ("x:m,y:m,colour:w", "colour"),
         ("carat:m,price:m,x:m,y:m,z:m", "price"),
         ("y:m,x:m", "y"),
+        ("x:m,w:m,y:f", "y"),
         ("CreditScore:m,Age:m,EstimatedSalary:m,Exited:f", "Exited"),
         ("turma:w,nota:m,horas:m", "nota"),
         ("length:m,diet:w,supplement:w", "length"),

@@ -37,7 +37,7 @@ def test_an_upload_opens_on_the_run_that_explore_gives_and_says_what_was_chosen(
     app = opened(PASSENGERS)
     (track,) = scenes(app)["explorer"]["tracks"]
     assert np.allclose(track["costs"], costlib.explore(PASSENGERS).costs)
-    for words in ("Predicting ` Survived ` from ` Fare `, ` Port `", "identifies rows", "again"):
+    for words in ("Predicting ` Survived ` from ` Fare ` and ` Port `", "identifies rows", "again"):
         assert words in said(app)
     assert "Predicting" not in said(open_app())
 
@@ -78,6 +78,8 @@ def test_day_and_month_can_change_places():
     assert "since 2024-04-03" in said(app)
     assert "since 2024-03-04" in said(press(app, "Read the month first"))
     assert "month/day/year" in said(app)
+    upload(app, "b.csv", b"dia;y\n01/01/2024;1\n02/01/2024;2\n04/01/2024;5\n07/01/2024;6\n")
+    assert "Reached the minimum" in said(press(app, "Read the month first"))
 
 
 def test_each_sheet_is_a_table_with_choices_of_its_own():
@@ -91,6 +93,8 @@ def test_each_sheet_is_a_table_with_choices_of_its_own():
     rerun(app.switch_page("pages/data.py"))
     rerun(app.selectbox(key=key(app, "read_sheet")).set_value("trend"))
     assert workspace(app).target == "y"
+    assert workspace(press(rerun(app.switch_page("pages/explorer.py")), "ship")).target == "Fare"
+    rerun(press(app, "trend").switch_page("pages/data.py"))
     rerun(app.selectbox(key=key(app, "read_sheet")).set_value("ship"))
     assert (workspace(app).source.table.dialect.sheet, workspace(app).target) == ("ship", "Fare")
     assert {"book.xlsx · ship", "book.xlsx · trend"} < {*app.selectbox(key(app, "source")).options}

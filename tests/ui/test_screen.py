@@ -102,3 +102,19 @@ def test_each_set_up_shows_what_its_sentence_says():
     assert ":material/visibility:" not in said(pick(app, "sample:line"))
     assert "two lines" in said(pick(app, "set-up:outlier"))
     assert [run.cost for run in workspace(app).comparison] == ["mse", "mae"]
+
+
+def test_a_presented_comparison_has_the_controls_of_the_run_that_is_picked():
+    app = open_app("compare", mode="present")
+    for values in ({"run": "2"}, {"rate": 0.01}, {"cost": "mae"}):
+        edit_stage(app, "compare", **values)
+    runs = workspace(app).comparison
+    assert [run.cost for run in runs] == ["mse", "mse", "mae"]
+    assert runs[2].learning_rate == frame(app)["rate"]["value"] == 0.01
+
+
+def test_a_presented_set_up_keeps_its_point():
+    app = edit_stage(pick(open_app(), "set-up:separable"), mode="present")
+    assert panels(app) == ["fit", "curve"]
+    assert "separated perfectly" in frame(app)["verdict"]
+    assert "weights grow" in frame(app)["note"]

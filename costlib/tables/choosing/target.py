@@ -70,7 +70,8 @@ def _by_name(columns: Sequence[Column]) -> list[float]:
     names = [words_of(column.name) for column in columns]
     uses = Counter(word for words in names for word in set(words))
     # Beside x and z, or x and a column of classes, y is a coordinate.
-    on_a_map = ["x"] in names and (["z"] in names or _is_classes(columns[-1]))
+    classed = _is_classes(columns[-1]) and names[-1] != ["y"]
+    on_a_map = ["x"] in names and (["z"] in names or classed)
 
     def score(column: Column, words: list[str]) -> float:
         if words == ["y"] and on_a_map:

@@ -8,8 +8,12 @@ import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.showing import edit_run, main_stage, offer, run_frame
 from costlib.ui.controls.widgets import action, segments
-from costlib.ui.session import state
+from costlib.ui.session import screen, state
+from costlib.views.tracks import Track
+from costlib.views.wire import Json
+from costlib.views.wording.run_labels import numbered_runs
 from costlib.workspace import Settings, Workspace
 from costlib.workspace.presets import PRESETS, Runs, point_of, preset, why_not
 from costlib.workspace.results import Results
@@ -69,6 +73,26 @@ def run_editor(results: Results) -> None:
     controls.rate(run)
     controls.model(run)
     controls.training(run)
+
+
+def compare_stage(results: Results, scene: str, tracks: list[Track]) -> None:
+    """Where the side menu is away, the run being edited has its controls on the stage."""
+    t, runs = results.t, results.workspace.comparison
+    index = edited_run(runs)
+    frame: Json = {"chosen": index}
+    if screen.current().mode:
+        frame |= run_frame(runs[index], tracks[index].run, t)
+        names = {str(track.index): numbered_runs([track.index], t) for track in tracks}
+        frame["choices"].insert(0, offer("run", t("compare.edit"), names))
+        frame["values"]["run"] = str(index)
+        frame["verdict"] = t(results.findings(runs[index])[0].message)
+    main_stage("compare", scene, frame, _edit_on_stage)
+
+
+def _edit_on_stage(values: dict[str, Any]) -> None:
+    if values.get("run") in [str(index) for index in range(MAX_COMPARED)]:
+        _select(int(values["run"]))
+    edit_run(values, _change_run)
 
 
 def _add_and_remove(t: Translator, count: int) -> None:

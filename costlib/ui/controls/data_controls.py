@@ -10,7 +10,7 @@ from costlib.samples import SAMPLES
 from costlib.text import Message, Translator
 from costlib.text.translator import shorten
 from costlib.ui.controls.widgets import action, choice, several, steady_place
-from costlib.ui.session import state
+from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
 from costlib.workspace.drawing import blank
 from costlib.workspace.first_run import retargeted, tuned
@@ -36,12 +36,16 @@ def source_menu(t: Translator) -> None:
     choice("source", t, list(titles), current, titles.__getitem__, _open)
 
 
-def set_up_sentence(t: Translator, page: str) -> None:
-    """It stays while the visitor tries what it suggests."""
+def what_to_watch(t: Translator, page: str) -> str:
+    """A set-up's sentence. It stays while the visitor tries what it suggests."""
     name, _ = _set_up_in_use()
-    if name and SET_UPS[name].page == page:
+    return t(f"set_up.{name}.watch") if name and SET_UPS[name].page == page else ""
+
+
+def set_up_sentence(t: Translator, page: str) -> None:
+    if (sentence := what_to_watch(t, page)) and not screen.current().hides_answer:
         with st.container(key="set-up-sentence"):
-            st.markdown(f":material/visibility: {t(f'set_up.{name}.watch')}")
+            st.markdown(f":material/visibility: {sentence}")
 
 
 def draw_buttons(t: Translator) -> None:
@@ -131,6 +135,7 @@ def _positive_class(t: Translator, workspace: Workspace) -> None:
 def _open(key: str) -> None:
     kind, _, name = key.partition(":")
     state.visit().set_own(_SET_UP, _NO_SET_UP)
+    screen.suggest(SET_UPS[name].panels if kind == "set-up" else ())
     if kind == "set-up":
         if state.open_anew(SET_UPS[name].workspace):
             state.visit().set_own(_SET_UP, (name, state.visit().workspace.choices))

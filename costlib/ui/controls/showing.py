@@ -7,15 +7,20 @@ from typing import Any
 
 import streamlit as st
 
+from costlib.core.costs.registry import COSTS
+from costlib.core.descent.run import Run
 from costlib.export.saved import address
 from costlib.text import Translator
+from costlib.ui.controls.data_controls import what_to_watch
 from costlib.ui.controls.stage import stage
-from costlib.ui.controls.widgets import action
+from costlib.ui.controls.widgets import action, typed_number
 from costlib.ui.session import screen, state
+from costlib.views.rate import rate_json
 from costlib.views.wire import Json
+from costlib.workspace import Settings
 
 # These mean the same whatever the data, so they outlast a change of it.
-_TIMELESS = ("panels", "mode", "hidden", "rate", "cost")
+_TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run")
 
 
 def main_stage(
@@ -29,6 +34,8 @@ def main_stage(
     shown = screen.current()
     values = {**frame.get("values", {}), "hidden": shown.hides_answer}
     frame = {**frame, "mode": shown.mode, "values": values}
+    if shown.mode:
+        frame["note"] = what_to_watch(state.translator(), page)
     if shown.mode == "embed":
         query = replace(shown, mode="").query | state.visit().trail.query
         frame["fullApp"] = address(st.context.url or "", page, query)
@@ -38,6 +45,32 @@ def main_stage(
         on_edit(values)
 
     stage(page, scene, edit, lineage, frame, _TIMELESS)
+
+
+def run_frame(settings: Settings, run: Run | None, t: Translator) -> Json:
+    """A run's controls on the stage: its rate and, for when the side menu is away, its cost."""
+    regression = settings.task == "regression"
+    names = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
+    costs = offer("cost", t("control.cost.label"), {n: t(f"cost.{n}.name") for n in names})
+    return {
+        "rate": run and rate_json(run, t),
+        "choices": [costs],
+        "values": {"cost": settings.cost},
+    }
+
+
+def offer(value: str, title: str, titles: dict[str, str]) -> Json:
+    options = [{"name": name, "title": words} for name, words in titles.items()]
+    return {"value": value, "title": title, "options": options}
+
+
+def edit_run(values: dict[str, Any], apply: Callable[..., object]) -> None:
+    """Takes what was done with the controls of `run_frame`."""
+    if "rate" in values:
+        rate, t = values["rate"], state.translator()
+        apply(learning_rate=typed_number(rate, t) if isinstance(rate, str) else rate)
+    if "cost" in values:
+        apply(cost=values["cost"])
 
 
 def present_button(t: Translator) -> None:

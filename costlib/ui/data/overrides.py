@@ -73,7 +73,7 @@ class _Overrides:
         labels = {_GUESS: guess} | {v: word(v) for v in (*values, chosen) if v != _GUESS}
         if option == "header":
             labels |= {line: f"{labels[line]}: {text}" for line, text in self.opening.lines}
-        pick = partial(_read_with, option)
+        pick = partial(read_with, option)
         choice(f"read_{option}", self.t, list(labels), chosen, labels.__getitem__, pick)
 
     def _mark(self, sign: str | None) -> str:
@@ -86,7 +86,7 @@ class _Overrides:
         return self.t("data.read.line", line=line) if line else self.t("data.read.no_header")
 
 
-def _read_with(option: str, value: Any) -> None:
+def read_with(option: str, value: Any) -> None:
     file, source = refused_file.current(), state.visit().workspace.source
     name, content = (file or source).name, (file or source).content
     # What was said of one sheet does not hold for another.

@@ -10,13 +10,14 @@ from costlib.text import Message, Translator
 from costlib.text.translator import code_span, shorten
 from costlib.ui.controls.data_controls import pick_features, pick_target
 from costlib.ui.controls.widgets import action
+from costlib.ui.data.overrides import read_with
 from costlib.ui.session import state
 from costlib.workspace import Workspace
 from costlib.workspace.arriving import PLAIN
 from costlib.workspace.first_run import left_out_columns, other_targets
 from costlib.workspace.results import Results
 
-_OTHER_TARGETS, _MOST_NAMED, _MOST_LISTED = 3, 2, 30
+_OTHER_TARGETS, _MOST_LISTED = 3, 30
 _OF_NO_USE = ("left_out.empty", "left_out.constant", "left_out.limit")
 
 
@@ -32,6 +33,7 @@ def what_was_chosen(results: Results) -> None:
         for name in others:
             action(code_span(shorten(name, 24)), _key("predict", name), partial(pick_target, name))
         _left_out(workspace, t)
+        _other_sheets(workspace, t)
     settings, plain = workspace.settings, partial(state.change_settings, **PLAIN)
     if workspace.is_tuned and settings != settings.changed(**PLAIN):
         values = {"plain": PLAIN["steps"], "steps": settings.steps}
@@ -45,9 +47,11 @@ def what_was_chosen(results: Results) -> None:
 
 def _question(workspace: Workspace, t: Translator) -> str:
     count = len(workspace.features)
-    key = "from_none" if not count else "from_few" if count <= _MOST_NAMED else "from_many"
-    names = [shorten(name, 30) for name in workspace.features]
-    return t.markdown(f"chosen.{key}", target=workspace.target, features=names, count=count)
+    key = ("from_none", "from_one", "from_two", "from_many")[min(count, 3)]
+    names = dict(
+        zip(("first", "second"), (shorten(n, 30) for n in workspace.features), strict=False)
+    )
+    return t.markdown(f"chosen.{key}", target=workspace.target, count=count, **names)
 
 
 def _left_out(workspace: Workspace, t: Translator) -> None:
@@ -68,6 +72,17 @@ def _left_out(workspace: Workspace, t: Translator) -> None:
                     action(t("chosen.use"), _key("use", name), partial(pick_features, [name], []))
         if len(reasons) > _MOST_LISTED:
             st.caption(t("data.and_more", count=len(reasons) - _MOST_LISTED))
+
+
+def _other_sheets(workspace: Workspace, t: Translator) -> None:
+    table = workspace.source.table
+    others = [sheet for sheet in table.sheets if sheet != table.dialect.sheet]
+    if others and workspace.source.content:
+        # A menu of its own for each sheet, so that choosing one closes it.
+        key = _key("sheets", table.dialect.sheet or "")
+        with st.popover(t("chosen.other_sheets", count=len(others)), key=key):
+            for sheet in others[:_MOST_LISTED]:
+                action(code_span(sheet), _key("sheet", sheet), partial(read_with, "sheet", sheet))
 
 
 def _key(verb: str, column: str) -> str:

@@ -32,13 +32,14 @@ def important_notes(t: Translator) -> None:
     notes = notes_on_the_fit(visit.workspace)
     # The note on totals has a button, so it must not be among those cut off.
     notes.sort(key=lambda note: not note.key.endswith(".totals"))
-    if notes:
-        lines = [t.markdown(note) for note in notes[:_MOST_NOTES]]
-        if len(notes) > _MOST_NOTES:
-            lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
-        st.warning("  \n".join(lines), icon=":material/info:")
-    drop_totals_button(t)
-    date_button(t)
-    gap_codes_button(t)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="data-notes"):
+        if notes:
+            lines = [t.markdown(note) for note in notes[:_MOST_NOTES]]
+            if len(notes) > _MOST_NOTES:
+                lines.append(t("summary.more_notes", count=len(notes) - _MOST_NOTES))
+            st.warning("  \n".join(lines), icon=":material/info:")
+        drop_totals_button(t)
+        date_button(t)
+        gap_codes_button(t)
     if visit.way_back:
         action(t("summary.way_back"), "way-back", state.go_back, icon=":material/arrow_back:")

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from costlib.core.costs.registry import COSTS
 from costlib.core.descent.run import Run
 from costlib.core.minimum.minimum import is_slow_to_find
-from costlib.ui.controls.showing import main_stage
-from costlib.ui.controls.widgets import typed_number
+from costlib.ui.controls.showing import edit_run, main_stage, run_frame
 from costlib.ui.session import screen, state
-from costlib.views.rate import rate_json, surprises
+from costlib.views.rate import surprises
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene, waiting_scene
 from costlib.views.tracks import make_tracks
-from costlib.views.wire import Json, to_json
+from costlib.views.wire import to_json
 from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Workspace
 from costlib.workspace.drawing import editable_sketch, with_points
@@ -72,38 +70,26 @@ def _subject(results: Results) -> int:
 
 
 def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
-    frame: Json = {"rate": run and rate_json(run, results.t)}
-    if screen.current().mode:
-        frame |= _without_the_page(results, run)
+    frame = run_frame(results.workspace.settings, run, results.t)
+    if run and screen.current().mode and not plays_ahead(results):
+        frame["verdict"] = _in_one_sentence(results, run)
     main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])
 
 
-def _without_the_page(results: Results, run: Run | None) -> Json:
-    """The stage then has the choice of cost, and says the verdict."""
-    t, workspace = results.t, results.workspace
-    settings = workspace.settings
-    regression = settings.task == "regression"
-    names = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
-    costs = [{"name": name, "title": t(f"cost.{name}.name")} for name in names]
-    frame: Json = {"costs": costs, "values": {"cost": settings.cost}}
-    if run and not plays_ahead(results):
-        finding = results.findings(settings)[0]
-        frame["verdict"] = t(in_table_lines(finding, run, workspace.source.table.lines))
-    return frame
+def _in_one_sentence(results: Results, run: Run) -> str:
+    """A run is bound to be slow where there is no minimum, and that is the thing to say."""
+    workspace = results.workspace
+    verdict, *causes = results.findings(workspace.settings)
+    if verdict.kind == "slow":
+        verdict = next((cause for cause in causes if cause.kind == "separable"), verdict)
+    return results.t(in_table_lines(verdict, run, workspace.source.table.lines))
 
 
 def _edit(values: dict[str, Any]) -> None:
     visit = state.visit()
     visit.inspecting = bool(values.get("inspect", visit.inspecting))
     visit.equal_scale = bool(values.get("equal", visit.equal_scale))
-    if "rate" in values:
-        rate = values["rate"]
-        typed = isinstance(rate, str)
-        state.change_settings(
-            learning_rate=typed_number(rate, state.translator()) if typed else rate
-        )
-    if "cost" in values:
-        state.change_settings(cost=values["cost"])
+    edit_run(values, state.change_settings)
     if "start" in values:
         state.change_settings(start=values["start"]["params"])
     if "points" in values:

@@ -22,14 +22,20 @@ class Screen:
     chosen_panels: tuple[str, ...] = ()
     mode: str = ""
     hides_answer: bool = False
+    #: Those that show a set-up's idea, for a mode that has no room for all four.
+    suggested_panels: tuple[str, ...] = ()
 
     @property
     def panels(self) -> tuple[str, ...]:
-        return self.chosen_panels or _PANELS[self.mode]
+        return self._own_panels or _PANELS[self.mode]
+
+    @property
+    def _own_panels(self) -> tuple[str, ...]:
+        return self.chosen_panels or (self.suggested_panels if self.mode else ())
 
     @property
     def query(self) -> dict[str, str]:
-        values = ",".join(self.chosen_panels), self.mode, "hidden" * self.hides_answer
+        values = ",".join(self._own_panels), self.mode, "hidden" * self.hides_answer
         return {name: value for name, value in zip(_PARAMETERS, values, strict=True) if value}
 
 
@@ -48,6 +54,10 @@ def edit(values: dict[str, Any]) -> None:
     if "hidden" in values:
         screen = replace(screen, hides_answer=bool(values["hidden"]))
     st.session_state[_KEY] = screen
+
+
+def suggest(panels: tuple[str, ...]) -> None:
+    st.session_state[_KEY] = replace(current(), suggested_panels=panels)
 
 
 def read_address() -> None:

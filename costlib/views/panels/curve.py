@@ -44,6 +44,7 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "kind": "curve",
         "title": t("panel.curve"),
         "figure": flat_figure(t, across, axis(title, _linear_range(scales), type="linear"), traces),
+        "unrevealing": _before_the_run(scales, title, t),
         "layers": _layers(scales),
         "tool": {"type": "scrub"},
         "toggle": {
@@ -54,6 +55,14 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
         },
         "legend": _floor_keys(tracks if relative else list(floors.values()), t) if floors else [],
     }
+
+
+def _before_the_run(scales: Scales, title: str, t: Translator) -> Json:
+    """Axes from what is known at the start alone."""
+    steps = max(track.run.plan.steps for track in scales) or 1
+    first = max(scale * float(track.run.costs[0]) for track, scale in scales.items()) or 1.0
+    across = axis(t("axis.step"), (-0.015 * steps, 1.015 * steps), zeroline=False)
+    return {"xaxis": across, "yaxis": axis(title, (-0.04 * first, 2 * first), type="linear")}
 
 
 def wants_log_scale(tracks: Sequence[Track]) -> bool:

@@ -7,13 +7,17 @@
  * @param {PanelSpec} spec
  * @returns {PanelSpec}
  */
-export function withoutAnswer({ figure, layers, legend, ...rest }) {
+export function withoutAnswer({ figure, layers, legend, unrevealing, toggle, ...rest }) {
   /** @param {any} trace */
   const tells = ({ meta, line, marker }) =>
     meta === "ahead" || [line?.color, marker?.color].includes("@minimum");
   return {
     ...rest,
-    figure: figure && { ...figure, data: figure.data.filter((trace) => !tells(trace)) },
+    toggle: unrevealing ? undefined : toggle,
+    figure: figure && {
+      data: figure.data.filter((trace) => !tells(trace)),
+      layout: { ...figure.layout, ...unrevealing },
+    },
     layers: layers.filter((layer) => layer.colour !== "minimum" && !layer.tells),
     legend: legend?.filter((key) => key.colour !== "minimum"),
   };

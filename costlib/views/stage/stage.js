@@ -201,7 +201,8 @@ export class Stage {
     this.root.dataset.answer = moment.values.hidden ? "hidden" : "";
     this.player.node.hidden = !this.clock.last && scene.layout !== "explorer";
     this.top.classList.toggle("cs-sticky", this.clock.last > 0);
-    setText(this.#remarks, scene.remarks.join(" "));
+    const note = scene.note && !moment.values.hidden ? [scene.note] : [];
+    setText(this.#remarks, [...note, ...scene.remarks].join(" "));
     for (const part of [this.bar, this.player, this.rate, this.#readouts]) part.describe(moment);
     for (const [id, panel] of this.#panels) {
       if (scene.panels.some((spec) => spec.id === id)) continue;

@@ -34,6 +34,7 @@
  * @property {string} id
  * @property {string} kind
  * @property {string} title
+ * @property {any} [unrevealing] Changes to the layout, for axes that would give the answer away.
  * @property {string} [hint] What can be done on it.
  * @property {{data: any[], layout: any} | null} figure What stands still. "@name" is a colour.
  * @property {Spec[]} layers What moves.
@@ -64,10 +65,13 @@
  * @property {{name: string, title: string}[]} [views] What each panel's menu offers.
  * @property {Rate | null} [rate] Null until there is a run.
  * @property {"present" | "embed" | ""} [mode] Where the stage is all that shows, it also has:
- * @property {{name: string, title: string}[]} [costs]
+ * @property {Choice[]} [choices]
+ * @property {string} [note] What to watch.
  * @property {string} [verdict]
  * @property {string} [fullApp] The address that leads out of a course page.
  */
+
+/** @typedef {{value: string, title: string, options: {name: string, title: string}[]}} Choice */
 
 /**
  * @typedef {object} Rate The learning rate's control.

@@ -32,6 +32,8 @@ def feature_names(data: Dataset, longest: int) -> list[str]:
     """A long name loses its middle: its end, like its power, may be all that sets it apart."""
 
     def shortened(name: str) -> str:
+        if len(name) > longest and name in data.origins:
+            name = data.origins[name].column
         end = longest // 3
         return name if len(name) <= longest else shorten(name, longest - end) + name[-end:]
 

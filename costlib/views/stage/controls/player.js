@@ -52,10 +52,12 @@ export class Player {
   }
 
   /** @param {Moment} moment */
-  paint({ scene: { words }, number }) {
+  paint({ scene: { words }, values, number }) {
     const { step, last, playing } = this.clock;
     if (this.#scrubber.valueAsNumber !== step) this.#scrubber.valueAsNumber = step;
-    setText(this.#count, fill(words.step_of, { step: number(step), last: number(last) }));
+    // A run that was cut short has diverged, which a class is to guess.
+    const counts = { step: number(step), last: values.hidden ? "?" : number(last) };
+    setText(this.#count, fill(words.step_of, counts));
     if (this.#showsPause === playing) return;
     this.#showsPause = playing;
     this.buttons.play.replaceChildren(icon(playing ? "pause" : "play"));
