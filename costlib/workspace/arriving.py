@@ -48,7 +48,7 @@ def arriving(results: Results, base: Settings) -> Settings:
 
 
 def _is_tame(data: Dataset) -> bool:
-    if len(data) > _SMALL_ROWS:
+    if len(data) > _SMALL_ROWS or data.origins:
         return False
     sizes, (least, most) = np.abs(data.x).max(axis=0), _TAME_SIZES
     spread_out = data.x.std(axis=0) >= _TAME_SPREAD * sizes
