@@ -6,6 +6,7 @@ import sys
 SUITES = (
     "landscapes",
     "descent",
+    "typed_losses",
     "growth",
     "reading",
     "choosing",

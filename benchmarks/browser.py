@@ -7,7 +7,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.common import Row, speed_row
+from benchmarks.common import Row, slower_row, speed_row
 from tests.browser.harness import LAPTOP, ROOT, StageDriver, choose, launch, running_app
 
 BASELINE = [sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks/frames_app.py")]
@@ -53,10 +53,12 @@ def measure() -> Iterator[Row]:
                 f"{STAGE}?.revision",
             )
             fps, change, drawn, largest = _explorer(browser, address)
+            built_in, typed = _costs(browser, address)
     result = f"{fps / slow_fps:.1f}× ({fps:.0f} fps against {slow_fps:.1f})"
     yield "playback, four panels", result, "10×; 50 fps", fps >= max(50, 10 * slow_fps)
     yield speed_row("a typed rate to new plots", change, slow_change, 4)
     yield speed_row("a drawn point to new plots", drawn, slow_change, 4)
+    yield slower_row("a typed loss to new plots, against a built-in cost", typed, built_in, 1.5)
     yield (
         "sent for a change of sample, at most",
         f"{largest / 1e3:.0f} KB",
@@ -140,3 +142,31 @@ def _explorer(browser: Browser, address: str) -> tuple[float, float, float, int]
             page.wait_for_timeout(500)
             sizes.append(sum(received))
     return fps, change, drawn, max(sizes)
+
+
+def _costs(browser: Browser, address: str) -> tuple[float, float]:
+    """Each change is to a run that the server has not made before."""
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+        page.goto(address)
+        stage = StageDriver(page).ready()
+
+        def timed(act: Callable[[], object]) -> float:
+            page.wait_for_timeout(1500)
+            return _until(page, f"Number({STAGE}.revision) > {stage.number('revision')}", act)
+
+        def pick(name: str) -> float:
+            page.get_by_role("combobox", name="Cost function").click()
+            option = page.get_by_role("option", name=name).bounding_box()
+            assert option
+            return timed(lambda: page.mouse.click(option["x"] + 20, option["y"] + 10))
+
+        def type_loss(formula: str) -> float:
+            page.get_by_role("textbox", name="Loss ℓ").fill(formula)
+            return timed(lambda: page.keyboard.press("Enter"))
+
+        built_in = median(map(pick, ("½ MSE", "Mean absolute", "Huber", "Quantile", "Poisson")))
+        pick("Mean squared")
+        pick("Write your own")
+        formulas = "r^2/2", "|r|", "ln(cosh(r))", "ln(1 + (r/7)^2)", "where(r > 0, 3r^2, r^2)"
+        return built_in, median(map(type_loss, formulas))

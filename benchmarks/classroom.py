@@ -13,12 +13,16 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.common import Row, peak_megabytes
-from costlib.samples import SAMPLES
 from costlib.text import ENGLISH
 from tests.browser.harness import running_app
 
 VISITORS, CHANGES, PERIOD = 40, 12, 5.0
-SAMPLE_TITLES = [ENGLISH(f"sample.{name}.title") for name in SAMPLES]
+# Named here, so that the workload stays the same as the menus grow.
+_SAMPLES = ["line", "outliers", "curve", "overlapping", "separable", "rings", "blobs", "iris"]
+_SAMPLES += ["penguins", *(f"anscombe_{number}" for number in (1, 2, 3, 4))]
+_COSTS = ("mse", "half_mse", "mae", "huber", "binary_cross_entropy", "cross_entropy", "sigmoid_mse")
+SAMPLE_TITLES = [ENGLISH(f"sample.{name}.title") for name in _SAMPLES]
+_OPTIONS = {"Data": SAMPLE_TITLES, "Cost function": [ENGLISH(f"cost.{c}.name") for c in _COSTS]}
 
 
 class Visitor:
@@ -64,7 +68,7 @@ class Visitor:
         control = self.widgets[label]
         if label == "Steps":
             return await self.rerun(control.id, str(self.random.randint(100, 400)))
-        options = SAMPLE_TITLES if label == "Data" else control.options
+        options = _OPTIONS.get(label, control.options)
         return await self.rerun(control.id, self.random.choice(options))
 
 

@@ -39,6 +39,13 @@ def speed_row(work: str, ours: float, baseline: float, target: float, more: str 
     return work, result, f"{target:g}×", baseline / ours >= target
 
 
+def slower_row(work: str, ours: float, baseline: float, most: float) -> Row:
+    result = (
+        f"{ours / baseline:.2f}× the time ({1000 * ours:,.0f} ms against {1000 * baseline:,.0f})"
+    )
+    return work, result, f"at most {most:g}×", ours / baseline <= most
+
+
 class Textbook:
     """The baseline. Its features are standardised beforehand, outside any timing."""
 

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from costlib.core.costs.losses import cost, loss
+from costlib.core.costs.typed import TypedLoss
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.descend import descend
 from costlib.core.descent.run import Run
@@ -36,6 +37,7 @@ __all__ = [
     "Objective",
     "Run",
     "Table",
+    "TypedLoss",
     "cost",
     "descend",
     "diagnose",

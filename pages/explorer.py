@@ -17,6 +17,7 @@ from costlib.ui.explorer.verdict import show_findings
 from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
 from costlib.views.wording.formulas import cost_formula
+from costlib.views.wording.names import cost_name
 from costlib.views.wording.outcome import equation_cards
 from costlib.workspace.results import Incomplete
 
@@ -39,9 +40,9 @@ with showing_progress(t):
         run = results.run(settings)
 
 with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-    st.title(t(f"cost.{settings.cost}.name"), anchor=False, width="content")
-    delta = run.objective.delta if run else 1.0
-    st.markdown(f"${cost_formula(settings.cost, t, settings.log_base, delta, settings.l2)}$")
+    st.title(cost_name(settings.cost, t), anchor=False, width="content")
+    cost = run.objective.problem.cost if run else settings.loss
+    st.markdown(f"${cost_formula(cost, t, settings.log_base, settings.l2)}$")
     summary_link(results)
     with st.container(key="phone-only", width="content"):
         first_lesson = routes.page(routes.LESSONS[0], t)

@@ -17,6 +17,9 @@ section("constant", t)
 robustness.constant(t)
 prose("choice", t("lesson.constant.choice"))
 
+section("asking", t)
+robustness.quantile(t)
+
 section("half", t)
 robustness.half(t)
 

@@ -6,6 +6,17 @@ import pandas as pd
 import costlib
 from costlib.core.costs.registry import COSTS
 
+#: Each with a built-in cost whose data suits it.
+TYPED_LOSSES = [
+    ("mse", costlib.TypedLoss("ln(cosh(r))")),
+    ("mse", costlib.TypedLoss("ln(1 + (r/k)^2)", k=2)),
+    ("mse", costlib.TypedLoss("where(r > 0, 3r^2, |r|^1,5) + max(0, r - 1) - 2")),
+    ("poisson", costlib.TypedLoss("p - y log(p)", "counts")),
+    ("hinge", costlib.TypedLoss("-y (1-p)^γ log(p) - (1-y) p^γ log(1-p)", "binary", γ=2.5)),
+    ("hinge", costlib.TypedLoss("exp(-(2y - 1) z)", "binary")),
+    ("cross_entropy", costlib.TypedLoss("-(1 - p)^2 log(p)", "multiclass")),
+]
+
 
 def dataset(x, y, **options):
     x = np.asarray(x, dtype=float).reshape(len(y), -1)
@@ -20,6 +31,8 @@ def random_data(cost, rows=60, features=2, seed=0, noise=1.5):
     x = plain * rng.uniform(0.5, 3, features) + rng.normal(size=features)
     classes = {"regression": 1, "binary": 2, "multiclass": 3}[COSTS[cost].task]
     scores = plain @ rng.normal(size=(features, classes)) + noise * rng.normal(size=(rows, classes))
+    if cost == "poisson":
+        return dataset(x, rng.poisson(np.exp(1 + scores[:, 0] / 3)))
     if classes == 1:
         return dataset(x, 3 + scores[:, 0])
     y = scores.argmax(axis=1)
@@ -48,6 +61,8 @@ def plain_value(objective, params):
         mean = np.mean(np.logaddexp(0, scores[:, 0]) - data.y * scores[:, 0])
         mean /= np.log(objective.log_base)
     else:
-        mean = costlib.cost(objective.cost, data.y, model.predict(data.x), delta=objective.delta)
+        constants = {"delta": objective.delta, "tau": objective.tau}
+        predicted = model.predict(data.x)
+        mean = costlib.cost(objective.cost, data.y, predicted, objective.log_base, **constants)
     weights = np.reshape(params, (-1, data.x.shape[1] + 1))[:, :-1]
     return mean + objective.l2 * np.sum(weights**2)

@@ -20,3 +20,9 @@ MAX_RESOLUTION = 400
 MAX_RECORDED = 2_000_000
 # Multiplications in one descent, or in one search for the minimum: some tens of seconds.
 MAX_WORK = 2e10
+
+# A typed formula. Its parts bound the work that each row takes.
+MAX_FORMULA_LENGTH = 400
+MAX_FORMULA_DEPTH = 24
+MAX_FORMULA_PARTS = 80
+MAX_FORMULA_CONSTANTS = 6

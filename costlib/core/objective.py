@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core.arrays import Array, checked_number, finite_array, lazy, read_only
-from costlib.core.costs.registry import find_cost, per_nat
+from costlib.core.costs.registry import CostName, find_cost, per_nat
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
 from costlib.core.fitting.baseline import best_constant
@@ -44,14 +44,15 @@ class Objective:
     def __init__(
         self,
         data: Dataset,
-        cost: str = "mse",
+        cost: CostName = "mse",
         log_base: float = math.e,
         standardize: bool = True,
         l2: float = 0.0,
         *,
         delta: float = 1.0,
+        tau: float = 0.5,
     ) -> None:
-        chosen = find_cost(cost, delta)
+        chosen = find_cost(cost, delta, tau, log_base)
         scale, l2 = per_nat(chosen, log_base), checked_number(l2, "l2", 0, MAX_L2)
         targets = targets_for(chosen, data)
         self.data = data
@@ -60,6 +61,7 @@ class Objective:
         self.standardize = bool(standardize)
         self.l2 = l2
         self.delta = chosen.delta
+        self.tau = chosen.tau
         scaling, design = _design(data, self.standardize)
         family, rows = Linear(len(targets), len(design)), Rows.plain(design, targets)
         self.problem = Problem(chosen, family, L2(l2), rows, scaling, scale)
@@ -90,7 +92,10 @@ class Objective:
     @lazy
     def constant_cost(self) -> float:
         """J₀, the cost of the best constant prediction."""
-        return float(self.problem.value(best_constant(self.problem)))
+        with np.errstate(all="ignore"):
+            cost = float(self.problem.value(best_constant(self.problem)))
+        # A typed loss may be undefined at every constant, or fall without end.
+        return cost if abs(cost) < 1e250 else 1.0
 
     def checked(self, params: ArrayLike, name: str = "params") -> Array:
         flat = np.ravel(finite_array(params, name))

@@ -59,12 +59,13 @@ def _class_columns(objective: Objective, chances: Array, t: Translator) -> Colum
         foretold, picked = [labels[positive]], np.where(chances[0] > border, positive, 1 - positive)
     else:
         foretold, picked = list(labels), chances.argmax(axis=0)
+    symbol = "P" if objective.problem.cost.gives_probabilities else "z"
     # Classes such as −1 and 1 are numbers still, and must not be marked as text.
     if data.labels is None and not labels[0].startswith("≠"):
         labels = labels.astype(float)
     return [
         (data.target, labels[classes.codes]),
-        *zip([f"P({label})" for label in foretold], chances, strict=True),
+        *zip([f"{symbol}({label})" for label in foretold], chances, strict=True),
         (t("axis.predicted_class"), labels[picked]),
     ]
 

@@ -15,8 +15,9 @@ def set_up(run: Run, t: Translator) -> str:
     parts = [t(f"optimizer.{run.optimizer}.name"), f"α = {rate_text(run, t)}"]
     if plan.batch_size:
         parts.append(t("share.page.batches", size=plan.batch_size))
-    if objective.problem.cost.has_delta:
-        parts.append(f"δ = {t.number(objective.delta)}")
+    cost = objective.problem.cost
+    parts += [f"ℓ = {cost.expression}"] * cost.is_typed
+    parts += [f"{name} = {t.number(value)}" for name, value in cost.constants.items()]
     if objective.l2:
         parts.append(f"λ = {t.number(objective.l2)}")
     if objective.standardize:

@@ -42,8 +42,11 @@ SAMPLES: dict[str, Sample] = {
     "line": Sample(made_up.line, ("car_age",), "price", {"standardize": False}),
     "outliers": Sample(made_up.outliers, ("area",), "price"),
     "curve": Sample(made_up.curve, ("x",), "y", {"degree": 3, "optimizer": "momentum"}),
+    "deliveries": Sample(made_up.deliveries, ("distance",), "minutes", {"cost": "quantile"}),
+    "ice_creams": Sample(made_up.ice_creams, ("temperature",), "sold", {"cost": "poisson"}),
     "overlapping": Sample(made_up.overlapping, ("study",), "passed", _BINARY),
     "separable": Sample(made_up.separable, ("x1", "x2"), "class", _BINARY),
+    "margin": Sample(made_up.margin, ("x1", "x2"), "class", {"cost": "hinge", "l2": 0.02}),
     "rings": Sample(made_up.rings, ("x1", "x2"), "class", {**_BINARY, "degree": 2}),
     "blobs": Sample(made_up.blobs, ("x1", "x2"), "class", _SOFTMAX),
     "iris": Sample(

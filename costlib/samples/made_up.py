@@ -27,6 +27,24 @@ def curve() -> pd.DataFrame:
     return pd.DataFrame({"x": x.round(2), "y": y.round(2)})
 
 
+def deliveries() -> pd.DataFrame:
+    random = RandomState(7)
+    distance = np.sort(random.uniform(0.5, 12, 60))
+    minutes = 10 + 1.5 * distance + distance * random.gamma(2, 0.8, 60)
+    return pd.DataFrame({"distance": distance.round(1), "minutes": minutes.round()})
+
+
+def ice_creams() -> pd.DataFrame:
+    random = RandomState(9)
+    temperature = np.sort(random.uniform(8, 36, 45))
+    sold = random.poisson(np.exp(0.12 * temperature - 1.1))
+    return pd.DataFrame({"temperature": temperature.round(1), "sold": sold})
+
+
+def margin() -> pd.DataFrame:
+    return _clouds(RandomState(12), [(3.2, 6.2), (6.6, 3.6)], spread=1.15, each=25)
+
+
 def overlapping() -> pd.DataFrame:
     random = RandomState(5)
     hours = np.sort(random.uniform(0, 12, 40))

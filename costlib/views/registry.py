@@ -9,6 +9,7 @@ from costlib.views.panels.compared import titled_for
 from costlib.views.panels.curve import curve_panel
 from costlib.views.panels.fit import Fit, confusion_panel, drawing_tool, predicted_panel
 from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
+from costlib.views.panels.loss import loss_panel
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.workspace.sketch import Sketch
@@ -95,6 +96,12 @@ def _predicted(of: Subject) -> list[Json]:
     return [drawn.panel | {"id": "predicted", "kind": "predicted", "layers": layers}]
 
 
+def _loss(of: Subject) -> list[Json]:
+    panel, values = loss_panel(of.tracks, of.t)
+    of.values.update(values)
+    return [panel]
+
+
 def _confusion(of: Subject) -> list[Json]:
     return [confusion_panel(of.tracks[0], of.t).panel | {"id": "confusion", "kind": "confusion"}]
 
@@ -108,6 +115,7 @@ VIEWS = {
     ),
     "curve": View(lambda of: [curve_panel(of.tracks, of.t)]),
     "contour": View(_contour),
+    "loss": View(_loss),
     "predicted": View(_predicted, lambda of: of.is_on_a_plane and not of.tracks[0].is_classifier),
     "confusion": View(_confusion, lambda of: of.is_on_a_plane and of.tracks[0].is_classifier),
 }

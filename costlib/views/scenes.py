@@ -26,6 +26,7 @@ def scene(
     readouts: Sequence[Json] = (),
 ) -> Json:
     """`layout` is "pair" or "three" panels to a row, or "explorer" to fill the window."""
+    moves = any(panel["kind"] == "loss" for panel in panels)
     described: Json = {
         "play": _identity(tracks),
         "layout": layout,
@@ -33,7 +34,7 @@ def scene(
         "words": t.section("stage"),
         "palette": PALETTE,
         "panels": list(panels),
-        "tracks": [track_json(track, fit.shown if fit else None) for track in tracks],
+        "tracks": [track_json(track, fit.shown if fit else None, moves) for track in tracks],
         "readouts": list(readouts),
         "values": dict(fit.values) if fit else {},
         "remarks": _remarks(tracks, fit, t),
@@ -151,7 +152,11 @@ def _with_the_same_target(tracks: Sequence[Track]) -> list[Track]:
     """Runs whose predictions belong on the first run's plot."""
 
     def predicts(track: Track) -> tuple[str, ...]:
-        return track.objective.data.classes.labels if track.is_classifier else ()
+        cost, data = track.objective.problem.cost, track.objective.data
+        if not track.is_classifier:
+            return ()
+        # Against one feature, a score and a probability cannot share the height.
+        return (*data.classes.labels, str(data.inputs > 1 or cost.gives_probabilities))
 
     return [track for track in tracks if predicts(track) == predicts(tracks[0])]
 
@@ -173,6 +178,8 @@ def _remarks(tracks: Sequence[Track], fit: Fit | None, t: Translator) -> list[st
         remarks.append(t("remark.some_points", shown=len(fit.shown), rows=rows))
     if size := next((k.land.sample_size for k in tracks if k.land.sample_size), None):
         remarks.append(t("remark.sampled_landscape", size=size))
+    if any(track.land.has_undefined for track in tracks):
+        remarks.append(t("remark.undefined"))
     if any(len(track.steps) < len(track.run.costs) for track in tracks):
         remarks.append(t("remark.some_steps"))
     if lead.land.is_slice and not lead.label:

@@ -1,13 +1,18 @@
 """Runs as the stage plays them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from costlib.core.arrays import Array, lazy
+from costlib.core.costs.cost import Cost
+from costlib.core.costs.registry import per_nat
 from costlib.core.descent.examples import accuracy, confusion
 from costlib.core.descent.run import Run
+from costlib.core.expressions.parser import parse
+from costlib.core.expressions.writing import as_json
 from costlib.core.landscape.framing import behaved, roughness
 from costlib.core.landscape.landscape import Landscape
 from costlib.core.minimum.minimum import Minimum
@@ -44,8 +49,9 @@ class Track:
 
     @lazy
     def best(self) -> Minimum | None:
-        """None while the minimum is still being found."""
-        return self.run.verdict.best if self.land.has_minimum else None
+        """None while the minimum is still being found, and where the cost falls for ever."""
+        best = self.run.verdict.best if self.land.has_minimum else None
+        return None if best and best.is_unbounded else best
 
     @lazy
     def path(self) -> Array:
@@ -93,21 +99,27 @@ def _stops(runs: Sequence[Run]) -> Array:
     return np.unique(np.arange(most) + np.round((count - most) * ramp**3).astype(int))
 
 
+def loss_json(cost: Cost, log_base: float) -> Json:
+    """A cost with no expression has no preview."""
+    # A built-in cost's logarithms are natural, and the whole is then put in the base's unit.
+    known = {"base": log_base if cost.is_typed else math.e, "e": math.e, "pi": math.pi}
+    tree = as_json(parse(cost.expression)) if cost.expression else None
+    return {"loss": tree, "constants": cost.constants | known, "perNat": per_nat(cost, log_base)}
+
+
 def model_json(objective: Objective) -> Json:
     """What `stage/preview.js` needs to turn parameters into predictions and losses."""
     powers = objective.data.powers
     return {
-        "cost": objective.cost,
+        **loss_json(objective.problem.cost, objective.log_base),
         "link": objective.problem.cost.link.name,
-        "delta": objective.delta,
-        "perNat": objective.problem.per_nat,
         "centre": objective.problem.scaling.centre.tolist(),
         "spread": objective.problem.scaling.spread.tolist(),
         "powers": None if powers is None else powers.tolist(),
     }
 
 
-def track_json(track: Track, shown: Array | None) -> Json:
+def track_json(track: Track, shown: Array | None, with_params: bool = False) -> Json:
     """`shown` are the examples on the fit panel, or None where it has no points."""
     run = track.run
     described = {
@@ -121,10 +133,10 @@ def track_json(track: Track, shown: Array | None) -> Json:
         described |= {"badge": str(track.index + 1), "wild": track.is_wild, "depth": track.depth}
     if len(track.steps) < len(run.costs):
         described["steps"] = track.steps.tolist()
-    if shown is not None:
+    if shown is not None or with_params:
         # Unstandardised terms may nearly cancel, so they need more digits.
         described["params"] = numbers(track.path, 6 if track.objective.standardize else 11)
-        if run.plan.batch_size and not track.label:
+        if run.plan.batch_size and shown is not None and not track.label:
             described["batches"] = _batch_masks(track, shown)
     return described
 
@@ -152,7 +164,8 @@ def _on_the_slice(track: Track) -> Array:
     for first in range(0, len(points), together):
         report("landscape", first / len(points))
         heights.append(problem.value(points[first : first + together]))
-    return np.concatenate(heights)
+    # Where a typed loss is undefined, the landscape is drawn at its top.
+    return np.asarray(np.nan_to_num(np.concatenate(heights), nan=track.land.costs.max()))
 
 
 def _downhill(track: Track) -> Json:

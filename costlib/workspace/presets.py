@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from costlib.core.arrays import round_down
-from costlib.core.costs.registry import COSTS
 from costlib.core.errors import InputError
 from costlib.workspace.results import Results
 from costlib.workspace.settings import Settings
@@ -48,7 +47,7 @@ def _rates(results: Results, base: Settings) -> Runs:
     right = _pinned(results, base)
     rate, limit = results.run(base).learning_rate, results.objective(base).stable_rate()
     # Only a squared cost has a sharp limit. The others need far more to go visibly wrong.
-    large = 1.2 * limit if limit and COSTS[base.cost].quadratic else 30 * rate
+    large = 1.2 * limit if limit and base.loss.quadratic else 30 * rate
     small = replace(right, learning_rate=round_down(rate / 30, 1))
     return small, right, replace(right, learning_rate=round_down(large), decay=None)
 
@@ -83,7 +82,7 @@ def _half(results: Results, base: Settings) -> Runs:
 
 
 def _bases(results: Results, base: Settings) -> Runs:
-    cost = base.cost if COSTS[base.cost].logarithmic else "binary_cross_entropy"
+    cost = base.cost if base.loss.logarithmic else "binary_cross_entropy"
     nats = _pinned(results, base.changed(cost=cost, log_base=math.e, l2=0.0), share=0.5)
     return nats, replace(nats, log_base=2.0)
 

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from costlib.core.arrays import round_down
-from costlib.core.costs.registry import COSTS, find_cost
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.descend import descend, most_steps
 from costlib.core.descent.run import Run
@@ -47,12 +47,12 @@ class Results:
             data = self.dataset(settings)
             delta = settings.delta or self.suggested_delta(settings)
             chosen = settings.cost, settings.log_base, settings.standardize, settings.l2
-            return Objective(data, *chosen, delta=delta)
+            return Objective(data, *chosen, delta=delta, tau=settings.tau)
 
         return self.workspace.source.memo.get(self.objective_key(settings), build)
 
     def suggested_delta(self, settings: Settings) -> float:
-        cost = find_cost(settings.cost)
+        cost = settings.loss
         return round_down(cost.suggested_delta(self.dataset(settings).y)) if cost.has_delta else 1.0
 
     def allowed_steps(self, settings: Settings) -> int:
@@ -135,17 +135,25 @@ class Results:
     def _check_run(self, settings: Settings) -> None:
         objective = self.objective(settings)
         fits = settings.start and len(settings.start) == objective.problem.size
-        descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
+        try:
+            descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
+        except InputError as error:
+            # The library counts rows from 1, and the visitor sees the file's lines.
+            if error.key == "error.undefined_at_start":
+                rows: Any = error.values["rows"]
+                error.values["rows"] = [int(self.workspace.source.table.lines[r - 1]) for r in rows]
+            raise
 
     def objective_key(self, settings: Settings) -> Hashable:
-        base = settings.log_base if COSTS[settings.cost].logarithmic else None
-        delta = settings.delta if COSTS[settings.cost].has_delta else None
-        shape = settings.cost, base, delta, settings.standardize, settings.l2
+        cost = settings.loss
+        base = settings.log_base if cost.takes_base else None
+        constant = settings.delta if cost.has_delta else settings.tau if cost.has_tau else None
+        shape = settings.cost, base, constant, settings.standardize, settings.l2
         return "objective", self._data_key(settings), shape
 
     def run_key(self, settings: Settings) -> Hashable:
         steps = self.allowed_steps(settings)
-        rest = replace(settings, axes=None, log_base=2, delta=None, steps=steps)
+        rest = replace(settings, axes=None, log_base=2, delta=None, tau=0.5, steps=steps)
         return "run", self.objective_key(settings), rest
 
     def _data_key(self, settings: Settings) -> Hashable:

@@ -34,4 +34,7 @@ SET_UPS = {
     "narrow_valley": SetUp("anscombe_1", {"standardize": False}),
     "outlier": SetUp("outliers", preset="mse_mae", panels=("fit", "curve")),
     "separable": SetUp("separable", {"steps": 1000}, panels=("fit", "curve")),
+    "quantile": SetUp("deliveries", {"tau": 0.9}, panels=("fit", "loss")),
+    "poisson": SetUp("ice_creams", panels=("fit", "contour")),
+    "hinge": SetUp("margin", panels=("fit", "loss")),
 }

@@ -6,8 +6,8 @@ from typing import Any
 
 from costlib.core import limits
 from costlib.core.arrays import checked_number, checked_whole, finite_array
-from costlib.core.costs.cost import Task
-from costlib.core.costs.registry import COSTS, find_cost, per_nat
+from costlib.core.costs.cost import Cost, Task
+from costlib.core.costs.registry import CostName, find_cost, per_nat
 from costlib.core.descent import descend
 from costlib.core.descent.optimizers import LARGEST_MEMORY, OPTIMIZERS, find_optimizer, settings_of
 from costlib.core.errors import InputError
@@ -20,7 +20,7 @@ MAX_COMPARED = 6
 class Settings:
     """None means "chosen from the data". A value that is out of range raises `InputError`."""
 
-    cost: str = "mse"
+    cost: CostName = "mse"
     log_base: float = math.e
     delta: float | None = None
     standardize: bool = True
@@ -39,9 +39,10 @@ class Settings:
     start: tuple[float, ...] | None = None
     #: The two parameters that the landscape is drawn along.
     axes: tuple[int, int] | None = None
+    tau: float = 0.5
 
     def __post_init__(self) -> None:
-        per_nat(find_cost(self.cost, 1.0 if self.delta is None else self.delta), self.log_base)
+        per_nat(self.loss, self.log_base)
         find_optimizer(self.optimizer, {})
         for name, (check, low, high) in _RANGES.items():
             value = getattr(self, name)
@@ -59,8 +60,14 @@ class Settings:
             object.__setattr__(self, "axes", axes)
 
     @property
+    def loss(self) -> Cost:
+        """With δ = 1 where that is to be chosen from the data."""
+        delta = 1.0 if self.delta is None else self.delta
+        return find_cost(self.cost, delta, self.tau, self.log_base)
+
+    @property
     def task(self) -> Task:
-        return COSTS[self.cost].task
+        return self.loss.task
 
     @property
     def optimizer_settings(self) -> dict[str, float]:
@@ -71,9 +78,13 @@ class Settings:
         new, lapsed = replace(self, **changes), dict[str, Any]()
         if (new.task == "multiclass", new.degree) != (self.task == "multiclass", self.degree):
             lapsed |= {"start": None, "axes": None}
-        if new.standardize != self.standardize or new.task != self.task:
+        if (
+            new.standardize != self.standardize
+            or new.loss.link is not self.loss.link
+            or new.task != self.task
+        ):
             lapsed["start"] = None
-        if OPTIMIZERS[new.optimizer].needs_hessian and not COSTS[new.cost].smooth:
+        if OPTIMIZERS[new.optimizer].needs_hessian and not new.loss.smooth:
             lapsed["optimizer"] = "gd"
         return replace(new, **{key: value for key, value in lapsed.items() if key not in changes})
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from costlib.core.costs.links import Exponential
 from costlib.core.data.columns import number_label
 from costlib.core.data.labels import label_order
 from costlib.samples import SAMPLES
@@ -86,7 +87,8 @@ class Workspace:
 
         def adapted(settings: Settings) -> Settings:
             """A start, a plane and a δ belong to the columns that they were chosen for."""
-            cost = (settings if settings.task == fitting.task else fitting).cost
+            suits = settings.task == fitting.task and settings.loss.link is not Exponential
+            cost = (settings if suits else fitting).cost
             return settings.changed(cost=cost, start=None, axes=None, delta=None)
 
         moved = replace(self, features=features, target=target, positive=None)

@@ -106,4 +106,6 @@ def test_editing_runs_on_compare(visit, server, seed, latency):
                 pause(page, rng)
         page.locator(".st-key-add-run button").first.click()
         got = saved_workspace(page)
-    assert (got.comparison, got.settings) == ((*runs, runs[index]), expected.settings)
+    for ours, theirs in zip(got.comparison, (*runs, runs[index]), strict=True):
+        assert vars(ours) == vars(theirs)
+    assert got.settings == expected.settings

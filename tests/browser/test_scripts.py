@@ -9,7 +9,7 @@ from costlib.core.descent.examples import examine
 from costlib.text import Translator
 from costlib.views.tracks import model_json
 from tests.browser.harness import ROOT
-from tests.datasets import random_data
+from tests.datasets import TYPED_LOSSES, random_data
 
 
 @pytest.fixture
@@ -27,10 +27,10 @@ def call(browser):
     page.close()
 
 
-@pytest.mark.parametrize("cost", COSTS)
-def test_the_preview_matches_costlib(call, cost):
-    data = random_data(cost, 25).polynomial(2)
-    objective = costlib.Objective(data, cost, log_base=2, delta=2.5)
+@pytest.mark.parametrize(("like", "cost"), [*zip(COSTS, COSTS, strict=True), *TYPED_LOSSES])
+def test_the_preview_matches_costlib(call, like, cost):
+    data = random_data(like, 25).polynomial(2)
+    objective = costlib.Objective(data, cost, log_base=2, delta=2.5, tau=0.8)
     params = np.random.default_rng(0).normal(size=objective.problem.size)
     truths = objective.problem.rows.targets.T.astype(float)
     argument = [model_json(objective), params.tolist(), data.x[:, :2].tolist(), truths.tolist()]

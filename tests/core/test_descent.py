@@ -12,7 +12,7 @@ from costlib.samples import sample_table
 from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
 PYTORCH = json.loads((Path(__file__).parents[1] / "fixtures/pytorch_paths.json").read_text())
-PAIRS = [(cost, rule) for cost in COSTS for rule in OPTIMIZERS if (cost, rule) != ("mae", "newton")]
+PAIRS = [(c, rule) for c in COSTS for rule in OPTIMIZERS if COSTS[c].smooth or rule != "newton"]
 
 
 def share_left(run):

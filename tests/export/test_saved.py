@@ -28,6 +28,9 @@ LINKS = [
     for link in (FIXTURES / "links_v1.txt").read_text().split()
 ]
 CHECKSUMS = {
+    "deliveries": "a373146b7f83",
+    "ice_creams": "2ad75179185b",
+    "margin": "973c1e69b8bc",
     "line": "cac89f55c97b",
     "outliers": "e8e2783fdd51",
     "curve": "1b875bb9875d",

@@ -83,7 +83,7 @@ def test_other_files_and_cut_ones():
     ("change", "reason"),
     [
         (lambda d: d["settings"].update(steps=10**6), "out_of_range"),
-        (lambda d: d["settings"].update(cost="hinge"), "unknown_cost"),
+        (lambda d: d["settings"].update(cost="cauchy"), "unknown_cost"),
         (lambda d: d["settings"].update(learningrate=1), "damaged_file"),
         (lambda d: d.update(target="nota"), "no_such_column"),
         (lambda d: d.update(comparison=[{}] * 7), "too_many_runs"),

@@ -15,9 +15,9 @@ from costlib.core.costs.registry import COSTS
 from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.export.numpy_script.script import script_with_data
 from costlib.text import Translator
-from tests.datasets import dataset, houses, random_data
+from tests.datasets import TYPED_LOSSES, dataset, houses, random_data
 
-PAIRS = [(cost, rule) for cost in COSTS for rule in OPTIMIZERS if (cost, rule) != ("mae", "newton")]
+PAIRS = [(c, rule) for c in COSTS for rule in OPTIMIZERS if COSTS[c].smooth or rule != "newton"]
 OWN_SETTINGS = {
     "momentum": {"momentum": 0.7},
     "nesterov": {"momentum": 0.6},
@@ -109,7 +109,7 @@ def test_it_holds_only_what_the_run_needs():
     assert [node.name for node in body if isinstance(node, ast.FunctionDef)] == ["cost", "gradient"]
     assert [node.names[0].name for node in body if isinstance(node, ast.Import)] == ["sys", "numpy"]
     assert not [word for word in ("L2", "deviation", "SEED", "DECAY", "LOG") if word in script]
-    assert len(script.splitlines()) < 50
+    assert len(script.splitlines()) < 55
 
 
 def test_large_data_lies_beside_the_script(tmp_path):
@@ -143,3 +143,16 @@ def test_it_runs_where_the_output_is_cp1252(tmp_path, language):
     printed = subprocess.check_output([sys.executable, script], env=windows).decode("cp1252")
     assert "não" in printed
     assert float(printed.splitlines()[0].rpartition(": ")[2]) == pytest.approx(run.costs[-1])
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "adam", "newton"])
+@pytest.mark.parametrize(("like", "loss"), TYPED_LOSSES)
+def test_typed_losses(like, loss, optimizer):
+    objective = costlib.Objective(random_data(like), loss, log_base=2, l2=0.1)
+    optimizer = optimizer if objective.problem.cost.smooth else "gd"
+    assert_repeats(costlib.descend(objective, optimizer, 0.02, steps=20))
+
+
+def test_a_constant_with_the_name_of_something_in_the_script_changes_nothing():
+    loss = costlib.TypedLoss("np X r^2 + theta RATE |r|", np=2, X=0.5, theta=1, RATE=3)
+    assert_repeats(costlib.descend(costlib.Objective(houses(), loss), learning_rate=0.01, steps=9))

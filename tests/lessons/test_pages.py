@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import QuantileRegressor
 
+from costlib.views.lessons.parts import preview_model
 from tests.lessons.reading import LESSONS, choose, formulas, open_lesson, press, type_in, typed
 from tests.ui.driver import key, rerun, said, scenes, workspace
 
@@ -268,8 +269,8 @@ def test_mse_stays_on_its_plateau_while_cross_entropy_arrives():
 def test_the_explorer_opens_the_same_set_up_and_has_a_way_back(lesson, stage, cost):
     app = open_lesson(lesson)
     before = workspace(app)
-    tracks = scenes(app)[stage]["tracks"]
-    last = next(track["costs"][-1] for track in tracks if track["model"]["cost"] == cost)
+    tracks, loss = scenes(app)[stage]["tracks"], preview_model(cost)["loss"]
+    last = next(track["costs"][-1] for track in tracks if track["model"]["loss"] == loss)
     press(app, f"explore-{lesson}")
     assert workspace(app).settings.cost == cost
     assert scenes(app)["explorer"]["finalCost"] == pytest.approx(last, rel=1e-5)

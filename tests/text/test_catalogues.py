@@ -53,7 +53,7 @@ def test_every_key_written_in_the_source_exists():
 
 
 def test_everything_in_a_registry_has_its_words():
-    needed = [f"cost.{name}.{part}" for name in COSTS for part in ("name", "short", "formula")]
+    needed = [f"cost.{name}.{part}" for name in COSTS for part in ("name", "short")]
     needed += [
         f"optimizer.{name}.{part}" for name in OPTIMIZERS for part in ("name", "plain", "rule")
     ]

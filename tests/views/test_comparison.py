@@ -103,6 +103,7 @@ def test_a_slices_share_is_that_of_the_paths_on_show():
 def test_any_rates_in_any_units_give_a_scene_with_every_run(cost, values):
     regression = COSTS[cost].task == "regression"
     sample, other = ("curve", "mae") if regression else ("separable", "sigmoid_mse")
+    sample = "ice_creams" if cost == "poisson" else sample
     runs = [{"cost": cost, "learning_rate": value, "steps": 9} for value in values]
     curve = panel(own(sample, *runs, runs[-1] | {"cost": other}), "curve")
     low, high = curve["figure"]["layout"]["yaxis"]["range"]

@@ -5,6 +5,7 @@ are natural: another base only rescales them. Each property's default assumes no
 that declares less is slower to solve, and never wrong.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -29,11 +30,23 @@ class Corner(NamedTuple):
 class Cost:
     #: Where the loss changes its shape, for a cost that `has_delta`.
     delta: float = 1.0
+    #: The quantile that is aimed at, for a cost that `has_tau`.
+    tau: float = 0.5
 
     name: ClassVar[str]
+    #: The same loss as a user would type it. The formula on screen, the exported script and the
+    #: browser's preview all derive from this.
+    expression: ClassVar[str] = ""
+    #: What `newton_curvature` is, where that is not the expression's second derivative.
+    newton_expression: ClassVar[str] = ""
     task: ClassVar[Task] = "regression"
     link: ClassVar[type[Prediction]] = Identity
     has_delta: ClassVar[bool] = False
+    has_tau: ClassVar[bool] = False
+    #: Whether a user wrote it, so that it may have any fault.
+    is_typed: ClassVar[bool] = False
+    #: Passes over the rows that its loss and slope take.
+    operations: ClassVar[int] = 10
     #: Whether the log base sets its unit.
     logarithmic: ClassVar[bool] = False
     #: In the score. Only then can a minimum be certain.
@@ -58,9 +71,16 @@ class Cost:
     def slope(self, y: Array, p: Prediction) -> Array:
         raise NotImplementedError
 
+    def loss_and_slope(self, y: Array, p: Prediction) -> tuple[Array, Array]:
+        return self.loss(y, p), self.slope(y, p)
+
     def curvature(self, y: Array, p: Prediction) -> Array:
         """Asked only of a `smooth` cost."""
         raise NotImplementedError
+
+    def couplings(self, y: Array, p: Prediction) -> list[tuple[Array, Array]]:
+        """With several outputs, each (c, v) adds c·vvᵀ to the diagonal that `curvature` gives."""
+        return []
 
     def newton_curvature(self, y: Array, p: Prediction) -> Array:
         """What Newton's method divides by."""
@@ -80,10 +100,11 @@ class Cost:
         """The one score, for each output, that costs least on all of `y`."""
 
         def mean_loss(score: float) -> float:
-            return float(self.loss(y, self.link(np.full((1, 1), score))).mean())
+            mean = self.loss(y, self.link(np.full(y.shape, score))).mean()
+            return np.inf if np.isnan(mean) else float(mean)
 
         def mean_slope(score: float) -> float:
-            return float(self.slope(y, self.link(np.full((1, 1), score))).mean())
+            return float(self.slope(y, self.link(np.full(y.shape, score))).mean())
 
         with np.errstate(all="ignore"):
             shares = np.linspace(0, 1, 3 if self.convex else 41)
@@ -97,8 +118,24 @@ class Cost:
             low, high = scores[max(best - 1, 0)], scores[min(best + 1, len(scores) - 1)]
             found = [scores[best]]
             if mean_slope(low) < 0 < mean_slope(high):
-                found.append(brentq(mean_slope, low, high, xtol=1e-14 * (high - low), disp=False))
+                # The slope may be undefined somewhere between.
+                with suppress(ValueError):
+                    finest = 1e-14 * (high - low)
+                    found.append(brentq(mean_slope, low, high, xtol=finest, disp=False))
             return np.array([min(found, key=mean_loss)])
+
+    @property
+    def constants(self) -> dict[str, float]:
+        """Those of its expression."""
+        return {"δ": self.delta} if self.has_delta else {"τ": self.tau} if self.has_tau else {}
+
+    @property
+    def takes_base(self) -> bool:
+        return self.logarithmic
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.task != "regression" and self.link.saturates
 
     @property
     def in_target_units(self) -> bool:

@@ -24,8 +24,8 @@ def losses_of(cost: Cost, y: Array, scores: Array) -> Array:
 def losses_and_slopes(cost: Cost, y: Array, scores: Array) -> tuple[Array, Array]:
     if fast := FAST_LOSSES.get(type(cost)):
         return fast(y, scores, True)
-    p = cost.link(scores)
-    return cost.loss(y, p).sum(axis=-2), cost.slope(y, p)
+    losses, slopes = cost.loss_and_slope(y, cost.link(scores))
+    return losses[..., 0, :] if losses.shape[-2] == 1 else losses.sum(axis=-2), slopes
 
 
 def _absolute(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:

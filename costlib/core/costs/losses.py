@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core.arrays import Array, finite_array
-from costlib.core.costs.links import Prediction
-from costlib.core.costs.registry import find_cost, per_nat
+from costlib.core.costs.links import Exponential, Prediction
+from costlib.core.costs.registry import CostName, find_cost, per_nat
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_VALUE
 
@@ -16,22 +16,26 @@ _SUM_TOLERANCE = 2e-3
 
 
 def loss(
-    name: str,
+    name: CostName,
     y_true: ArrayLike,
     y_pred: ArrayLike,
     log_base: float = math.e,
     *,
     delta: float = 1.0,
+    tau: float = 0.5,
 ) -> Array:
-    """One loss for each example. For a classification cost `y_pred` holds probabilities.
+    """One loss for each example. For a classification cost `y_pred` holds probabilities, and
+    for `hinge` scores.
 
     `cross_entropy` takes a row for each example; `y_true` may also hold class indices.
     """
-    chosen = find_cost(name, delta)
+    chosen = find_cost(name, delta, tau, log_base)
     scale = per_nat(chosen, log_base)
     truth, predicted = finite_array(y_true, "y_true"), finite_array(y_pred, "y_pred")
     if not truth.size or not predicted.size:
         raise InputError("error.no_examples")
+    if chosen.task == "binary" and not chosen.gives_probabilities and truth.min() == -1:
+        truth = (truth + 1) / 2
     arrange = _distributions if chosen.task == "multiclass" else _single_outputs
     truth, predicted = arrange(truth, predicted)
     for label, values in (("y_true", truth), ("y_pred", predicted)):
@@ -43,25 +47,31 @@ def loss(
         if chosen.task == "multiclass" and np.abs(values.sum(axis=0) - 1).max() > _SUM_TOLERANCE:
             raise InputError("error.not_distribution", name=label)
     chosen.check_targets(truth, "y_true")
+    if chosen.link is Exponential and predicted.min() < 0:
+        raise InputError("error.negative_count", column="y_pred", value=float(predicted.min()))
+    losses = chosen.loss(truth, Prediction(predicted)).sum(axis=0)
+    if len(undefined := np.flatnonzero(np.isnan(losses)) + 1):
+        raise InputError("error.undefined", count=len(undefined), rows=undefined[:13].tolist())
     # Adding 0 turns the −0 of a perfect prediction into 0.
-    return scale * chosen.loss(truth, Prediction(predicted)).sum(axis=0) + 0.0
+    return scale * losses + 0.0
 
 
 def cost(
-    name: str,
+    name: CostName,
     y_true: ArrayLike,
     y_pred: ArrayLike,
     log_base: float = math.e,
     *,
     delta: float = 1.0,
+    tau: float = 0.5,
 ) -> float:
     """The mean of the losses."""
-    return float(loss(name, y_true, y_pred, log_base, delta=delta).mean())
+    return float(loss(name, y_true, y_pred, log_base, delta=delta, tau=tau).mean())
 
 
-def best_prediction(name: str, values: ArrayLike) -> float:
+def best_prediction(name: str, values: ArrayLike, tau: float = 0.5) -> float:
     """The one number that costs least on `values`: their mean for MSE, their median for MAE."""
-    chosen = find_cost(name)
+    chosen = find_cost(name, tau=tau)
     return float(chosen.link(chosen.best_constant(np.array([values], dtype=float))).value[0])
 
 

@@ -1,14 +1,18 @@
 """Costs for predicting a number. Each has its loss beside its derivatives."""
 
 import numpy as np
+from scipy.special import gammaln
 
 from costlib.core.arrays import Array
+from costlib.core.costs.classification import times
 from costlib.core.costs.cost import Corner, Cost
-from costlib.core.costs.links import Prediction
+from costlib.core.costs.links import Exponential, Prediction
+from costlib.core.errors import InputError
 
 
 class Mse(Cost):
     name = "mse"
+    expression = "r^2"
     convex = smooth = quadratic = nonnegative = True
     max_curvature = 2.0
     robust_alternatives = ("mae", "huber")
@@ -28,12 +32,14 @@ class Mse(Cost):
 
 class HalfMse(Mse):
     name = "half_mse"
+    expression = "r^2 / 2"
     max_curvature = 1.0
     factor = 0.5
 
 
 class Mae(Cost):
     name = "mae"
+    expression = "|r|"
     convex = piecewise_linear = nonnegative = True
 
     def loss(self, y: Array, p: Prediction) -> Array:
@@ -51,6 +57,8 @@ class Mae(Cost):
 
 class Huber(Cost):
     name = "huber"
+    expression = "where(|r| <= δ, r^2 / 2, δ (|r| - δ/2))"
+    newton_expression = "δ / max(|r|, δ)"
     convex = smooth = nonnegative = has_delta = True
     max_curvature = 1.0
 
@@ -75,3 +83,47 @@ class Huber(Cost):
         """On the target's own scale: half its typical distance from the median."""
         distances = np.abs(y - np.median(y))
         return float(np.median(distances) or distances.mean() or 2.0) / 2
+
+
+class Quantile(Cost):
+    name = "quantile"
+    expression = "where(r < 0, τ, 1 - τ) |r|"
+    convex = piecewise_linear = nonnegative = has_tau = True
+
+    def loss(self, y: Array, p: Prediction) -> Array:
+        return np.maximum(self.tau * (y - p.value), (1 - self.tau) * (p.value - y))
+
+    def slope(self, y: Array, p: Prediction) -> Array:
+        return (1 - self.tau) * (p.value > y) - self.tau * (p.value < y)
+
+    def corner(self, y: Array) -> Corner:
+        return Corner(y, -self.tau, 1 - self.tau)
+
+    def best_constant(self, y: Array) -> Array:
+        return np.quantile(y, self.tau, axis=1, method="inverted_cdf")
+
+
+class Poisson(Cost):
+    name = "poisson"
+    expression = "p - y ln(p) + ln(y!)"
+    link = Exponential
+    convex = smooth = nonnegative = logarithmic = True
+
+    def loss(self, y: Array, p: Prediction) -> Array:
+        return p.value - times(y, p.log) + gammaln(y + 1)
+
+    def slope(self, y: Array, p: Prediction) -> Array:
+        return p.value - y
+
+    def curvature(self, y: Array, p: Prediction) -> Array:
+        return p.value
+
+    def check_targets(self, y: Array, column: str) -> None:
+        if y.min() < 0:
+            raise InputError("error.negative_count", column=column, value=float(y.min()))
+        # Past this the loss is a small difference of huge terms, and its digits are lost.
+        if y.max() > 1e9:
+            raise InputError("error.too_large", column=column, limit=10**9)
+
+    def best_constant(self, y: Array) -> Array:
+        return np.log(np.maximum(y.mean(axis=1), 1e-20))

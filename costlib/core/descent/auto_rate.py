@@ -8,6 +8,7 @@ from costlib.core.arrays import Array, round_down
 from costlib.core.descent.steps import Plan, take_steps
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.baseline import best_constant, typical_size
+from costlib.core.fitting.pathologies import is_unbounded
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.core.progress import report
@@ -24,6 +25,8 @@ def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[
         return (1.0, decay or 1.0) if plan.batch_size is None else (0.1, decay or 0.1)
     if problem.cost.quadratic and _is_plain(plan):
         return _tidy(problem, plan, _for_a_quadratic(problem)), decay or 1.0
+    if is_unbounded(problem):
+        return _tidy(problem, plan, _for_watching(problem, plan)), decay or 1.0
     trials = np.array(
         [
             (_tidy(problem, plan, rate), share)
@@ -45,6 +48,14 @@ def _tidy(problem: Problem, plan: Plan, rate: float) -> float:
     """Rounded in the plain cost's units, so that the ½ and the base cancel exactly."""
     factor = rescaling(problem, plan)
     return round_down(rate / factor) * factor
+
+
+def _for_watching(problem: Problem, plan: Plan) -> float:
+    """Where no rate can arrive: one whose first step moves the scores a hundredth of the way."""
+    distance = _yardsticks(problem, plan)[0][0]
+    stride = distance / 100 / np.sqrt(np.linalg.eigvalsh(problem.gram)[-1])
+    pull = np.linalg.norm(problem.value_and_gradient(plan.start)[1])
+    return float(np.clip(stride / ((plan.optimizer.follows_scale and pull) or 1.0), 1e-200, 1e200))
 
 
 def _for_a_quadratic(problem: Problem) -> float:
@@ -93,8 +104,12 @@ def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
     elif cost.smooth:
         # With no bound, the curvature where the run starts and near where it ends must do.
         ends = plan.start, best_constant(problem)
-        bends = [np.abs(np.linalg.eigvalsh(problem.hessian(at))).max() or 1.0 for at in ends]
+        bends = [_steepest_bend(problem, at) for at in ends]
         high, low = min(4 / bends[1], cap), 1 / max(bends) / 100
+        if not cost.convex:
+            # Far from its valleys it may hardly slope, and its bends may cancel out.
+            stride = distance / _pull(problem, distance) / stretch
+            high, low = min(max(high, 8 * stride), cap), min(low, stride / 30)
     else:
         stride = distance / _pull(problem, distance)
         high = min(8 * stride / np.sqrt(stretch), cap)
@@ -102,13 +117,28 @@ def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
     return np.geomspace(low, high, _RATES_TRIED)
 
 
+def _steepest_bend(problem: Problem, params: Array) -> float:
+    with np.errstate(all="ignore"):
+        bends = np.nan_to_num(problem.hessian(params), posinf=1e100, neginf=-1e100)
+    return float(np.clip(np.abs(np.linalg.eigvalsh(bends)).max() or 1.0, 1e-100, 1e100))
+
+
 def _pull(problem: Problem, distance: float) -> float:
     """How steep the loss is at `distance` from the target, or further out where it is straight."""
     cost, y = problem.cost, np.zeros((1, 1))
     if corner := cost.corner(y):
         return problem.per_nat * float(np.max(corner.after - corner.before)) / 2
-    slopes = cost.slope(y, cost.link(np.array([[-distance, distance]])))
-    return problem.per_nat * float(np.abs(slopes).mean()) or 1.0
+    scores = np.array([[-distance, distance]])
+    if cost.is_typed:
+        # It may depend on the target as well as on the error.
+        y = problem.rows.targets[:, [len(problem.rows) // 2] * 2]
+        if problem.is_classifier:
+            scores = scores * (2.0 * y - 1) / 2
+        else:
+            scores = scores + y if cost.in_target_units else best_constant(problem)[-1] + scores / 8
+    slopes = np.abs(cost.slope(y, cost.link(scores)))
+    slopes = slopes[slopes < 1e100]
+    return max(problem.per_nat * float(slopes.mean()), 1e-100) if slopes.any() else 1.0
 
 
 def _is_plain(plan: Plan) -> bool:

@@ -11,6 +11,7 @@ from costlib.core.descent.run import Run
 from costlib.core.descent.steps import Plan, take_steps
 from costlib.core.descent.stopping import runaway_cost
 from costlib.core.errors import InputError
+from costlib.core.fitting.pathologies import is_unbounded, undefined_rows
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.core.progress import report
@@ -52,7 +53,7 @@ def descend(
         plan.optimizer.needs_hessian,
     )
     # The rate was tried on a sample, and Newton's not at all: the whole data may want less.
-    for _ in range(_RETRIES):
+    for _ in range(0 if is_unbounded(objective.problem) else _RETRIES):
         if not (run.diverged or _bounces(run)):
             break
         # Powers of two keep the rate tidy, and a ½ or a log base still cancels.
@@ -80,7 +81,7 @@ def step_work(problem: Problem, optimizer: str, batch_size: int | None) -> float
     """Multiplications in one step."""
     batch = min(batch_size or 0, len(problem.rows))
     # Gathering a batch from all over memory takes several times as long as using it.
-    work = problem.fast_rows.work + 8 * batch * problem.rows.work / len(problem.rows)
+    work = problem.work + 8 * batch * problem.rows.work / len(problem.rows)
     if OPTIMIZERS[optimizer].needs_hessian:
         work += work + (batch or len(problem.fast_rows)) * problem.size**2 / 4 + 4 * problem.size**3
     return work
@@ -115,6 +116,9 @@ def _plan(
     if steps > (limit := most_steps(objective, optimizer, batch_size)):
         raise InputError("error.too_much_work", limit=limit)
     first = problem.family.start() if start is None else objective.checked(start, "start")
+    if problem.cost.is_typed and len(rows := undefined_rows(problem, first)):
+        listed = (objective.data.rows[rows[:13]] + 1).tolist()
+        raise InputError("error.undefined_at_start", count=len(rows), rows=listed)
     with np.errstate(all="ignore"):
         if not np.abs(first).max() < _LARGEST_PARAM or not problem.value(first) < 1e250:
             raise InputError("error.start_too_far")
@@ -132,21 +136,24 @@ def _record(
     problem = objective.problem
     params, gradients = np.empty((2, plan.steps + 1, problem.size))
     costs = np.empty(plan.steps + 1)
-    count, ceiling = 0, np.inf
+    count, ceiling, failed_at = 0, np.inf, None
     with np.errstate(all="ignore"):
         for point, cost, gradient in take_steps(problem, plan, rate, decay):
             # Written so that a NaN fails the test too.
             finite = abs(cost) < 1e280 and np.abs(point).max() < _LARGEST_PARAM
             if not (finite and np.abs(gradient).max() < 1e300):
+                failed_at = point
                 break
             params[count], costs[count], gradients[count] = point, cost, gradient
             count += 1
             if count == 1:
                 ceiling = runaway_cost(objective, float(cost))
-            if cost > ceiling:
+            if abs(cost) > ceiling:
                 break
             report("descent", count / len(costs))
     if not count:
         raise InputError("error.start_too_far")
     params, costs, gradients = (read_only(array[:count]) for array in (params, costs, gradients))
-    return Run(objective, params, costs, gradients, rate, decay, plan, automatic, given_decay)
+    return Run(
+        objective, params, costs, gradients, rate, decay, plan, automatic, given_decay, failed_at
+    )

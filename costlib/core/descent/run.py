@@ -47,6 +47,8 @@ class Run:
     #: Whether the rate was chosen from the data, and the decay that was asked for, if any.
     is_automatic: bool
     given_decay: float | None
+    #: The parameters of the step after the last, if their cost could not be worked out.
+    failed_at: Array | None = None
 
     @property
     def optimizer(self) -> str:

@@ -26,6 +26,6 @@ def early_stop(run: Run) -> Stop | None:
     last = len(run.costs) - 1
     if last == run.plan.steps:
         return None
-    if run.costs[-1] > runaway_cost(run.objective, float(run.costs[0])):
+    if abs(run.costs[-1]) > runaway_cost(run.objective, float(run.costs[0])):
         return Stop(last, "runaway")
     return Stop(last + 1, "overflow")

@@ -7,6 +7,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.fitting.baseline import rounding_cost, typical_constant_loss
+from costlib.core.fitting.pathologies import is_flat
 from costlib.core.minimum.minimum import Minimum, improved, nearest_to
 from costlib.core.objective import Objective
 
@@ -34,7 +35,9 @@ class Verdict:
 
 def judge(objective: Objective, params: Array, costs: Array, diverged: bool) -> Verdict:
     problem, best, lowest = objective.problem, objective.minimum(), int(costs.argmin())
-    rounding = rounding_cost(problem) + 1e-13 * abs(best.cost)
+    if best.is_unbounded:
+        return Verdict("diverged" if diverged else "out_of_steps", None, best, np.inf, 1.0, 0.0)
+    rounding = rounding_cost(problem) + 1e-13 * min(abs(best.cost), abs(costs[lowest]))
     if not best.certain and costs[lowest] < best.cost - rounding:
         best = improved(problem, best, params[lowest])
     best = nearest_to(problem, best, params[0 if diverged else -1])
@@ -44,7 +47,9 @@ def judge(objective: Objective, params: Array, costs: Array, diverged: bool) -> 
     if best.attained and abs(objective.constant_cost) > rounding:
         tolerance = min(tolerance, max(of_minimum * abs(best.cost), finest * span))
     tolerance = max(tolerance, rounding)
-    step = None if diverged else arrival(costs, best.cost + tolerance)
+    step = (
+        None if diverged or is_flat(problem, params[-1]) else arrival(costs, best.cost + tolerance)
+    )
     status: Status = "diverged" if diverged else "out_of_steps" if step is None else "converged"
     gap = float(costs[-1]) - best.cost
     gap = gap if gap > 1e-10 * abs(best.cost) + rounding or step is None else 0.0

@@ -147,7 +147,11 @@ def _rerun(run: Run, fix: Fix) -> Run:
     changes, objective = dict(fix), run.objective
     if changes.pop("standardize", False):
         objective = Objective(
-            objective.data, objective.cost, objective.log_base, delta=objective.delta
+            objective.data,
+            objective.cost,
+            objective.log_base,
+            delta=objective.delta,
+            tau=objective.tau,
         )
     settings = {} if "optimizer" in changes else asdict(run.plan.optimizer)
     return descend(objective, **{**_arguments(run), **changes, **settings})

@@ -7,6 +7,7 @@ from costlib.core.diagnosis.causes import causes
 from costlib.core.diagnosis.course import course
 from costlib.core.diagnosis.cures import Attempt, Cures
 from costlib.core.diagnosis.finding import Finding, changes_problem
+from costlib.core.diagnosis.own_loss import hopeless, misplaced
 
 
 def diagnose(run: Run) -> list[Finding]:
@@ -16,12 +17,15 @@ def diagnose(run: Run) -> list[Finding]:
 
 def describe(run: Run) -> list[Finding]:
     """Quicker than `diagnose`, since each `fix` is only a guess."""
-    return course(run) + causes(run)
+    verdict = hopeless(run)
+    return ([verdict] if verdict else course(run) + causes(run)) + [*filter(None, [misplaced(run)])]
 
 
 def with_cures(run: Run, findings: list[Finding], attempt: Attempt | None = None) -> list[Finding]:
     verdict, *others = findings
     if run.status == "converged" and all(changes_problem(f.fix) or not f.fix for f in findings):
+        return findings
+    if verdict.kind in ("unbounded", "flat"):
         return findings
     cures = Cures(run, attempt)
     if run.status != "converged":

@@ -20,7 +20,12 @@ def rounding_cost(problem: Problem) -> float:
     # Beside a large offset, the targets' own differences must not pass for rounding.
     blur = np.clip(1e-4 * np.ptp(problem.rows.targets) or np.inf, 2e-16 * largest, 1e-14 * largest)
     blurred = cost.link(blur * np.array([-1.0, 0.0, 1.0]))
-    return problem.per_nat * float(np.ptp(cost.loss(np.zeros((1, 1)), blurred)))
+    with np.errstate(invalid="ignore"):
+        spread = float(np.ptp(cost.loss(np.zeros((1, 1)), blurred)))
+    if cost.is_typed:
+        # It may jump at 0, or be undefined there.
+        return min(spread, 1e-12) if spread >= 0 else 0.0
+    return problem.per_nat * spread
 
 
 def typical_size(values: Array) -> float:

@@ -3,6 +3,7 @@
 Parameters come flat, or as a stack (…, size), so that many can be tried in one pass.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,13 +47,15 @@ class Linear:
         """Of the sum of the rows' losses, whose slopes are shaped as `scores`."""
         return (slopes.reshape(-1, design.shape[1]) @ design.T).reshape(params.shape)
 
-    def hessian(self, design: Array, bends: Array, coupling: Array | None) -> Array:
-        """Of that sum, where a row's loss bends by diag(bends) − coupling·couplingᵀ."""
+    def hessian(
+        self, design: Array, bends: Array, couplings: Sequence[tuple[Array, Array]]
+    ) -> Array:
+        """Of that sum, where a row's loss bends by diag(bends), plus c·vvᵀ for each coupling."""
         total = np.zeros((self.size, self.size))
         for output, bend in enumerate(bends):
             own = slice(output * self.width, (output + 1) * self.width)
             total[own, own] = (design * bend) @ design.T
-        if coupling is not None:
-            coupled = (coupling[:, None] * design).reshape(self.size, -1)
-            total -= coupled @ coupled.T
+        for strength, along in couplings:
+            coupled = (along[:, None] * design).reshape(self.size, -1)
+            total += (coupled * strength) @ coupled.T
         return total

@@ -54,6 +54,12 @@ class Problem:
     def is_classifier(self) -> bool:
         return self.cost.task != "regression"
 
+    @property
+    def work(self) -> float:
+        """Multiplications in one pass. A long typed loss counts for more than the usual ten."""
+        width = len(self.rows.design)
+        return self.fast_rows.work * (width + self.cost.operations) / (width + 10)
+
     @lazy
     def fast_rows(self) -> Rows:
         worth_it = self.cost.quadratic and len(self.rows) > _WORTH_FACTORING
@@ -119,9 +125,9 @@ class Problem:
         mean = np.zeros((self.size, self.size))
         for block in rows.blocks(self.size // 4 + 1):
             p = self.cost.link(self.scores(params, block))
-            coupling = p.value * np.sqrt(block.weights) if self.family.outputs > 1 else None
+            couplings = [(c * block.weights, v) for c, v in self.cost.couplings(block.targets, p)]
             bends = curvature(block.targets, p) * block.weights
-            mean += self.family.hessian(block.design, bends, coupling)
+            mean += self.family.hessian(block.design, bends, couplings)
         return self.per_nat * mean + self.penalty.hessian(self.family.is_weight)
 
 

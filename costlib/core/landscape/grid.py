@@ -27,7 +27,7 @@ _FEWEST_BINS, _MOST_BINS = 48, 4_000
 
 
 def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Array, int | None]:
-    """The objective at every (v, u), and the size of the sample where it took one."""
+    """The objective at every (v, u), NaN where it is undefined, and the size of any sample."""
     cost, (rows, sample) = problem.cost, _fewer_rows(problem, plane, u, v)
     basis = problem.scores(np.vstack([plane.origin, plane.directions]), rows)
     if cost.piecewise_linear and (corner := cost.corner(rows.targets)):
@@ -35,10 +35,12 @@ def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Arra
         costs = height + _corner_grid(corner, rows.weights, basis[:, 0], u, v)
     else:
         exact = _evaluator(problem, rows, basis)
-        if len(u) * len(v) * basis[0].size <= _EXACT_SCORES or len(u) < 2 * _FIRST_NODES:
-            costs = exact(*(axis.ravel() for axis in np.meshgrid(u, v))).reshape(len(v), len(u))
-        else:
-            costs = _refined_spline(exact, u, v)
+        few = len(u) * len(v) * basis[0].size <= _EXACT_SCORES or len(u) < 2 * _FIRST_NODES
+        with np.errstate(all="ignore"):
+            costs = np.full(1, np.nan) if few else _refined_spline(exact, u, v)
+            # No spline can go round where a typed loss is undefined.
+            if np.isnan(costs).any():
+                costs = exact(*(axis.ravel() for axis in np.meshgrid(u, v))).reshape(len(v), len(u))
     lines = (plane.lift(np.column_stack([u, np.full_like(u, at)])) for at in v)
     penalty = np.reshape([problem.penalty_at(line) for line in lines], (len(v), -1))
     return problem.per_nat * (np.maximum(costs, 0) if cost.nonnegative else costs) + penalty, sample
@@ -47,16 +49,19 @@ def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Arra
 def _fewer_rows(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Rows, int | None]:
     rows = problem.fast_rows
     cost, family = problem.cost, problem.family
-    outputs, rounded = family.outputs, problem.is_classifier and cost.smooth and cost.link.saturates
+    outputs, rounded = (
+        family.outputs,
+        cost.gives_probabilities and cost.smooth and not cost.is_typed,
+    )
     if rounded and family.width == 2 and len(rows) > 1_000:
         corners = plane.lift(np.array([(a, b) for a in u[[0, -1]] for b in v[[0, -1]]]))
         # A bin may span about 1.5 in score at the steepest weight in view.
         needed = np.abs(family.shaped(corners)[..., 0]).max() * np.ptp(rows.design[0]) / 1.5
         if needed <= _MOST_BINS:
             rows = compressed_rows.binned(rows, max(int(needed), _FEWEST_BINS))
-    budget = MOST_SCORES * (2 if cost.piecewise_linear else 1) // outputs
+    budget = MOST_SCORES * (20 if cost.piecewise_linear else 10) // cost.operations // outputs
     if len(rows) > budget:
-        size = MOST_SCORES // 5 // outputs
+        size = 2 * MOST_SCORES // cost.operations // outputs
         return compressed_rows.sampled(
             rows, size, problem.is_classifier and rows is problem.rows
         ), size
@@ -91,6 +96,8 @@ def _evaluator(problem: Problem, rows: Rows, basis: Array) -> Callable[[Array, A
                 some = slice(first, first + together)
                 stack = (points[some] @ scores.reshape(3, -1)).reshape(-1, *targets.shape)
                 totals[some] += losses_of(problem.cost, targets, stack) @ weights
+        if problem.cost.is_typed:
+            return np.where(np.abs(totals) < _TOO_HIGH, totals, np.nan)
         return np.nan_to_num(totals, nan=_TOO_HIGH, posinf=_TOO_HIGH)
 
     return exact

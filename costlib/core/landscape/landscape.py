@@ -38,6 +38,8 @@ class Landscape:
     plane: Plane = field(repr=False)
     #: False where it was framed without waiting for the minimum.
     has_minimum: bool = True
+    #: Whether a typed loss is undefined on some of it. That part is as high as the highest.
+    has_undefined: bool = False
 
     def params_at(self, u: float, v: float) -> Array:
         return self.plane.lift(np.array([u, v], dtype=float))
@@ -85,4 +87,7 @@ def in_fixed_window(objective: Objective, w: Range, b: Range, resolution: int = 
 
 def _over(problem: Problem, plane: Plane, u: Array, v: Array) -> Landscape:
     costs, sample_size = grid_costs(problem, plane, u, v)
-    return Landscape(read_only(u), read_only(v), read_only(costs), 1.0, sample_size, plane)
+    undefined = np.isnan(costs)
+    costs[undefined] = costs[~undefined].max() if not undefined.all() else 0.0
+    grid = read_only(u), read_only(v), read_only(costs)
+    return Landscape(*grid, 1.0, sample_size, plane, has_undefined=bool(undefined.any()))

@@ -7,6 +7,7 @@ import numpy as np
 from costlib.core.arrays import Array, read_only
 from costlib.core.fitting.baseline import best_constant, rounding_cost
 from costlib.core.fitting.model import Model
+from costlib.core.fitting.pathologies import is_unbounded
 from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
 from costlib.core.minimum.quasi_newton import quasi_newton
@@ -33,9 +34,16 @@ class Minimum:
     #: Which features those moves involve.
     redundant: Array = field(repr=False)
 
+    @property
+    def is_unbounded(self) -> bool:
+        return self.cost == -np.inf
+
 
 def find_minimum(problem: Problem) -> Minimum:
     level, redundant = np.empty((0, problem.family.width)), np.empty(0, int)
+    if is_unbounded(problem):
+        start = read_only(problem.family.start())
+        return Minimum(-np.inf, start, problem.model(start), False, False, level, redundant)
     with np.errstate(all="ignore"):
         if problem.penalty.is_ridge:
             whitening = Whitening.of(problem)
@@ -55,7 +63,7 @@ def find_minimum(problem: Problem) -> Minimum:
 
 
 def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
-    found = solve(whitening.whitened(problem), Search(problem.rows.work))
+    found = solve(whitening.whitened(problem), Search(max(problem.work, problem.rows.work)))
     params, value = whitening.restore(found.params).ravel(), found.value * problem.per_nat
     found = replace(found, params=params, value=value)
     settled = found.attained and (found.certain or not problem.is_classifier)
@@ -83,8 +91,8 @@ def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
 
 
 def is_slow_to_find(problem: Problem) -> bool:
-    """A corner's minimum on many rows takes longer than the descent."""
-    return not problem.cost.smooth and len(problem.rows) > _SLOW_ROWS
+    """On many rows, a corner's minimum or a search from many starts outlasts the descent."""
+    return (not problem.cost.smooth or problem.cost.is_typed) and len(problem.rows) > _SLOW_ROWS
 
 
 def improved(problem: Problem, best: Minimum, lower: Array) -> Minimum:

@@ -28,6 +28,8 @@ def newton(problem: Problem, start: Array, search: Search, tolerance: float = 1e
     params = start
     for _ in range(_MOST_ITERATIONS):
         value, gradient = search.value_and_gradient(problem, params)
+        if not np.isfinite(value + gradient.sum()):
+            break
         if apart := separated(problem, params, value):
             return apart
         step = _step(problem, params, gradient, search)

@@ -35,9 +35,14 @@ class Search:
 
     def value(self, function: Differentiable, params: Array) -> float:
         self.spend(self.pass_work)
-        return float(function.value(params))
+        return _or_worst(function.value(params))
 
     def value_and_gradient(self, function: Differentiable, params: Array) -> tuple[float, Array]:
         self.spend(self.pass_work)
         value, gradient = function.value_and_gradient(params)
-        return float(value), gradient
+        return _or_worst(value), gradient
+
+
+def _or_worst(value: Array) -> float:
+    """A search must turn back from where a typed loss is undefined."""
+    return float(value) if math.isfinite(value) else math.inf

@@ -10,8 +10,9 @@ from textwrap import fill
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.descent.run import Run
 from costlib.core.objective import Objective
+from costlib.export.numpy_script.costs import CostCode, cost_code
 from costlib.export.numpy_script.data import data_code, data_frame
-from costlib.export.numpy_script.textbook import BATCHES_CODE, COST_CODE, LINK_CODE, UPDATE_CODE
+from costlib.export.numpy_script.textbook import BATCHES_CODE, UPDATE_CODE
 from costlib.export.spreadsheet import csv_bytes, to_csv
 from costlib.text import Message, Translator
 from costlib.text.translator import ENGLISH
@@ -19,12 +20,12 @@ from costlib.views.wording.names import height_title
 
 
 def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> str:
-    imports = (
-        "import sys\n" + "from pathlib import Path\n" * bool(data_file) + "\nimport numpy as np"
-    )
-    opening = [_docstring(run, t), imports, _constants(run, t)]
+    code = cost_code(run.objective, run.plan.optimizer.needs_hessian)
+    imports = ["import math"] * any("math." in helper for helper in code.helpers) + ["import sys"]
+    imports += ["from pathlib import Path"] * bool(data_file) + ["", "import numpy as np"]
+    opening = [_docstring(run, t), "\n".join(imports), _constants(run, code, t)]
     opening.append(data_code(run.objective, t, data_file))
-    working = [LINK_CODE[run.model.task], *_functions(run)]
+    working = [*code.helpers, *_functions(run, code)]
     working += [BATCHES_CODE * bool(run.plan.batch_size), _loop(run)]
     comments = t.section("share.script")
     filled = [Template(part).substitute(comments) for part in working if part]
@@ -42,7 +43,10 @@ def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
 
 
 def _docstring(run: Run, t: Translator) -> str:
-    cost, optimizer = f"cost.{run.objective.cost}.name", f"optimizer.{run.optimizer}.name"
+    cost, optimizer = (
+        f"cost.{run.objective.problem.cost.name}.name",
+        f"optimizer.{run.optimizer}.name",
+    )
     title = t("share.script.title", cost=Message(cost), optimizer=Message(optimizer))
     about = [t("share.script.about", cost=repr(float(run.costs[-1])))]
     if run.status == "diverged":
@@ -50,7 +54,7 @@ def _docstring(run: Run, t: Translator) -> str:
     return f'"""{title}\n\n{fill(" ".join(about), 92)}\n"""'
 
 
-def _constants(run: Run, t: Translator) -> str:
+def _constants(run: Run, code: CostCode, t: Translator) -> str:
     objective, plan = run.objective, run.plan
     values: dict[str, object] = {"RATE": float(run.learning_rate), "STEPS": len(run.costs) - 1}
     if run.decay != 1:
@@ -64,8 +68,9 @@ def _constants(run: Run, t: Translator) -> str:
         values["SCALE"] = scale
     if plan.batch_size:
         values |= {"BATCH_SIZE": plan.batch_size, "SEED": plan.seed}
-    if objective.problem.cost.has_delta:
-        values["DELTA"] = objective.delta
+    values |= code.constants
+    if objective.problem.cost.is_typed:
+        values["FORMULA"] = objective.problem.cost.expression
     if _changes_base(objective):
         values["LOG_BASE"] = objective.log_base
     if objective.l2:
@@ -89,8 +94,8 @@ def _changes_base(objective: Objective) -> bool:
     return objective.problem.cost.logarithmic and objective.log_base != math.e
 
 
-def _functions(run: Run) -> list[str]:
-    objective, code = run.objective, COST_CODE[run.objective.cost]
+def _functions(run: Run, code: CostCode) -> list[str]:
+    objective = run.objective
     parts = [
         ("cost", code.value, "L2 * np.sum((theta * is_weight) ** 2)"),
         ("gradient", code.gradient, "2 * L2 * theta * is_weight"),
@@ -147,7 +152,11 @@ def _report(run: Run, t: Translator) -> str:
     intercept = repr(t("share.script.intercept"))
     if several:
         return "\n".join(lines) + _PRINT_EACH_CLASS.format(intercept=intercept)
-    subject = 'f"P({TARGET} = {CLASSES[1]})"' if run.model.task == "binary" else "TARGET"
+    subject, cost = "TARGET", objective.problem.cost
+    if cost.task == "binary":
+        subject = f'f"{"P" if cost.gives_probabilities else "z"}({{TARGET}} = {{CLASSES[1]}})"'
+    elif not cost.in_target_units:
+        subject = 'f"ln({TARGET})"'
     return "\n".join(lines) + _PRINT_MODEL.format(subject=subject, intercept=intercept)
 
 

@@ -7,6 +7,8 @@ from functools import partial
 
 import numpy as np
 
+from costlib.core.costs.registry import CostName
+from costlib.core.costs.typed import TypedLoss
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_VALUE
@@ -42,6 +44,7 @@ OMITTED: Json = {
     "seed": 0,
     "start": None,
     "axes": None,
+    "tau": 0.5,
 }
 
 
@@ -71,7 +74,7 @@ def read_document(document: object) -> Workspace:
 
 def write_choices(choices: Choices, brief: bool = False) -> Json:
     def written(settings: Settings) -> Json:
-        values = asdict(settings).items()
+        values = (vars(settings) | {"cost": _write_cost(settings.cost)}).items()
         return {name: value for name, value in values if not brief or value != OMITTED[name]}
 
     return {
@@ -102,9 +105,24 @@ def with_choices(source: Source, choices: Choices) -> Workspace:
 
 def _read_settings(written: object) -> Settings:
     values = record(written, **OMITTED)
-    # A refusal quotes these two, so they must be text that can be shown.
-    list_of([values["cost"], values["optimizer"]], str)
-    return Settings(**values)
+    # A refusal quotes these, so they must be text that can be shown.
+    typed(values["optimizer"], str)
+    return Settings(**{**values, "cost": _read_cost(values["cost"])})
+
+
+def _write_cost(cost: CostName) -> object:
+    if isinstance(cost, str):
+        return cost
+    return {"formula": cost.formula, "task": cost.task, "constants": dict(cost.constants)}
+
+
+def _read_cost(written: object) -> CostName:
+    if not isinstance(written, dict):
+        return typed(written, str)
+    fields = record(written, "formula", "task", "constants")
+    constants = typed(fields["constants"], dict)
+    require("task" not in list_of(list(constants), str))
+    return TypedLoss(typed(fields["formula"], str), typed(fields["task"], str), **constants)
 
 
 def write_source(source: Source, table_writer: Callable[[Table], object]) -> Json:

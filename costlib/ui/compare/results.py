@@ -84,6 +84,7 @@ def show_table(results: Results, tracks: list[Track]) -> None:
 
 def _figures(run: Run, t: Translator) -> list[str]:
     cost, gap = cost_text(run.costs[-1], run.objective, t), t.number(run.verdict.gap, 2)
+    gap = "—" if run.verdict.best.is_unbounded else gap
     if stop := early_stop(run):
         cost, gap = t(f"compare.stopped.{stop.reason}", step=stop.step, cost=cost), "—"
     steps = "—" if run.converged_at is None else t.number(run.converged_at)

@@ -9,10 +9,12 @@ from typing import Any
 import streamlit as st
 
 from costlib.core.costs.registry import COSTS
+from costlib.core.costs.typed import Typed, TypedLoss
 from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.descent.run import Run
 from costlib.core.limits import MAX_DEGREE
 from costlib.text import Translator
+from costlib.ui.controls.own_loss import OwnLoss, typical_error
 from costlib.ui.controls.rate_controls import rate_controls
 from costlib.ui.controls.widgets import (
     action,
@@ -31,6 +33,7 @@ from costlib.views.wording.formulas import update_rule
 from costlib.views.wording.names import parameter_names
 from costlib.views.wording.summaries import model_summary, penalty_summary, training_summary
 from costlib.workspace import Settings
+from costlib.workspace.own_loss import as_typed
 from costlib.workspace.typed_start import parse_start
 
 _BASES = {"e": math.e, "2": 2.0, "10": 10.0}
@@ -52,10 +55,15 @@ class RunControls:
     def cost(self) -> None:
         t, settings = self.t, self.settings
         with steady_place():
-            self._choice("cost", _costs_on_offer(settings), lambda name: t(f"cost.{name}.name"))
+            self._cost_menu()
             self._log_base()
-            if COSTS[settings.cost].has_delta:
+            if settings.loss.has_delta:
                 self._number("delta", placeholder=t("control.automatic"))
+            if settings.loss.has_tau:
+                self._number("tau")
+        with steady_place():
+            if isinstance(settings.cost, TypedLoss):
+                OwnLoss(t, settings, self.apply, self.current, self.prefix).show(settings.cost)
         with folded("", penalty_summary(settings, t), "group-penalty"):
             self._number("l2")
 
@@ -95,6 +103,23 @@ class RunControls:
                 if run:
                     st.caption(" ".join(rate_remarks(run, t)))
 
+    def _cost_menu(self) -> None:
+        t, settings = self.t, self.settings
+
+        def label(name: str) -> str:
+            return t("own_loss.menu" if name == Typed.name else f"cost.{name}.name")
+
+        def pick(name: str) -> None:
+            now = self.current()
+            if name != Typed.name:
+                self.apply(cost=name)
+            elif not now.loss.is_typed:
+                delta = now.delta or (typical_error(now) if now.loss.has_delta else None)
+                self.apply(cost=as_typed(now.changed(delta=delta).loss, now.log_base))
+
+        names = _costs_on_offer(settings)
+        choice("cost", t, names, settings.loss.name, label, pick, key=f"{self.prefix}-cost")
+
     def _start(self, run: Run) -> None:
         t, names = self.t, parameter_names(run.objective)
         size, given = len(names), self.settings.start
@@ -117,19 +142,21 @@ class RunControls:
 
     def _optimizer(self) -> None:
         t, settings = self.t, self.settings
-        smooth = COSTS[settings.cost].smooth
+        smooth = settings.loss.smooth
         names = [name for name, rule in OPTIMIZERS.items() if smooth or not rule.needs_hessian]
         self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))
         with steady_place():
-            if t.has(remark := f"control.optimizer.remark.{settings.optimizer}.{settings.cost}"):
+            if t.has(
+                remark := f"control.optimizer.remark.{settings.optimizer}.{settings.loss.name}"
+            ):
                 st.caption(t(remark))
             for name in settings.optimizer_settings:
                 self._number(name)
 
     def _log_base(self) -> None:
         t, base = self.t, self.settings.log_base
-        applies = COSTS[self.settings.cost].logarithmic
+        applies = self.settings.loss.takes_base
         picked = next((name for name, value in _BASES.items() if value == base), _OTHER_BASE)
         segments(
             t("control.log_base.label" if applies else "control.log_base.unused"),
@@ -190,8 +217,9 @@ class RunControls:
 
 
 def _costs_on_offer(settings: Settings) -> list[str]:
-    """A drawing is of one kind of task. Elsewhere, a cost that cannot work says why when picked."""
-    if not state.visit().workspace.is_on_canvas:
-        return list(COSTS)
+    """Those for this task come first. Another says why it cannot work when it is picked, but a
+    drawing is of one task."""
     regression = settings.task == "regression"
-    return [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
+    suited = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
+    others = [] if state.visit().workspace.is_on_canvas else list(COSTS)
+    return list(dict.fromkeys([*suited, Typed.name, *others]))

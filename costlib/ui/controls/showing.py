@@ -17,6 +17,7 @@ from costlib.ui.controls.widgets import action, typed_number
 from costlib.ui.session import screen, state
 from costlib.views.rate import rate_json
 from costlib.views.wire import Json
+from costlib.views.wording.names import cost_name
 from costlib.workspace import Settings
 
 # These mean the same whatever the data, so they outlast a change of it.
@@ -51,11 +52,15 @@ def run_frame(settings: Settings, run: Run | None, t: Translator) -> Json:
     """A run's controls on the stage: its rate and, for when the side menu is away, its cost."""
     regression = settings.task == "regression"
     names = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
-    costs = offer("cost", t("control.cost.label"), {n: t(f"cost.{n}.name") for n in names})
+    titles = {name: t(f"cost.{name}.name") for name in names}
+    if settings.loss.is_typed:
+        # Its editor is away, so leaving it here would leave no way back to it.
+        titles = {settings.loss.name: cost_name(settings.cost, t, short=True)}
+    costs = offer("cost", t("control.cost.label"), titles)
     return {
         "rate": run and rate_json(run, t),
         "choices": [costs],
-        "values": {"cost": settings.cost},
+        "values": {"cost": settings.loss.name},
     }
 
 

@@ -15,6 +15,8 @@ from costlib.views.wording.formulas import cost_formula
 from costlib.workspace import Settings, Workspace
 
 _SMALL_SALARIES = (1.0, 2.0, 3.0, 4.0)
+_NINE_SALARIES = (1.0, 1.5, 2.0, 2.5, 3.0, 4.5, 6.0, 9.0, 15.0)
+_TAUS = (0.01, 0.99)
 _LARGEST_SALARIES = (4.0, 16.0)
 # Short of the rate at which descent on the seedling diverges.
 _RATES = (0.001, 0.14)
@@ -54,6 +56,17 @@ def constant(t: Translator) -> None:
     with control_row():
         typed_value("constant", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
         typed_value("largest", t("lesson.constant.largest"), largest, _LARGEST_SALARIES, t)
+    show_refusal(t)
+
+
+@section
+def quantile(t: Translator) -> None:
+    guess, tau = kept("quantile-guess", 3.0), kept("tau", 0.7)
+    on_edit = controls.on_number("at", guess, probes.CONSTANTS)
+    stage("quantile", probes.quantile_scene(_NINE_SALARIES, guess.value, tau.value, t), on_edit)
+    with control_row():
+        typed_value("tau", t("control.tau.label"), tau, _TAUS, t)
+        typed_value("quantile-guess", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
     show_refusal(t)
 
 

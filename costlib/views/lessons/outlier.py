@@ -54,7 +54,7 @@ def outlier_scene(height: float, t: Translator) -> Json:
 
 
 def _landscape(track: Track, t: Translator) -> Json:
-    cost, contour = track.objective.cost, contour_panel([track], t)
+    cost, contour = track.objective.problem.cost.name, contour_panel([track], t)
     # The star follows the drag, so a layer draws it in the figure's stead.
     del contour["figure"]["data"][1:]
     without = best_line(ORDERLY, cost).params.tolist()

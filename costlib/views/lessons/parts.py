@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core.costs.losses import loss
-from costlib.core.costs.registry import find_cost, per_nat
+from costlib.core.costs.registry import find_cost
 from costlib.core.descent.descend import descend
 from costlib.core.landscape.landscape import Landscape
 from costlib.core.objective import Objective
@@ -16,7 +16,7 @@ from costlib.text import Translator
 from costlib.views.panels.fit import Fit
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.scenes import scene
-from costlib.views.tracks import Track
+from costlib.views.tracks import Track, loss_json
 from costlib.views.wire import Json, numbers
 
 #: The decimals of every cross-entropy on screen.
@@ -66,16 +66,21 @@ def loss_source(kind: str, known: ArrayLike, watches: Sequence[str] = (), **more
     return {"type": kind, "known": sent, "watches": list(watches), **more}
 
 
-def preview_model(cost: str, base: float = math.e) -> Json:
-    return {"cost": cost, "delta": 1.0, "perNat": per_nat(find_cost(cost), base)}
+def preview_model(cost: str, base: float = math.e, tau: float = 0.5) -> Json:
+    return loss_json(find_cost(cost, tau=tau), base)
 
 
 def prediction_losses(
-    cost: str, truths: Sequence[float], predicted: ArrayLike, value: str, base: float = math.e
+    cost: str,
+    truths: Sequence[float],
+    predicted: ArrayLike,
+    value: str,
+    base: float = math.e,
+    tau: float = 0.5,
 ) -> Json:
     """`predicted` is one number for all the examples, or one for each."""
-    known = loss(cost, truths, np.broadcast_to(predicted, len(truths)), base)
-    model = preview_model(cost, base)
+    known = loss(cost, truths, np.broadcast_to(predicted, len(truths)), base, tau=tau)
+    model = preview_model(cost, base, tau)
     return loss_source("predictions", known, [value], model=model, truths=list(truths))
 
 

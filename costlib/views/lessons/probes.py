@@ -39,28 +39,37 @@ def squared_scene(truth: float, guess: float, t: Translator) -> Json:
 
 
 def constant_scene(values: Sequence[float], guess: float, t: Translator) -> Json:
-    panels, readouts = [], []
-    for cost, colour in COLOURS.items():
-        costs = _constant_costs(cost, tuple(values))
-        best = best_prediction(cost, values)
-        dots = {"x": list(values), "y": [0] * len(values), "marker": {"color": "@data", "size": 8}}
-        traces = [
-            parts.curve_trace(_CONSTANT_STOPS, costs, colour),
-            parts.star_trace(best, mean_loss(cost, values, [best] * len(values))),
-            {"type": "scatter", "mode": "markers", **dots},
-        ]
-        name = t(f"cost.{cost}.short")
-        up = axis(name, (-0.06 * max(costs), 1.16 * max(costs)))
-        figure = flat_figure(t, axis(t("lesson.constant.axis"), (-0.6, 16.6)), up, traces)
-        source = parts.prediction_losses(cost, values, guess, "at")
-        title = t("lesson.constant.panel", cost=name)
-        legend = [
-            key(t(f"lesson.constant.{cost}", value=best), "minimum", "star"),
-            key(t("lesson.constant.values"), "data", 0),
-        ]
-        panels.append(_probed(cost, title, figure, source, CONSTANTS, 0.1) | {"legend": legend})
-        readouts.append(parts.mean_readout(f"{name} =", source))
-    return _scene(t, panels, guess, [_position("ŷ"), *readouts])
+    shown = [_constant(cost, colour, values, guess, t) for cost, colour in COLOURS.items()]
+    panels, readouts = zip(*shown, strict=True)
+    return _scene(t, list(panels), guess, [_position("ŷ"), *readouts])
+
+
+def quantile_scene(values: Sequence[float], guess: float, tau: float, t: Translator) -> Json:
+    panel, readout = _constant("quantile", "run5", values, guess, t, tau)
+    return _scene(t, [panel], guess, [_position("ŷ"), readout])
+
+
+def _constant(
+    cost: str, colour: str, values: Sequence[float], guess: float, t: Translator, tau: float = 0.5
+) -> tuple[Json, Json]:
+    """The cost of each constant prediction: its panel, and its readout."""
+    costs, best = _constant_costs(cost, tuple(values), tau), best_prediction(cost, values, tau)
+    dots = {"x": list(values), "y": [0] * len(values), "marker": {"color": "@data", "size": 8}}
+    traces = [
+        parts.curve_trace(_CONSTANT_STOPS, costs, colour),
+        parts.star_trace(best, mean_loss(cost, values, [best] * len(values), tau=tau)),
+        {"type": "scatter", "mode": "markers", **dots},
+    ]
+    name = t(f"cost.{cost}.short")
+    up = axis(name, (-0.06 * max(costs), 1.16 * max(costs)))
+    figure = flat_figure(t, axis(t("lesson.constant.axis"), (-0.6, 16.6)), up, traces)
+    source = parts.prediction_losses(cost, values, guess, "at", tau=tau)
+    legend = [
+        key(t(f"lesson.constant.{cost}", value=best), "minimum", "star"),
+        key(t("lesson.constant.values"), "data", 0),
+    ]
+    panel = _probed(cost, t("lesson.constant.panel", cost=name), figure, source, CONSTANTS, 0.1)
+    return panel | {"legend": legend}, parts.mean_readout(f"{name} =", source)
 
 
 def branches_scene(truth: int, p: float, t: Translator, alone: bool = False) -> Json:
@@ -124,8 +133,8 @@ def bases_scene(p: float, chosen: float, t: Translator) -> Json:
 
 
 @lru_cache(maxsize=16)
-def _constant_costs(cost: str, values: tuple[float, ...]) -> list[float]:
-    return [mean_loss(cost, values, [each] * len(values)) for each in _CONSTANT_STOPS]
+def _constant_costs(cost: str, values: tuple[float, ...], tau: float) -> list[float]:
+    return [mean_loss(cost, values, [each] * len(values), tau=tau) for each in _CONSTANT_STOPS]
 
 
 def _chance_trace(

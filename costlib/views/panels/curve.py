@@ -13,6 +13,7 @@ from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers
 from costlib.views.wording.names import height_title
+from costlib.workspace.sketch import padded
 
 # A logarithmic axis shows no more than this many powers of ten below the first cost.
 _DEEPEST = 1e-12
@@ -34,27 +35,33 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
     across = axis(t("axis.step"), (-0.015 * last, 1.015 * last), zeroline=False)
     if last < 8:
         across["dtick"] = 1
-    low, high = _log_range(scales, list(floors))
-    logarithmic = axis(title, (low, high), type="log", nticks=6, minexponent=3)
-    if 2 < high - low < 5:
-        # Plotly would put a 2 and a 5 between these powers, and they crowd a small panel.
-        logarithmic["dtick"] = 1
+    linear = axis(title, _linear_range(scales, list(floors)), type="linear")
     return {
         "id": "curve",
         "kind": "curve",
         "title": t("panel.curve"),
-        "figure": flat_figure(t, across, axis(title, _linear_range(scales), type="linear"), traces),
+        "figure": flat_figure(t, across, linear, traces),
         "unrevealing": _before_the_run(scales, title, t),
         "layers": _layers(scales),
         "tool": {"type": "scrub"},
-        "toggle": {
-            "label": t("panel.log_scale"),
-            "help": t("panel.log_scale_help"),
-            "value": "log",
-            "layout": {"yaxis": logarithmic},
-        },
+        "toggle": None if _is_negative(tracks) else _log_toggle(scales, list(floors), title, t),
         "legend": _floor_keys(tracks if relative else list(floors.values()), t) if floors else [],
     }
+
+
+def _log_toggle(scales: Scales, floors: list[float], title: str, t: Translator) -> Json:
+    low, high = _log_range(scales, floors)
+    logarithmic = axis(title, (low, high), type="log", nticks=6, minexponent=3)
+    if 2 < high - low < 5:
+        # Plotly would put a 2 and a 5 between these powers, and they crowd a small panel.
+        logarithmic["dtick"] = 1
+    words = {"label": t("panel.log_scale"), "help": t("panel.log_scale_help")}
+    return {**words, "value": "log", "layout": {"yaxis": logarithmic}}
+
+
+def _is_negative(tracks: Sequence[Track]) -> bool:
+    """A typed loss may be."""
+    return any(k.run.costs.min() < 0 or (k.best and k.best.cost < 0) for k in tracks)
 
 
 def _before_the_run(scales: Scales, title: str, t: Translator) -> Json:
@@ -62,11 +69,13 @@ def _before_the_run(scales: Scales, title: str, t: Translator) -> Json:
     steps = max(track.run.plan.steps for track in scales) or 1
     first = max(scale * float(track.run.costs[0]) for track, scale in scales.items()) or 1.0
     across = axis(t("axis.step"), (-0.015 * steps, 1.015 * steps), zeroline=False)
-    return {"xaxis": across, "yaxis": axis(title, (-0.04 * first, 2 * first), type="linear")}
+    bottom = -2 if _is_negative(list(scales)) else -0.04
+    bounds = bottom * abs(first), 2 * abs(first)
+    return {"xaxis": across, "yaxis": axis(title, bounds, type="linear")}
 
 
 def wants_log_scale(tracks: Sequence[Track]) -> bool:
-    return all(track.run.diverged for track in tracks)
+    return all(track.run.diverged for track in tracks) and not _is_negative(tracks)
 
 
 def _unit_of(objective: Objective) -> Hashable:
@@ -74,7 +83,14 @@ def _unit_of(objective: Objective) -> Hashable:
     cost = objective.problem.cost
     if cost.logarithmic:
         return "logarithm", objective.log_base
-    return "square" if cost.quadratic else (cost.name, cost.delta if cost.has_delta else None)
+    if cost.quadratic:
+        return "square"
+    return (
+        cost.name,
+        cost.expression,
+        *cost.constants.items(),
+        cost.takes_base and objective.log_base,
+    )
 
 
 def _to_percent(track: Track) -> float:
@@ -87,7 +103,8 @@ def _title(tracks: Sequence[Track], t: Translator) -> str:
 
 
 def _heights(track: Track, scale: float) -> Array:
-    return scale * np.minimum(track.run.costs, _HIGHEST / max(scale, 1.0))
+    most = _HIGHEST / max(scale, 1.0)
+    return np.asarray(scale * track.run.costs.clip(-most, most))
 
 
 def _layers(scales: Scales) -> list[Json]:
@@ -118,8 +135,12 @@ def _floor_keys(tracks: Sequence[Track], t: Translator) -> list[Json]:
     return [key(f"{t(f'legend.{name}')}: {t.number(best.cost)}", "minimum", "dash")]
 
 
-def _linear_range(scales: Scales) -> tuple[float, float]:
+def _linear_range(scales: Scales, floors: list[float]) -> tuple[float, float]:
     """Beside a run that behaves, a wild one simply leaves through the top."""
+    if _is_negative(list(scales)):
+        followed = behaved([track.run for track in scales])
+        curves = [_heights(k, scale) for k, scale in scales.items() if k.run in followed]
+        return padded(np.concatenate([*curves, floors]), 0.05)
     peak = max(float(_heights(track, scale).max()) for track, scale in scales.items())
     top = peak
     if len(scales) > 1 and not wants_log_scale(list(scales)):
@@ -139,7 +160,7 @@ def _log_range(scales: Scales, floors: list[float]) -> tuple[float, float]:
     first = max(float(curve[0]) for curve in curves)
     top = float(costs.max()) or 1.0
     if not wants_log_scale(list(scales)):
-        top = min(top, 100 * _linear_range(scales)[1])
+        top = min(top, 100 * _linear_range(scales, floors)[1])
     low = math.log10(max(float(costs[costs > 0].min(initial=top)), _DEEPEST * first))
     margin = 0.05 * (math.log10(top) - low) or 0.5
     return low - margin, math.log10(top) + margin

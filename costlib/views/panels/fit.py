@@ -79,10 +79,21 @@ def _plane_axes(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> tuple
     across = data_axis(sketch.names[0], sketch.window[:2], origins, units, t)
     if sketch.shape in ("line", "regions"):
         return across, data_axis(sketch.names[1], sketch.window[2:], origins, units, t)
+    if _shows_scores(tracks):
+        scores = {"tickvals": [0, 0.5, 1], "ticktext": [t.number(z) for z in (-1, 0, 1)]}
+        return across, axis(t("axis.score"), sketch.window[2:], **scores)
     name = t("axis.probability")
     if sketch.shape == "levels":
         name = f"P({shorten(sketch.names[1], 18)} = {shorten(sketch.classes[sketch.positive], 14)})"
     return across, axis(name, sketch.window[2:], **_PROBABILITY_TICKS)
+
+
+def _shows_scores(tracks: Sequence[Track]) -> bool:
+    return bool(tracks) and all(map(_has_a_margin, tracks))
+
+
+def _has_a_margin(track: Track) -> bool:
+    return track.is_classifier and not track.objective.problem.cost.gives_probabilities
 
 
 def _best_layer(track: Track, layer: Json) -> list[Json]:
@@ -98,6 +109,13 @@ def _curve_layers(track: Track, sketch: Sketch) -> list[Json]:
         return [{**curve, "output": k, "colour": colours[k]} for k in range(len(sketch.classes))]
     if track.objective.problem.family.outputs > 1:
         curve["output"] = track.objective.data.classes.labels.index(sketch.classes[sketch.positive])
+    if _has_a_margin(track):
+        # The classes' two levels stand for the scores −1 and 1.
+        curve["ofScore"] = True
+        supports = (
+            [] if track.label else [{"type": "supports", "track": track.index, "bleeds": True}]
+        )
+        return [*supports, curve, *_best_layer(track, curve)]
     residuals = [] if track.label else [{**curve, "type": "residuals"}]
     return [*residuals, curve, *_best_layer(track, curve)]
 
@@ -110,11 +128,18 @@ def _region_layers(track: Track, sketch: Sketch) -> list[Json]:
     slots = [sketch.classes.index(name) if name in sketch.classes else 8 for name in classes.labels]
     if track.objective.problem.family.outputs == 1 and classes.positive == 0:
         slots.reverse()
-    return [{**borders, "slots": slots}, *_best_layer(track, borders)]
+    layers = [{**borders, "slots": slots}, *_best_layer(track, borders)]
+    if _has_a_margin(track):
+        layers += [{**borders, "at": edge, "colour": "soft"} for edge in (-1, 1)]
+        layers.append({**borders, "type": "supports", "positive": slots[1], "bleeds": True})
+    return layers
 
 
 def _model_keys(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
     keys = [key(t("legend.border" if sketch.shape == "regions" else "legend.model"), track.colour)]
+    if _has_a_margin(track):
+        keys += [key(t("legend.margin"), "soft", "dash")] * (sketch.shape == "regions")
+        keys.append(key(t("legend.supports"), "ink", "ring"))
     return keys + [key(t("legend.best"), "minimum", "dash") for _ in _best_layer(track, {})]
 
 

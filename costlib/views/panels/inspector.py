@@ -5,7 +5,6 @@ from dataclasses import asdict
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.costs.registry import COSTS
 from costlib.core.descent.arithmetic import Arithmetic, arithmetic
 from costlib.text import Translator
 from costlib.text.translator import shorten
@@ -122,7 +121,8 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     features = feature_names(data, 21)[: _features_listed(track)]
     if objective.standardize:
         features = [t("axis.std", name=name) for name in features]
-    task, units = COSTS[objective.cost].task, unit(objective.cost, objective.log_base, t)
+    cost, units = objective.problem.cost, unit(objective.cost, objective.log_base, t)
+    task = "score" if cost.task == "binary" and not cost.gives_probabilities else cost.task
     lines = [_template("mean", t, count=len(data), unit=f" {units}" if units else "")]
     if len(data) > listed:
         lines.insert(0, _template("others", t, count=len(data) - listed))
@@ -148,7 +148,8 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
         settings = asdict(optimizer) | {"epsilon": optimizer.epsilon}
         written = {name: t.number(value, _SETTING_DIGITS) for name, value in settings.items()}
         lines.append(_template(f"rule.{run.optimizer}.note", t, **written))
-    lines.append(t(f"inspect.gradient.{_slope_kind(track)}"))
+    own = "_typed" * (objective.problem.cost.is_typed and _slope_kind(track) == "softmax")
+    lines.append(t(f"inspect.gradient.{_slope_kind(track)}{own}"))
     if run.plan.batch_size:
         key = "batch_rows" if _names_its_batches(track) else "batch"
         lines.append(_template(key, t, size=run.plan.batch_size))

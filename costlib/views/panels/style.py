@@ -39,5 +39,5 @@ def flat_figure(t: Translator, across: Json, up: Json, traces: Sequence[Json] = 
 
 
 def key(label: str, colour: str, mark: str | int = "line") -> Json:
-    """One entry of a panel's legend. `mark` is "line", "dash", "star" or a class's shape."""
+    """An entry of a legend. `mark` is "line", "dash", "star", "ring" or a class's shape."""
     return {"label": label, "colour": colour, "mark": mark}

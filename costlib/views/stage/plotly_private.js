@@ -18,10 +18,16 @@ const times = (matrix, vector) =>
 export function axesOf(plot) {
   const layout = plot._fullLayout;
   if (layout?.scene) return sceneOf(plot)?.glplot && spatialAxes(layout._size, sceneOf(plot));
-  const { xaxis: across, yaxis: up } = layout ?? {};
+  const { xaxis: across, yaxis: up, yaxis2: lower = up } = layout ?? {};
   if (!across?._length) return undefined;
   return {
-    area: { left: across._offset, top: up._offset, width: across._length, height: up._length },
+    area: {
+      left: across._offset,
+      top: up._offset,
+      width: across._length,
+      height: lower._offset + lower._length - up._offset,
+    },
+    toLowerPixel: (x, y) => [across._offset + across.l2p(x), lower._offset + lower.l2p(y)],
     toPixel: (x, y) => [
       across._offset + across.l2p(across.c2l(x, true)),
       up._offset + up.l2p(up.c2l(y, true)),
@@ -44,6 +50,7 @@ function spatialAxes({ l: left, t: top, w: width, h: height }, scene) {
       const [across, up, , depth] = times(projection, times(view, times(model, point)));
       return [left + ((1 + across / depth) * width) / 2, top + ((1 - up / depth) * height) / 2];
     },
+    toLowerPixel: () => [NaN, NaN],
     toData: () => [NaN, NaN],
   };
 }

@@ -43,30 +43,69 @@ export function predictions(model, z) {
   return weights.map((weight) => weight / total);
 }
 
-/** @type {(y: number, p: number) => number} */
-const surprise = (y, p) => (y === 0 ? 0 : -y * Math.log(p));
+/**
+ * Stirling's series, once n is large enough for it.
+ * @type {(n: number) => number}
+ */
+function lnFactorial(n) {
+  if (n < 20) return n > -1 ? lnFactorial(n + 1) - Math.log(n + 1) : NaN;
+  const tail = 1 / (12 * n) - 1 / (360 * n ** 3) + 1 / (1260 * n ** 5);
+  return n * Math.log(n) - n + Math.log(2 * Math.PI * n) / 2 + tail;
+}
 
-/** @type {Record<string, (y: number, p: number, delta: number) => number>} */
-const LOSSES = {
-  mse: (y, p) => (p - y) ** 2,
-  half_mse: (y, p) => (p - y) ** 2 / 2,
-  mae: (y, p) => Math.abs(p - y),
-  huber: (y, p, delta) =>
-    Math.abs(p - y) <= delta ? (p - y) ** 2 / 2 : delta * (Math.abs(p - y) - delta / 2),
-  binary_cross_entropy: (y, p) => surprise(y, p) + surprise(1 - y, 1 - p),
-  cross_entropy: surprise,
-  sigmoid_mse: (y, p) => (p - y) ** 2,
+/** @type {Record<string, (...args: number[]) => number>} Those that `Math` lacks. */
+const OPERATIONS = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  // As in 0·log 0.
+  "*": (a, b) => (a === 0 || b === 0 ? 0 : a * b),
+  "/": (a, b) => a / b,
+  "^": (a, b) => a ** b,
+  "<": (a, b) => Number(a < b),
+  "<=": (a, b) => Number(a <= b),
+  ">": (a, b) => Number(a > b),
+  ">=": (a, b) => Number(a >= b),
+  "==": (a, b) => Number(a === b),
+  "!=": (a, b) => Number(a !== b),
+  "!": (a) => Math.exp(lnFactorial(a)),
+  neg: (a) => -a,
+  ln: Math.log,
+  sigmoid: (a) => 1 / (1 + Math.exp(-a)),
+  where: (condition, then, otherwise) => (condition ? then : otherwise),
 };
 
 /**
+ * A tree is a number, a name, or an operation and its arguments.
+ * @type {(tree: any, names: Record<string, number>) => number}
+ */
+function evaluate(tree, names) {
+  if (!Array.isArray(tree)) return typeof tree === "string" ? names[tree] : (tree ?? NaN);
+  const [op, ...args] = tree;
+  if (op === "log") return evaluate(["ln", ...args], names) / Math.log(names.base);
+  // What is under the logarithm would overflow.
+  if (op === "ln" && args[0][0] === "!") return lnFactorial(evaluate(args[0][1], names));
+  if (op === "ln" && args[0][0] === "cosh") {
+    const size = Math.abs(evaluate(args[0][1], names));
+    return size + Math.log1p(Math.expm1(-2 * size) / 2);
+  }
+  const operation = OPERATIONS[op] ?? /** @type {any} */ (Math)[op];
+  return operation(...args.map((arg) => evaluate(arg, names)));
+}
+
+/**
  * One example's loss. A cost that has no preview gives NaN, which is shown as "…".
- * @param {Pick<Model, "cost" | "delta" | "perNat">} model
+ * @param {Pick<Model, "loss" | "constants" | "perNat" | "link">} model
  * @param {number[]} truth One entry for each output.
  * @param {number[]} predicted
  */
 export function loss(model, truth, predicted) {
-  const term = LOSSES[model.cost] ?? (() => NaN);
-  return model.perNat * truth.reduce((sum, y, k) => sum + term(y, predicted[k], model.delta), 0);
+  /** @type {(y: number, p: number) => number} */
+  const term = (y, p) => {
+    const z = model.link === "sigmoid" ? Math.log(p / (1 - p)) : p;
+    return evaluate(model.loss, { z, ...model.constants, y, p, r: p - y });
+  };
+  if (truth.length === 1) return model.perNat * term(truth[0], predicted[0]);
+  return model.perNat * truth.reduce((sum, y, k) => sum + (y && y * term(1, predicted[k])), 0);
 }
 
 /** @param {number[]} losses */

@@ -2,9 +2,9 @@
 
 /**
  * @typedef {object} Model How parameters turn inputs into predictions.
- * @property {string} cost
+ * @property {any} loss Its expression's tree.
+ * @property {Record<string, number>} constants
  * @property {"identity" | "exponential" | "sigmoid" | "softmax"} link
- * @property {number} delta
  * @property {number} perNat
  * @property {number[]} centre
  * @property {number[]} spread
@@ -98,6 +98,7 @@
  * @typedef {object} Axes Between a panel's data and its pixels.
  * @property {{left: number, top: number, width: number, height: number}} area
  * @property {(x: number, y: number, z?: number) => [number, number]} toPixel
+ * @property {(x: number, y: number) => [number, number]} toLowerPixel On a second plot below.
  * @property {(left: number, top: number) => [number, number]} toData
  */
 

@@ -1,6 +1,6 @@
 // Larger type, lines and markers, for the back of a room.
 
-/** @import { Axes } from "./types.js" */
+/** @import { Axes, Pixel } from "./types.js" */
 
 /** Takes the smallest tick label, of 10 pixels, to 18. */
 export const PRESENTING = 1.8;
@@ -31,13 +31,14 @@ export function zoomedFigure(value, zoom, holder = "") {
  * For a pen that is scaled by `zoom`: painters then need know nothing of it.
  * @type {(axes: Axes, zoom: number) => Axes}
  */
-export function zoomedAxes({ area: { left, top, width, height }, toPixel, toData }, zoom) {
+export function zoomedAxes({ area, toPixel, toLowerPixel, toData }, zoom) {
+  const { left, top, width, height } = area;
+  /** @type {(at: Pixel) => Pixel} */
+  const scaled = ([across, down]) => [across / zoom, down / zoom];
   return {
     area: { left: left / zoom, top: top / zoom, width: width / zoom, height: height / zoom },
-    toPixel(x, y, z) {
-      const [across, down] = toPixel(x, y, z);
-      return [across / zoom, down / zoom];
-    },
+    toPixel: (x, y, z) => scaled(toPixel(x, y, z)),
+    toLowerPixel: (x, y) => scaled(toLowerPixel(x, y)),
     toData: (across, down) => toData(across * zoom, down * zoom),
   };
 }

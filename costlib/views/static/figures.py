@@ -52,14 +52,16 @@ def plain_contour(track: Track, t: Translator, equal_scale: bool = False) -> Jso
 
 def plain_curve(track: Track, t: Translator) -> Json:
     panel = curve_panel([track], t)
-    whole, floor = panel["figure"]["data"]
+    whole, *floors = panel["figure"]["data"]
     costs = track.run.costs
     whole |= {"x": np.arange(len(costs)), "y": costs, "opacity": 1}
     whole |= {"name": plot_text(height_title(track.objective, t))}
     whole["line"]["width"] = 2.4
     if wants_log_scale([track]):
         panel["figure"]["layout"] |= panel["toggle"]["layout"]
-    return standing_alone(panel, [whole, floor | {"name": panel["legend"][0]["label"]}])
+    return standing_alone(
+        panel, [whole, *(f | {"name": panel["legend"][0]["label"]} for f in floors)]
+    )
 
 
 def standing_alone(panel: Json, traces: Sequence[Json]) -> Json:

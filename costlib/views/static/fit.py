@@ -58,6 +58,8 @@ def _predictions(track: Track, model: Model, inputs: Array) -> Array:
     predicted = model.predict(terms).reshape(len(inputs), -1)
     if model.task != "binary":
         return predicted
+    # A score's −1 and 1 are drawn at the levels of the two classes.
+    predicted = predicted if model.link.saturates else (predicted + 1) / 2
     both = np.hstack([1 - predicted, predicted])
     return both if data.classes.positive else both[:, ::-1]
 

@@ -26,7 +26,8 @@ def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     design = data.design[:, rows].T
     coefficients = model.coefficients
     spread = float(np.ptp(design @ coefficients.T, axis=0).max())
-    size = typical_spread(data.y) or abs(data.y[0]) if model.link is Identity else 1.0
+    in_units = model.link is Identity and model.task == "regression"
+    size = typical_spread(data.y) or abs(data.y[0]) if in_units else 1.0
     matters = np.abs(coefficients) * np.abs(design).max(axis=0) > _NEGLIGIBLE * size
     coefficients = coefficients * matters
     digits = _digits_needed(coefficients, design, _ROUNDING * max(spread, size / 10))
@@ -39,6 +40,8 @@ def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     labels = [shorten(label, 40) for label in data.classes.labels]
     if model.task == "binary":
         positive = labels[data.classes.positive or 0]
+        if not model.link.saturates:
+            return [f"z = {sums[0]}", t("equation.by_sign", target=target, label=positive)]
         return [f"P({target} = {positive}) = {t('equation.sigmoid')}({sums[0]})"]
     return [f"z({label}) = {terms}" for label, terms in zip(labels, sums, strict=True)]
 

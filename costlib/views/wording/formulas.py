@@ -1,10 +1,20 @@
-"""Formulas as LaTeX. Their text is in the catalogues, with the rest of each cost's words."""
+"""Formulas as LaTeX. A cost's comes from its expression, and an optimiser's from the catalogue."""
 
 import math
 
-from costlib.core.costs.registry import COSTS
+from costlib.core.costs.checking import slope_variables
+from costlib.core.costs.cost import Cost
+from costlib.core.costs.registry import CostName, find_cost
+from costlib.core.expressions.algebra import simple
+from costlib.core.expressions.derivative import derivative
+from costlib.core.expressions.parser import parse
+from costlib.core.expressions.tree import ONE, TWO, Node, fold, name, names_in, substituted, uses
+from costlib.core.expressions.writing import latex, latex_name
 from costlib.text import Translator
 from costlib.text.catalogue import catalogue
+
+# Written out, a derivative with more parts than this would fill the screen.
+_LONGEST = 300
 
 
 def logarithm(base: float, t: Translator) -> str:
@@ -12,19 +22,71 @@ def logarithm(base: float, t: Translator) -> str:
 
 
 def cost_formula(
-    cost: str, t: Translator, log_base: float = math.e, delta: float = 1.0, l2: float = 0.0
+    cost: CostName | Cost, t: Translator, log_base: float = math.e, l2: float = 0.0
 ) -> str:
-    formula = catalogue(t.language)[f"cost.{cost}.formula"].replace(r"\DELTA", t.latex(delta))
-    if COSTS[cost].logarithmic:
-        formula = formula.replace(r"\log", logarithm(log_base, t))
+    """The mean over the examples, with a sign or a number that divides every loss in front."""
+    cost = cost if isinstance(cost, Cost) else find_cost(cost)
+    loss, sign, divisor = parse(cost.expression), "", "m"
+    if loss.op == "neg":
+        loss, sign = loss.args[0], "-"
+    if loss.op == "/" and loss.args[1].op == "number":
+        loss, divisor = loss.args[0], latex(loss.args[1], t, {}, as_factor=True) + "m"
+    if cost.logarithmic and not uses(loss, "log") and log_base != math.e:
+        divisor += rf"\ln {t.latex(log_base)}"
+    symbols = _symbols(cost, log_base, t, "i")
+    spelt_out = substituted(loss, {"r": Node("-", name("p"), name("y"))})
+    # An error that recurs is shorter as r.
+    recurs = cost.expression.count("r") - cost.expression.count("where") > 1
+    term = latex(loss if recurs else spelt_out, t, symbols, as_factor=True)
+    formula = rf"{sign}\frac{{1}}{{{divisor}}}\sum_{{i=1}}^{{m}} {term}"
+    given = [f"{latex_name(each)} = {t.latex(value)}" for each, value in cost.constants.items()]
+    if recurs and "r" in names_in(loss):
+        given.insert(0, f"r_i = {symbols['p']} - {symbols['y']}")
+    formula = r";\ \ ".join([formula, *given])
     if not l2:
         return f"J = {formula}"
-    return rf"J + \lambda\lVert w\rVert^2 = {t.latex(l2)}\,\lVert w\rVert^2 + {formula}".replace(
-        "+ -", "-"
-    )
+    penalty = rf"J + \lambda\lVert w\rVert^2 = {t.latex(l2)}\,\lVert w\rVert^2"
+    return f"{penalty} {formula}" if sign else f"{penalty} + {formula}"
+
+
+def loss_formulas(cost: Cost, log_base: float, t: Translator) -> tuple[str, str]:
+    """One example's loss as it was understood, and its derivative by the prediction."""
+    loss, symbols = parse(cost.expression), _symbols(cost, log_base, t)
+    by = slope_variables(cost)
+    base = {"base": name("e")} if log_base == math.e else {}
+    slope = substituted(derivative(loss, by), base, _for_reading)
+    head = rf"\frac{{\partial \ell}}{{\partial {symbols[by[0]]}}}"
+    written = latex(slope, t, symbols) if _length(slope) < _LONGEST else r"\dots"
+    return rf"\ell = {latex(loss, t, symbols)}", f"{head} = {written}"
 
 
 def update_rule(optimizer: str, t: Translator) -> str:
-    return (
-        rf"\begin{{aligned}}{catalogue(t.language)[f'optimizer.{optimizer}.rule']}\end{{aligned}}"
-    )
+    rule = catalogue(t.language)[f"optimizer.{optimizer}.rule"]
+    return rf"\begin{{aligned}}{rule}\end{{aligned}}"
+
+
+def _symbols(cost: Cost, log_base: float, t: Translator, row: str = "") -> dict[str, str]:
+    index = f"_{row}" if row else ""
+    prediction = r"\hat y" if cost.task == "regression" else "p"
+    symbols = {each: each + index for each in "yr" + "z" * (cost.task == "binary")}
+    symbols["p"] = prediction + index
+    if cost.task == "multiclass" and row:
+        symbols |= {"p": f"p_{{{row},y_{row}}}", "y": "1"}
+    return symbols | {"log": logarithm(log_base, t), "base": t.latex(log_base)}
+
+
+def _for_reading(op: str, *args: Node) -> Node:
+    """Without ln e, and with one fraction bar where the rules left several."""
+    a, b = args[0], args[-1]
+    if (op, a) == ("ln", name("e")):
+        return ONE
+    if op == "*" and "/" in (a.op, b.op):
+        (above, below), other = (a.args, b) if a.op == "/" else (b.args, a)
+        return _for_reading("/", _for_reading("*", other, above), below)
+    if op == "/" and a.op == "/":
+        return _for_reading("/", a.args[0], _for_reading("*", a.args[1], b))
+    return simple("^", a, TWO) if op == "*" and a is b else simple(op, *args)
+
+
+def _length(root: Node) -> int:
+    return fold(root, lambda _, lengths: 1 + sum(lengths))

@@ -2,7 +2,7 @@
 
 import math
 
-from costlib.core.costs.registry import COSTS
+from costlib.core.costs.registry import CostName, find_cost
 from costlib.core.data.dataset import Dataset
 from costlib.core.objective import Objective
 from costlib.text import Translator
@@ -11,9 +11,16 @@ from costlib.text.translator import shorten
 _UNITS = {math.e: "nats", 2: "bits", 10: "hartleys"}
 
 
-def unit(cost: str, log_base: float, t: Translator) -> str:
+def cost_name(cost: CostName, t: Translator, short: bool = False) -> str:
+    """Plain text. In short, a typed loss goes by its formula."""
+    if short and not isinstance(cost, str):
+        return shorten(cost.formula, 40)
+    return t(f"cost.{find_cost(cost).name}.{'short' if short else 'name'}")
+
+
+def unit(cost: CostName, log_base: float, t: Translator) -> str:
     """Empty for a cost without a logarithm."""
-    if not COSTS[cost].logarithmic:
+    if not find_cost(cost).logarithmic:
         return ""
     return t(f"unit.{_UNITS.get(log_base, 'other')}", base=log_base)
 

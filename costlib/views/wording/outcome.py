@@ -20,14 +20,22 @@ def equation_cards(run: Run, t: Translator) -> str:
         fitted = equation(run.model, objective.data, t)
     if best.attained:
         exact = equation(best.model, objective.data, t)
-    kind = "best_found" if not best.certain else "exact" if best.attained else "infimum"
+    kind = (
+        "unbounded"
+        if best.is_unbounded
+        else "best_found"
+        if not best.certain
+        else "exact"
+        if best.attained
+        else "infimum"
+    )
     last, ideal = t("equation.fitted", count=len(run.costs) - 1), t(f"equation.{kind}")
     symbol = t("readout.objective") if objective.l2 else "J ="
     cards = (
         _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], objective, t)}", fitted),
         _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, objective, t)}", exact),
     )
-    flat = not objective.problem.cost.smooth and run.status == "converged" and fitted != exact
+    flat = objective.problem.cost.piecewise_linear and run.status == "converged" and fitted != exact
     remark = f"<small>{escape(t('equation.flat_floor'))}</small>" if flat else ""
     return f'<div class="cs-equations">{"".join(cards)}</div>{remark}'
 

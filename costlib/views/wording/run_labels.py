@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from costlib.core.costs.registry import COSTS
 from costlib.text import Translator
 from costlib.text.numbers import DIGITS
-from costlib.views.wording.names import unit
+from costlib.views.wording.names import cost_name, unit
 from costlib.workspace import Settings
 
 #: One setting of each run, in words. None where it does not apply to that run.
@@ -34,8 +33,10 @@ def _traits(runs: Sequence[Settings], t: Translator) -> list[Trait]:
     # In a race the optimisers' names are enough, and the table has their rates.
     race = len({run.optimizer for run in runs}) == len(runs)
     return [
-        [t(f"cost.{run.cost}.short") for run in runs],
-        numbers("delta", lambda run: COSTS[run.cost].has_delta),
+        [cost_name(run.cost, t, short=True) for run in runs],
+        numbers("tau", lambda run: run.loss.has_tau),
+        [_own_constants(run, t) for run in runs],
+        numbers("delta", lambda run: run.loss.has_delta),
         [unit(run.cost, run.log_base, t) or None for run in runs],
         [t("trait.standardised" if run.standardize else "trait.raw") for run in runs],
         [t(f"optimizer.{run.optimizer}.short") for run in runs],
@@ -72,6 +73,14 @@ def _digits_to_tell_apart(values: Iterable[float | None], t: Translator) -> int:
     given = {value for value in values if value is not None}
     enough = (n for n in range(DIGITS, 17) if len({t.number(v, n) for v in given}) == len(given))
     return next(enough, 17)
+
+
+def _own_constants(run: Settings, t: Translator) -> str | None:
+    constants = run.loss.constants if run.loss.is_typed else {}
+    words = [f"{name} = {t.number(value, 8)}" for name, value in constants.items()]
+    if run.loss.is_typed and run.loss.takes_base:
+        words.append(t("unit.other", base=run.log_base))
+    return ", ".join(words) or None
 
 
 def _has_setting(name: str, run: Settings) -> bool:

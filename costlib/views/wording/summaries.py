@@ -9,7 +9,10 @@ def penalty_summary(settings: Settings, t: Translator) -> str:
 
 
 def model_summary(settings: Settings, inputs: int, t: Translator) -> str:
-    shape = "line" if settings.task == "regression" and inputs == 1 else settings.task
+    cost = settings.loss
+    straight = "line" if cost.task == "regression" and inputs == 1 else "regression"
+    curved = "exponential" if cost.task == "regression" else cost.task
+    shape = curved if cost.link.saturates else straight
     parts = [
         t("group.degree", degree=settings.degree) if settings.degree > 1 else t(f"group.{shape}")
     ]

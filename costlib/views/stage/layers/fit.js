@@ -8,6 +8,8 @@ import { marker, polyline, ring, segments, text } from "./marks.js";
 
 const CURVE_SPACING = 3;
 const MARKED_WORST = 3;
+// Descent hops about a corner, so a row on the margin is never at exactly 1.
+const ON_THE_MARGIN = 1.01;
 
 /** @type {(model: Model, params: number[], inputs: number[]) => number[]} */
 export const predictAt = (model, params, inputs) =>
@@ -56,7 +58,8 @@ export function curve(pen, layer, view) {
   const count = Math.ceil(width / CURVE_SPACING);
   const line = Array.from({ length: count + 1 }, (_, i) => {
     const [x] = view.toData(left + (width * i) / count, top);
-    return onPanel(view, view.toPixel(x, predictAt(track.model, params, [x])[layer.output ?? 0]));
+    const value = predictAt(track.model, params, [x])[layer.output ?? 0];
+    return onPanel(view, view.toPixel(x, layer.ofScore ? (value + 1) / 2 : value));
   });
   const colour = view.colour(layer.colour ?? track.colour);
   polyline(pen, line, colour, layer.params ? 1.8 : 2.6, layer.params ? [5, 6] : []);
@@ -108,6 +111,23 @@ export function worst(pen, layer, view) {
     const [x, y] = view.toPixel(at[0], layer.predicted ? step.examples[rank][0] : at[1]);
     ring(pen, [x, y], 9, view.colour("ink"));
     text(pen, [x, y < view.area.top + 24 ? y + 17 : y - 17], cells[0], view.colour("ink"), 11);
+  }
+}
+
+/**
+ * Rings the examples on or inside a margin: only they pull on the model.
+ * @type {Painter}
+ */
+export function supports(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const [params, { x, y, classes }] = [paramsAt(view, track), view.values.points];
+  const onAPlane = layer.positive !== undefined;
+  pen.globalAlpha *= 0.6;
+  for (let i = 0; i < x.length; i++) {
+    const [score] = predictAt(track.model, params, onAPlane ? [x[i], y[i]] : [x[i]]);
+    const side = (onAPlane ? classes[i] === layer.positive : y[i]) ? 1 : -1;
+    if (side * score > ON_THE_MARGIN) continue;
+    ring(pen, view.toPixel(x[i], y[i]), pointSize(x.length) + 4.5, view.colour("ink"));
   }
 }
 

@@ -3,7 +3,8 @@
 import { LESSON_PAINTERS } from "../lessons/index.js";
 import { costBadges, fixedBadges, pathBadges } from "./badges.js";
 import { confusion } from "./confusion.js";
-import { curve, flagged, hint, points, predicted, residuals, worst } from "./fit.js";
+import { curve, flagged, hint, points, predicted, residuals, supports, worst } from "./fit.js";
+import { lossRows } from "./loss.js";
 import { costs, path, star } from "./paths.js";
 import { regions } from "./regions.js";
 
@@ -17,6 +18,7 @@ export const PAINTERS = {
   fixedBadges,
   flagged,
   hint,
+  lossRows,
   path,
   pathBadges,
   points,
@@ -24,5 +26,6 @@ export const PAINTERS = {
   regions,
   residuals,
   star,
+  supports,
   worst,
 };

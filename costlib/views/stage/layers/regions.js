@@ -34,12 +34,18 @@ export function regions(pen, layer, view) {
   // A sigmoid is a softmax whose negative class always scores 0.
   const byClass = mesh.nodes
     .map((row) => scores(params, row))
-    .map((z) => (z.length > 1 ? z : [0, z[0]]));
+    .map((z) => (z.length > 1 ? z : [layer.at ?? 0, z[0]]));
   const winners = byClass.map((z) => z.indexOf(Math.max(...z)));
-  if (layer.slots) shade(pen, view, mesh, byClass, winners, layer.slots);
+  // A score is no probability, so beyond its margin every place is shaded alike.
+  const plain = track.model.link === "identity";
+  const sureness = plain
+    ? byClass.map(([, z]) => [0, Math.abs(z) < 1 ? 0 : Math.sign(z) * 2])
+    : byClass;
+  if (layer.slots) shade(pen, view, mesh, sureness, winners, layer.slots);
   const colour = view.colour(layer.colour ?? track.colour);
   const borders = crossings(view, mesh, byClass, winners);
-  segments(pen, layer.params ? borders.filter(isDash) : borders, colour, layer.params ? 2 : 2.4);
+  const dashed = layer.params || layer.at;
+  segments(pen, dashed ? borders.filter(isDash) : borders, colour, dashed ? 2 : 2.4);
 }
 
 /**

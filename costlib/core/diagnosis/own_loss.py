@@ -1,0 +1,39 @@
+"""What to say of a typed loss that does not do what a loss should."""
+
+from costlib.core.arrays import Array
+from costlib.core.data.dataset import Dataset
+from costlib.core.descent.run import Run
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding
+from costlib.core.fitting.pathologies import better_than_right, is_flat, undefined_rows
+from costlib.text import Message
+from costlib.text.translator import Exact
+
+
+def hopeless(run: Run) -> Finding | None:
+    """The verdict, where the loss itself is why the run went nowhere."""
+    problem = run.objective.problem
+    if run.verdict.best.is_unbounded:
+        return finding("unbounded", {})
+    if run.failed_at is not None and problem.cost.is_typed:
+        rows = undefined_rows(problem, run.failed_at)
+        if len(rows) and abs(run.costs[-1]) < 1e100:
+            return _undefined(run, rows, run.objective.data)
+    return finding("flat", {}) if is_flat(problem, run.params[-1]) else None
+
+
+def misplaced(run: Run) -> Finding | None:
+    problem = run.objective.problem
+    if run.verdict.best.is_unbounded or not (found := better_than_right(problem)):
+        return None
+    # To four digits, a prediction a little off a large target would read the same as it.
+    truth, prediction = (Exact(v) if problem.cost.in_target_units else v for v in found)
+    return finding(f"misplaced.{problem.cost.task}", {}, truth=truth, prediction=prediction)
+
+
+def _undefined(run: Run, rows: Array, data: Dataset) -> Finding:
+    listed = rows[:13].tolist()
+    values = {"count": len(rows), "rows": (data.rows[listed] + 1).tolist(), "step": len(run.costs)}
+    fix = AUTOMATIC_RATE if not run.is_automatic else {"learning_rate": run.learning_rate / 10}
+    return Finding(
+        "diverged", Message("finding.diverged.undefined", values), dict(fix), tuple(listed)
+    )

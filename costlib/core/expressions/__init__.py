@@ -1,0 +1,1 @@
+"""The small language in which a user writes mathematics. Text is parsed, and never executed."""

@@ -1,0 +1,76 @@
+"""The derivative of a tree, by the rules that a student would use."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from costlib.core.errors import InputError
+from costlib.core.expressions.algebra import simple
+from costlib.core.expressions.tree import COMPARISONS, ONE, TWO, ZERO, Node, fold, name
+
+_add, _subtract, _times, _over, _power = (partial(simple, op) for op in "+-*/^")
+_minus = partial(simple, "neg")
+
+#: f′(u), from u and f(u).
+_OUTER: dict[str, Callable[[Node, Node], Node]] = {
+    "exp": lambda u, f: f,
+    "expm1": lambda u, f: simple("exp", u),
+    "ln": lambda u, f: _over(ONE, u),
+    "log": lambda u, f: _over(ONE, _times(u, Node("ln", name("base")))),
+    "log1p": lambda u, f: _over(ONE, _add(ONE, u)),
+    "sqrt": lambda u, f: _over(ONE, _times(TWO, f)),
+    "abs": lambda u, f: simple("sign", u),
+    "sign": lambda u, f: ZERO,
+    "sin": lambda u, f: simple("cos", u),
+    "cos": lambda u, f: _minus(simple("sin", u)),
+    "cosh": lambda u, f: simple("sinh", u),
+    "sinh": lambda u, f: simple("cosh", u),
+    "tanh": lambda u, f: _subtract(ONE, _power(f, TWO)),
+    "sigmoid": lambda u, f: _times(f, simple("sigmoid", _minus(u))),
+    "softplus": lambda u, f: simple("sigmoid", u),
+    "ln_cosh": lambda u, f: simple("tanh", u),
+}
+
+
+def derivative(root: Node, variables: Sequence[str]) -> Node:
+    """With all of `variables` rising together, as p and r = p − y do."""
+
+    def visit(part: Node, slopes: list[Node]) -> Node:
+        if not part.args:
+            return ONE if part.value in variables else ZERO
+        if part.op in COMPARISONS or all(slope is ZERO for slope in slopes):
+            return ZERO
+        return _of_an_operation(part, slopes)
+
+    return fold(root, visit)
+
+
+def _of_an_operation(part: Node, slopes: list[Node]) -> Node:
+    op, args = part.op, part.args
+    if op in ("+", "-", "neg"):
+        return simple(op, *slopes)
+    if op == "where":
+        # Only the branch that is taken counts, so the other cannot make the slope NaN.
+        return simple("where", args[0], *slopes[1:])
+    if op in ("min", "max"):
+        return _of_the_extreme(op, args, slopes)
+    if op in _OUTER:
+        return _times(_OUTER[op](args[0], part), slopes[0])
+    if len(args) == 1:
+        raise InputError("formula.error.factorial")
+    (a, b), (da, db) = args, slopes
+    if op == "*":
+        return _add(_times(da, b), _times(a, db))
+    if op == "/":
+        return _subtract(_over(da, b), _over(_times(a, db), _power(b, TWO)))
+    by_base = _times(_times(b, _power(a, _subtract(b, ONE))), da)
+    growth = ONE if a is name("e") else simple("ln", a)
+    return _add(by_base, _times(_times(part, growth), db))
+
+
+def _of_the_extreme(op: str, args: Sequence[Node], slopes: list[Node]) -> Node:
+    """At a tie, the slope of a side that is level, or else the mean: `max(r, -r)` is then `|r|`."""
+    wins, loses = (Node(sign, *args) for sign in ("><" if op == "max" else "<>"))
+    if slopes[0] is ZERO:
+        return simple("where", loses, slopes[1], ZERO)
+    tied = ZERO if slopes[1] is ZERO else _over(_add(*slopes), TWO)
+    return simple("where", wins, slopes[0], simple("where", loses, slopes[1], tied))

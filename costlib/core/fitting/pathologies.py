@@ -1,0 +1,101 @@
+"""The ways in which a loss of one's own goes wrong, found by trying it."""
+
+import numpy as np
+
+from costlib.core.arrays import Array
+from costlib.core.fitting import compressed_rows
+from costlib.core.fitting.problem import Problem
+
+_ROWS_TRIED = 200
+_FAR = 10.0 ** np.array([2, 4, 8, 16, 32])
+# A score at which a probability is 0 or 1 to the last digit.
+_SURE = 40.0
+
+
+def undefined_rows(problem: Problem, params: Array) -> Array:
+    """The positions of the examples whose loss, or its slope, is no finite number."""
+    found = []
+    with np.errstate(all="ignore"):
+        for block in problem.rows.blocks(problem.family.outputs):
+            p = problem.cost.link(problem.scores(params, block))
+            loss, slope = problem.cost.loss_and_slope(block.targets, p)
+            found.append(~np.isfinite(loss.sum(axis=0) + slope.sum(axis=0)))
+    return np.flatnonzero(np.concatenate(found))
+
+
+def is_unbounded(problem: Problem) -> bool:
+    """Whether the objective falls without end: along some parameter, or into a pit at a row."""
+    if not problem.cost.is_typed:
+        return False
+    if problem.cost.in_target_units and (_when_right(problem) == -np.inf).any():
+        return True
+    few = problem.on(compressed_rows.sampled(problem.rows, 2_000, problem.is_classifier))
+    size = 1 + np.abs(few.rows.targets).max() * problem.cost.in_target_units
+    axes = np.eye(problem.size)[-100:]
+    with np.errstate(all="ignore"):
+        far = np.array([few.value(size * reach * np.vstack([axes, -axes])) for reach in _FAR])
+        drops = -np.diff(far, axis=0)
+        # Each drop is at least as deep as the one before, so they do not add up to any floor.
+        deepening = (drops[-1] > 1e-6) & (drops[-1] >= drops[-2]) & (drops[-2] > 0)
+    return bool((deepening | (far == -np.inf).any(axis=0)).any())
+
+
+def is_flat(problem: Problem, params: Array) -> bool:
+    """No row has any slope, though the predictions could be better or the loss ignores them."""
+    cost, rows = problem.cost, problem.rows
+    if not cost.is_typed:
+        return False
+    scores, tried = problem.scores(params), _some(problem)
+    loss, slope = cost.loss_and_slope(rows.targets, cost.link(scores))
+    if slope.any():
+        return False
+    ignores = not np.nanmax(np.ptp(_along_the_score(problem, tried)[1], axis=0), initial=0)
+    return ignores or bool((loss[0, tried] > _when_right(problem) + 1e-9).any())
+
+
+def better_than_right(problem: Problem) -> tuple[float, float] | None:
+    """A truth, and a wrong prediction that costs less than predicting that truth."""
+    if not problem.cost.is_typed:
+        return None
+    tried = _some(problem)
+    (predictions, losses), right = _along_the_score(problem, tried), _when_right(problem)
+    with np.errstate(all="ignore"):
+        gains = np.nan_to_num(right - losses - 1e-9 * np.abs(right) - 1e-12, nan=0, posinf=1e300)
+    if not (gains > 0).any():
+        return None
+    place, row = np.unravel_index(gains.argmax(), gains.shape)
+    truth = 1.0 if problem.family.outputs > 1 else problem.rows.targets[0, tried[row]]
+    return float(truth), float(predictions[place, row])
+
+
+def _some(problem: Problem) -> Array:
+    return np.unique(np.linspace(0, len(problem.rows) - 1, _ROWS_TRIED).astype(int))
+
+
+def _right_scores(problem: Problem, y: Array) -> Array:
+    if problem.is_classifier:
+        return _SURE * (2.0 * y - 1)
+    with np.errstate(all="ignore"):
+        return np.maximum(
+            problem.cost.link.scores_for(y), -1e300 if problem.cost.in_target_units else -_SURE
+        )
+
+
+def _when_right(problem: Problem) -> Array:
+    y = problem.rows.targets[:, _some(problem)]
+    return problem.cost.loss(y, problem.cost.link(_right_scores(problem, y)))[0]
+
+
+def _along_the_score(problem: Problem, rows: Array) -> tuple[Array, Array]:
+    """(places, rows): predictions on either side of the right one, and their losses."""
+    cost, y = problem.cost, problem.rows.targets[:, rows]
+    steps = np.array([1, 2, 5]) * 10.0 ** np.arange(-3, 4)[:, None]
+    steps = np.concatenate([steps.ravel(), -steps.ravel()])[:, None, None]
+    if problem.is_classifier:
+        scores = np.clip(steps, -5, 5) * (2.0 * y - 1)
+    else:
+        size = 10 ** np.round(np.log10(np.ptp(y) or 1)) / 100 if cost.in_target_units else 1e-3
+        scores = _right_scores(problem, y) + size * steps
+    p = cost.link(scores)
+    shown = (p.value * y).sum(axis=-2) if problem.family.outputs > 1 else p.value[:, 0]
+    return shown, cost.loss(y, p)[:, 0]
