@@ -7,6 +7,7 @@ SUITES = (
     "landscapes",
     "descent",
     "typed_losses",
+    "overfitting",
     "growth",
     "reading",
     "choosing",

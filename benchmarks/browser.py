@@ -8,15 +8,15 @@ from statistics import median
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.common import Row, slower_row, speed_row
-from tests.browser.harness import LAPTOP, ROOT, StageDriver, choose, launch, running_app
+from tests.browser.harness import LAPTOP, ROOT, StageDriver, choose, launch, running_app, settle
 
 BASELINE = [sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks/frames_app.py")]
 RATES = (0.11, 0.12, 0.13, 0.14, 0.15, 0.17, 0.18)
 STAGE = "document.querySelector('[data-testid=stage]')?.dataset"
 CHART = "document.querySelector('.js-plotly-plot')"
 # Counts the frames in which the picture really changed, over four seconds.
-STAGE_FRAMES = """async () => {
-    const pen = document.querySelector("[data-panel=contour] .cs-overlay").getContext("2d");
+STAGE_FRAMES = """async (panel) => {
+    const pen = document.querySelector(`[data-panel=${panel}] .cs-overlay`).getContext("2d");
     let frames = 0;
     const clear = pen.clearRect.bind(pen);
     pen.clearRect = (...area) => (frames++, clear(...area));
@@ -32,6 +32,16 @@ CHART_FRAMES = f"""async () => {{
     return (1000 * frames) / (performance.now() - start);
 }}"""
 
+# Moves the pointer to and fro, once a frame, for five seconds.
+SWEEP = """([x, y]) => {
+    const [canvas, end] = [document.elementFromPoint(x, y), performance.now() + 5000];
+    const move = (now) => {
+        const clientX = x + 150 * Math.sin(now / 300);
+        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY: y, pointerId: 1 }));
+        if (now < end) requestAnimationFrame(move);
+    };
+    requestAnimationFrame(move);
+}"""
 # Seconds from the page's request to the first frame in which each condition holds.
 FIRST_TIMES = """window.firstTimes = [%s].map(async (holds) => {
     do await new Promise(requestAnimationFrame); while (!holds());
@@ -54,11 +64,13 @@ def measure() -> Iterator[Row]:
             )
             fps, change, drawn, largest = _explorer(browser, address)
             built_in, typed = _costs(browser, address)
+            judging = list(_judging(browser, address))
     result = f"{fps / slow_fps:.1f}× ({fps:.0f} fps against {slow_fps:.1f})"
     yield "playback, four panels", result, "10×; 50 fps", fps >= max(50, 10 * slow_fps)
     yield speed_row("a typed rate to new plots", change, slow_change, 4)
     yield speed_row("a drawn point to new plots", drawn, slow_change, 4)
     yield slower_row("a typed loss to new plots, against a built-in cost", typed, built_in, 1.5)
+    yield from judging
     yield (
         "sent for a change of sample, at most",
         f"{largest / 1e3:.0f} KB",
@@ -122,7 +134,7 @@ def _explorer(browser: Browser, address: str) -> tuple[float, float, float, int]
         page.goto(address)
         stage = StageDriver(page).ready()
         page.wait_for_timeout(1000)
-        fps = page.evaluate(STAGE_FRAMES)
+        fps = page.evaluate(STAGE_FRAMES, "contour")
 
         def newer() -> str:
             return f"Number({STAGE}.revision) > {stage.number('revision')}"
@@ -170,3 +182,40 @@ def _costs(browser: Browser, address: str) -> tuple[float, float]:
         pick("Write your own")
         formulas = "r^2/2", "|r|", "ln(cosh(r))", "ln(1 + (r/7)^2)", "where(r > 0, 3r^2, r^2)"
         return built_in, median(map(type_loss, formulas))
+
+
+def _judging(browser: Browser, address: str) -> Iterator[Row]:
+    """Each new split needs a new study. With the usual panels it is an ordinary change."""
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+
+        def new_splits(panels: str, revisions: int) -> float:
+            page.goto(f"{address}/?panels={panels}")
+            stage = StageDriver(page).ready()
+            button, times = page.get_by_role("button", name="Another split"), []
+            for _ in range(5):
+                settle(page)
+                done = f"Number({STAGE}.revision) >= {stage.number('revision') + revisions}"
+                times.append(_until(page, done, lambda: button.dispatch_event("click")))
+            return median(times)
+
+        page.goto(address)
+        stage = StageDriver(page).ready()
+        choose(page, "Data", "Overfitting")
+        settle(page)
+        page.get_by_text("of the rows held out").click()
+        settle(page)
+        ordinary = new_splits("fit,surface,curve,contour", 1)
+        for view in ("degree", "penalty"):
+            swept = new_splits(f"fit,surface,curve,{view}", 2)
+            yield slower_row(
+                f"a change with the `{view}` view, until it is drawn", swept, ordinary, 3
+            )
+        choose(page, "Data", "A rare class")
+        settle(page)
+        page.get_by_role("slider", name="Step", exact=True).press("End")
+        spot = stage.spot("threshold", 0.5, 0.5)
+        stage.drag(spot, spot, release=False)
+        page.evaluate(SWEEP, spot)
+        fps = page.evaluate(STAGE_FRAMES, "confusion")
+        yield "dragging the threshold, four panels", f"{fps:.0f} fps", "50 fps", fps >= 50

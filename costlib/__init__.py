@@ -16,6 +16,7 @@ from costlib.core.descent.run import Run
 from costlib.core.diagnosis.diagnose import diagnose
 from costlib.core.diagnosis.finding import Finding
 from costlib.core.errors import InputError
+from costlib.core.evaluation.quality import Quality
 from costlib.core.fitting.model import Model
 from costlib.core.landscape.landscape import Landscape, landscape
 from costlib.core.minimum.minimum import Minimum
@@ -35,6 +36,7 @@ __all__ = [
     "Minimum",
     "Model",
     "Objective",
+    "Quality",
     "Run",
     "Table",
     "TypedLoss",

@@ -13,6 +13,7 @@ from costlib.ui.compare.results import (
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
+from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
@@ -42,6 +43,7 @@ def show_comparison() -> None:
         data_controls.set_up_sentence(t, "compare")
 
     editor.compare_stage(results, scene, tracks)
+    finish_studies(results, workspace.comparison, t)
     with st.container(key="below-stage"):
         if not screen.current().hides_answer and not screen.current().mode:
             show_outcome(results, tracks)
@@ -49,6 +51,9 @@ def show_comparison() -> None:
 
 def show_outcome(results: Results, tracks: list[Track]) -> None:
     workspace = results.workspace
+    with showing_progress(t, "cures"):
+        for settings in workspace.comparison:
+            results.overfitting(settings)
     show_table(results, tracks)
     if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
         st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
@@ -60,12 +65,13 @@ def show_outcome(results: Results, tracks: list[Track]) -> None:
 
 with st.sidebar:
     data_controls.source_menu(t)
+    data_controls.held_out_controls(t)
 
 missing = None
 try:
     state.results().dataset(state.settings())
-except Incomplete:
-    missing = t("compare.no_data")
+except Incomplete as lack:
+    missing = t(lack.message if lack.key == "error.too_few_to_split" else "compare.no_data")
 with showing_progress(t, "set-up"):
     if not missing:
         editor.set_up_if_empty()

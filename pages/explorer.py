@@ -8,6 +8,7 @@ from costlib.ui import routes, shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.data.uploads import data_drop_zone
 from costlib.ui.explorer.chosen import what_was_chosen
@@ -31,6 +32,7 @@ with st.sidebar:
     data_drop_zone(t)
     data_controls.draw_buttons(t)
     data_controls.column_controls(t)
+    data_controls.held_out_controls(t)
     controls.cost()
 
 run = None
@@ -42,7 +44,8 @@ with showing_progress(t):
 with st.container(horizontal=True, vertical_alignment="center", key="headline"):
     st.title(cost_name(settings.cost, t), anchor=False, width="content")
     cost = run.objective.problem.cost if run else settings.loss
-    st.markdown(f"${cost_formula(cost, t, settings.log_base, settings.l2)}$")
+    extras = settings.l2, settings.l1, bool(settings.class_weight)
+    st.markdown(f"${cost_formula(cost, t, settings.log_base, *extras)}$")
     summary_link(results)
     with st.container(key="phone-only", width="content"):
         first_lesson = routes.page(routes.LESSONS[0], t)
@@ -66,6 +69,8 @@ if run and plays_ahead(results):
     with showing_progress(t, "minimum"):
         find_slow_minimum(results)
     st.rerun()
+if run:
+    finish_studies(results, [settings], t)
 
 with st.container(key="below-stage"):
     if run and not screen.current().hides_answer and not screen.current().mode:

@@ -14,7 +14,8 @@ SMALLEST_SPREAD = 1e-100
 MAX_STEPS = 100_000
 # In the app, where every step travels to the browser.
 MAX_SHOWN_STEPS = 5_000
-MAX_DEGREE = 6
+MAX_DEGREE = 12
+LARGEST_SEED = 2**32 - 1
 MAX_RESOLUTION = 400
 # Steps × parameters that a run records.
 MAX_RECORDED = 2_000_000

@@ -1,25 +1,30 @@
 """What descent minimises: a cost on a data set, plus any penalty."""
 
+from __future__ import annotations
+
 import math
+from dataclasses import replace
+from typing import Any
 from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core.arrays import Array, checked_number, finite_array, lazy, read_only
+from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import CostName, find_cost, per_nat
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
 from costlib.core.fitting.baseline import best_constant
 from costlib.core.fitting.family import Linear
 from costlib.core.fitting.model import Model
-from costlib.core.fitting.penalty import L2
+from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem, targets_for
 from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.minimum.minimum import Minimum, find_minimum
 
-MAX_L2 = 1e12
+MAX_PENALTY = 1e12
 
 # As large as the data itself, so all objectives on one data set share it, and the last frees it.
 _standardised: WeakKeyDictionary[Dataset, tuple[Scaling, ref[Array]]] = WeakKeyDictionary()
@@ -33,6 +38,16 @@ def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
         design = read_only(scaling.design(data.x))
         _standardised[data] = scaling, ref(design)
     return scaling, design
+
+
+def checked_class_weight(class_weight: str | None, cost: Cost) -> str | None:
+    if class_weight is not None and (
+        not isinstance(class_weight, str) or class_weight != "balanced"
+    ):
+        raise InputError("error.class_weight")
+    if class_weight and cost.task == "regression":
+        raise InputError("error.class_weight_needs_classes")
+    return class_weight
 
 
 class Objective:
@@ -51,20 +66,27 @@ class Objective:
         *,
         delta: float = 1.0,
         tau: float = 0.5,
+        l1: float = 0.0,
+        class_weight: str | None = None,
     ) -> None:
         chosen = find_cost(cost, delta, tau, log_base)
-        scale, l2 = per_nat(chosen, log_base), checked_number(l2, "l2", 0, MAX_L2)
+        scale = per_nat(chosen, log_base)
         targets = targets_for(chosen, data)
         self.data = data
         self.cost = cost
         self.log_base = float(log_base)
         self.standardize = bool(standardize)
-        self.l2 = l2
+        self.l2 = checked_number(l2, "l2", 0, MAX_PENALTY)
+        self.l1 = checked_number(l1, "l1", 0, MAX_PENALTY)
+        self.class_weight = checked_class_weight(class_weight, chosen)
         self.delta = chosen.delta
         self.tau = chosen.tau
         scaling, design = _design(data, self.standardize)
         family, rows = Linear(len(targets), len(design)), Rows.plain(design, targets)
-        self.problem = Problem(chosen, family, L2(l2), rows, scaling, scale)
+        if self.class_weights is not None:
+            rows = rows.weighted(self.class_weights[data.classes.codes])
+        penalty = ElasticNet(self.l2, self.l1)
+        self.problem = Problem(chosen, family, penalty, rows, scaling, scale, bool(class_weight))
 
     def value(self, params: ArrayLike) -> float:
         return float(self.problem.value(self.checked(params)))
@@ -89,6 +111,22 @@ class Objective:
     def __repr__(self) -> str:
         return f"Objective({self.data!r}, cost={self.cost!r})"
 
+    def changed(self, degree: float | None = None, **changes: Any) -> Objective:
+        """With other arguments, or on the data's polynomial of another degree."""
+        names = "cost", "log_base", "standardize", "l2", "delta", "tau", "l1", "class_weight"
+        data = self.data if degree is None else self.data.without_terms().polynomial(int(degree))
+        arguments: dict[str, Any] = {"data": data, **{name: getattr(self, name) for name in names}}
+        return Objective(**arguments | changes)
+
+    @lazy
+    def class_weights(self) -> Array | None:
+        """m/(K·mₖ) for each class."""
+        if not self.class_weight:
+            return None
+        classes = self.data.classes
+        sizes = np.bincount(classes.codes, minlength=len(classes.labels))
+        return len(self.data) / (np.count_nonzero(sizes) * np.maximum(sizes, 1))
+
     @lazy
     def constant_cost(self) -> float:
         """J₀, the cost of the best constant prediction."""
@@ -105,4 +143,14 @@ class Objective:
 
     @lazy
     def _minimum(self) -> Minimum:
-        return find_minimum(self.problem)
+        best = find_minimum(self.problem)
+        if self.data.powers is None or self.problem.penalty or not best.certain:
+            return best
+        bends = np.linalg.eigvalsh(self.problem.gram)
+        if bends[0] > 1e-14 * bends[-1]:
+            return best
+        # High powers of a column far from 0 are alike to the last digit. The same polynomials of
+        # the centred column show whether that has hidden a lower cost.
+        least = find_minimum(self.changed(data=self.data.centred(), standardize=True).problem).cost
+        lost = abs(best.cost - least) > 1e-6 * abs(least) + 1e-12 * abs(self.constant_cost)
+        return replace(best, certain=False, is_blurred=True) if lost else best

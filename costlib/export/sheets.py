@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from costlib.core.arrays import Array
-from costlib.core.descent.examples import examine
 from costlib.core.descent.run import Run
+from costlib.core.evaluation.decisions import predicted_classes
+from costlib.core.evaluation.examples import examine
+from costlib.core.evaluation.held_out import Judged
 from costlib.core.objective import Objective
 from costlib.text import Translator
 from costlib.views.wording.names import height_title, with_unit
@@ -25,6 +27,8 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
         (height_title(run.objective, t), run.costs),
         *zip([f"{gradient} {name}" for name in names], run.gradients.T, strict=True),
     ]
+    if run.held_out_costs is not None:
+        columns.append((t("share.sheet.held_out_cost"), run.held_out_costs))
     if run.decay != 1:
         columns.append((t("share.sheet.rate"), run.rates))
     return frame_of(columns)
@@ -32,8 +36,21 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
 
 def examples_frame(run: Run, t: Translator, lines: Array | None = None) -> pd.DataFrame:
     """`lines` numbers the rows of the user's table. Without it they count from 1."""
-    objective, data = run.objective, run.objective.data
-    examples = examine(objective, run.params[-1])
+    own = _examples_of(run, run.objective, t, lines)
+    if not run.held_out:
+        return frame_of(own)
+    held, sizes = (
+        _examples_of(run, run.held_out, t, lines),
+        (len(run.objective.data), len(run.held_out.data)),
+    )
+    both = [(name, np.concatenate([a, b])) for (name, a), (_, b) in zip(own, held, strict=True)]
+    both.append((t("share.sheet.held_out"), np.repeat([0, 1], sizes)))
+    order = np.argsort(both[0][1], kind="stable")
+    return frame_of([(name, values[order]) for name, values in both])
+
+
+def _examples_of(run: Run, of: Judged, t: Translator, lines: Array | None) -> Columns:
+    objective, data, examples = run.objective, of.data, examine(of, run.params[-1])
     columns: Columns = [
         (t("inspect.row"), data.rows + 1 if lines is None else lines[data.rows]),
         *zip(data.features[: data.inputs], data.x.T, strict=False),
@@ -41,8 +58,11 @@ def examples_frame(run: Run, t: Translator, lines: Array | None = None) -> pd.Da
     if run.model.task == "regression":
         columns += [(data.target, data.y), (t("share.sheet.prediction"), examples.predictions[0])]
     else:
-        columns += _class_columns(objective, examples.predictions, t)
-    return frame_of([*columns, (with_unit(t("inspect.loss"), objective, t), examples.losses)])
+        columns += _class_columns(run, of, examples.predictions, t)
+    columns.append((with_unit(t("inspect.loss"), objective, t), examples.losses))
+    if objective.class_weights is not None:
+        columns.append((t("share.sheet.class_weight"), objective.class_weights[data.classes.codes]))
+    return columns
 
 
 def frame_of(columns: Columns) -> pd.DataFrame:
@@ -50,15 +70,13 @@ def frame_of(columns: Columns) -> pd.DataFrame:
     return frame.set_axis([name for name, _ in columns], axis="columns")
 
 
-def _class_columns(objective: Objective, chances: Array, t: Translator) -> Columns:
-    data, classes = objective.data, objective.data.classes
-    labels = np.array(classes.labels, dtype=object)
-    if len(chances) == 1:
-        positive = classes.positive or 0
-        border = objective.problem.cost.link(np.zeros(1)).value
-        foretold, picked = [labels[positive]], np.where(chances[0] > border, positive, 1 - positive)
-    else:
-        foretold, picked = list(labels), chances.argmax(axis=0)
+def _class_columns(run: Run, of: Judged, chances: Array, t: Translator) -> Columns:
+    objective, data, classes = run.objective, run.objective.data, of.data.classes
+    labels, picked = (
+        np.array(classes.labels, dtype=object),
+        predicted_classes(of, run.params[-1], run.threshold),
+    )
+    foretold = [labels[classes.positive or 0]] if len(chances) == 1 else list(labels)
     symbol = "P" if objective.problem.cost.gives_probabilities else "z"
     # Classes such as −1 and 1 are numbers still, and must not be marked as text.
     if data.labels is None and not labels[0].startswith("≠"):

@@ -41,6 +41,31 @@ def ice_creams() -> pd.DataFrame:
     return pd.DataFrame({"temperature": temperature.round(1), "sold": sold})
 
 
+def wave() -> pd.DataFrame:
+    random = RandomState(54)
+    x = np.linspace(-1, 1, 24) + random.uniform(-0.03, 0.03, 24)
+    return pd.DataFrame(
+        {"x": x.round(2), "y": (np.sin(3 * x) + random.normal(0, 0.22, 24)).round(2)}
+    )
+
+
+def marks() -> pd.DataFrame:
+    random = RandomState(16)
+    study, sleep = random.uniform(0, 10, 40).round(1), random.uniform(4, 9, 40).round(1)
+    shoe_size, siblings = random.randint(35, 45, 40), random.poisson(1.3, 40)
+    mark = (0.5 * study + 0.5 * sleep + random.normal(0, 1.1, 40)).round(1)
+    columns = {"study": study, "shoe_size": shoe_size, "sleep": sleep, "siblings": siblings}
+    return pd.DataFrame({**columns, "mark": mark})
+
+
+def faults() -> pd.DataFrame:
+    random = RandomState(2)
+    faulty = (random.permutation(200) < 14).astype(int)
+    return pd.DataFrame(
+        {"vibration": random.normal(4 + 1.5 * faulty, 1).round(2), "faulty": faulty}
+    )
+
+
 def margin() -> pd.DataFrame:
     return _clouds(RandomState(12), [(3.2, 6.2), (6.6, 3.6)], spread=1.15, each=25)
 

@@ -45,6 +45,7 @@ _BAND_COLOURS = [(_height_colour(at, 0), _height_colour(at, 1)) for at in np.lin
 PALETTE: dict[str, tuple[str, str]] = {
     "current": _RUNS[0],
     "minimum": ("#008a63", "#2fe0a8"),
+    "held": ("#7a3fc4", "#c9a2ff"),
     "data": ("#44506a", "#b9c4da"),
     "ink": ("#1d2433", "#e8ebf2"),
     "soft": ("#5a6478", "#a3adc2"),

@@ -1,20 +1,35 @@
 """Every view that a panel can show. A new one is an entry in `VIEWS`, and a title under `view`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from costlib.core.arrays import Array
+from costlib.core.evaluation.decisions import has_two_classes
+from costlib.core.evaluation.studies import Study
 from costlib.text import Translator
 from costlib.views.panels.compared import titled_for
 from costlib.views.panels.curve import curve_panel
-from costlib.views.panels.fit import Fit, confusion_panel, drawing_tool, predicted_panel
+from costlib.views.panels.fit import (
+    Fit,
+    confusion_panel,
+    drawing_tool,
+    on_which_rows,
+    predicted_panel,
+    residuals_panel,
+)
 from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
 from costlib.views.panels.loss import loss_panel
+from costlib.views.panels.penalty_shape import has_a_shape, shape_panel
+from costlib.views.panels.studies import chosen_value, costs_panel, value_name, weights_panel
+from costlib.views.panels.threshold import roc_panel, threshold_panel
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.workspace.sketch import Sketch
 
 MOST_PANELS = 4
+#: By a run's index and the kind of study. None stands for one that is not ready yet.
+Studies = Mapping[tuple[int, str], Study | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +56,7 @@ class Subject:
     editing: Editing | None = None
     #: The scene's values. A view adds those that its layers read.
     values: Json = field(default_factory=dict)
+    studies: Studies = field(default_factory=dict)
 
     @property
     def by_landscape(self) -> list[list[Track]]:
@@ -48,6 +64,12 @@ class Subject:
         for track in self.tracks:
             groups.setdefault(id(track.land), []).append(track)
         return list(groups.values())
+
+    @property
+    def with_two_classes(self) -> list[Track]:
+        """The first run and those like it, or none."""
+        alike = [track for track in self.tracks if has_two_classes(track.objective)]
+        return alike if self.tracks[0] in alike else []
 
     @property
     def is_on_a_plane(self) -> bool:
@@ -58,6 +80,8 @@ class Subject:
 class View:
     panels: Callable[[Subject], list[Json]]
     applies: Callable[[Subject], bool] = lambda _: True
+    #: The kind of study that it draws, if any.
+    study: str = ""
 
 
 def _fit(of: Subject) -> list[Json]:
@@ -96,6 +120,45 @@ def _predicted(of: Subject) -> list[Json]:
     return [drawn.panel | {"id": "predicted", "kind": "predicted", "layers": layers}]
 
 
+def _residuals(of: Subject) -> list[Json]:
+    drawn = residuals_panel([track for track in of.tracks if not track.is_classifier], of.t)
+    of.values.update(drawn.values)
+    return [drawn.panel | {"id": "residuals", "kind": "residuals"}]
+
+
+def _named(name: str, panel: Json, track: Track, of: Subject, one_of_many: bool = False) -> Json:
+    title = of.t(f"view.{name}")
+    title = titled_for([track], title, of.t) if one_of_many else title
+    return panel | {"id": f"{name}{track.index}", "kind": name, "title": title}
+
+
+def _studied(name: str, kind: str, draw: Callable[[Study, Track, Translator], Json]) -> View:
+    def panel(study: Study | None, track: Track, of: Subject) -> Json:
+        if not study or not study.values:
+            words = of.t("study.empty" if study else "study.waiting")
+            return {"figure": None, "layers": [], "message": words}
+        of.values[value_name(study, track)] = chosen_value(study, track)
+        return draw(study, track, of.t)
+
+    def panels(of: Subject) -> list[Json]:
+        own = [(study, of.tracks[index]) for (index, k), study in of.studies.items() if k == kind]
+        return [_named(name, panel(*each, of), each[1], of, len(of.tracks) > 1) for each in own]
+
+    return View(panels, study=kind)
+
+
+def _shape(of: Subject) -> list[Json]:
+    shaped = [group[0] for group in of.by_landscape if has_a_shape(group[0])]
+    return [_named("shape", shape_panel(k, of.t), k, of, len(of.tracks) > 1) for k in shaped]
+
+
+def _decisions(name: str, of: Subject) -> list[Json]:
+    tracks, t = of.with_two_classes, of.t
+    drawn = roc_panel(tracks, t) if name == "roc" else threshold_panel(tracks[0], t)
+    panel = _named(name, drawn, tracks[0], of, name != "roc" and len(of.tracks) > 1)
+    return [panel | {"title": on_which_rows(panel["title"], tracks[0], t)}]
+
+
 def _loss(of: Subject) -> list[Json]:
     panel, values = loss_panel(of.tracks, of.t)
     of.values.update(values)
@@ -118,6 +181,13 @@ VIEWS = {
     "loss": View(_loss),
     "predicted": View(_predicted, lambda of: of.is_on_a_plane and not of.tracks[0].is_classifier),
     "confusion": View(_confusion, lambda of: of.is_on_a_plane and of.tracks[0].is_classifier),
+    "residuals": View(_residuals, lambda of: not of.tracks[0].is_classifier),
+    "threshold": View(partial(_decisions, "threshold"), lambda of: bool(of.with_two_classes)),
+    "roc": View(partial(_decisions, "roc"), lambda of: bool(of.with_two_classes)),
+    "degree": _studied("degree", "degree", costs_panel),
+    "penalty": _studied("penalty", "penalty", costs_panel),
+    "weights": _studied("weights", "penalty", weights_panel),
+    "shape": View(_shape, lambda of: any(map(has_a_shape, of.tracks))),
 }
 DEFAULT_PANELS = tuple(VIEWS)[:MOST_PANELS]
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 
+from costlib.core.evaluation.decisions import has_two_classes
 from costlib.text import Translator
 from costlib.views.palette import PALETTE
 from costlib.views.panels.compared import legend_entry
@@ -10,10 +11,11 @@ from costlib.views.panels.curve import wants_log_scale
 from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
 from costlib.views.panels.inspector import inspector
 from costlib.views.panels.landscape import percent_held
-from costlib.views.registry import DEFAULT_PANELS, VIEWS, Editing, Subject, on_show
-from costlib.views.tracks import Track, track_json
+from costlib.views.panels.plotted import row_count
+from costlib.views.registry import DEFAULT_PANELS, VIEWS, Editing, Studies, Subject, on_show
+from costlib.views.tracks import Track, decisions_json, track_json
 from costlib.views.wire import Json
-from costlib.views.wording.names import parameter_names, unit
+from costlib.views.wording.names import height_symbol, parameter_names, unit
 
 
 def scene(
@@ -26,7 +28,7 @@ def scene(
     readouts: Sequence[Json] = (),
 ) -> Json:
     """`layout` is "pair" or "three" panels to a row, or "explorer" to fill the window."""
-    moves = any(panel["kind"] == "loss" for panel in panels)
+    moves = any(panel["kind"] in ("loss", "residuals") for panel in panels)
     described: Json = {
         "play": _identity(tracks),
         "layout": layout,
@@ -37,9 +39,13 @@ def scene(
         "tracks": [track_json(track, fit.shown if fit else None, moves) for track in tracks],
         "readouts": list(readouts),
         "values": dict(fit.values) if fit else {},
-        "remarks": _remarks(tracks, fit, t),
+        "remarks": _remarks(tracks, fit, {panel["kind"] for panel in panels}, t),
     }
+    if any(panel["kind"] in ("threshold", "roc") for panel in panels):
+        for track, sent in zip(tracks, described["tracks"], strict=True):
+            sent["decisions"] = has_two_classes(track.objective) and decisions_json(track)
     if tracks:
+        described["values"]["threshold"] = tracks[0].run.threshold
         first, last = (float(cost) for cost in tracks[0].run.costs[[0, -1]])
         summary = t("stage_summary", first=first, last=last, count=len(tracks[0].run.costs) - 1)
         described |= {"finalCost": last, "summary": summary}
@@ -51,10 +57,12 @@ def run_scene(
     t: Translator,
     editing: Editing | None = None,
     panels: Sequence[str] | None = None,
+    studies: Studies | None = None,
 ) -> Json:
     """The linked panels of one run. Without `editing` it only plays."""
     fit = fit_panel([track], t, editing.sketch if editing else None)
-    shown = _of_views(Subject([track], t, fit, editing), panels, run_readouts(track, t))
+    subject = Subject([track], t, fit, editing, studies=studies or {})
+    shown = _of_views(subject, panels, run_readouts(track, t))
     if editing is None:
         return shown
     shown["values"] |= {
@@ -87,12 +95,15 @@ def waiting_scene(
 
 
 def comparison_scene(
-    tracks: Sequence[Track], t: Translator, panels: Sequence[str] | None = None
+    tracks: Sequence[Track],
+    t: Translator,
+    panels: Sequence[str] | None = None,
+    studies: Studies | None = None,
 ) -> Json:
     """Runs on one landscape can show its surface; otherwise each landscape gets its contours."""
     readouts = [_cost_readout(track, t) | legend_entry(track, t) for track in tracks]
     fit = fit_panel(_with_the_same_target(tracks), t)
-    return _of_views(Subject(tracks, t, fit), panels, readouts)
+    return _of_views(Subject(tracks, t, fit, studies=studies or {}), panels, readouts)
 
 
 def _of_views(of: Subject, wanted: Sequence[str] | None, readouts: Sequence[Json]) -> Json:
@@ -102,6 +113,8 @@ def _of_views(of: Subject, wanted: Sequence[str] | None, readouts: Sequence[Json
     panels = [panel for name in names for panel in VIEWS[name].panels(of)]
     shown = scene(of.t, panels, of.tracks, of.fit, layout="explorer", readouts=readouts)
     shown["values"] |= {**of.values, "log": wants_log_scale(of.tracks)}
+    if any(study and not study.is_certain for study in of.studies.values()):
+        shown["remarks"].append(of.t("study.uncertain"))
     if wanted is None:
         return shown
     titles = {name: of.t(f"view.{name}") for name in offered} | {"fit": of.fit.panel["title"]}
@@ -116,7 +129,10 @@ def _with_menu(shown: Json, names: list[str], titles: dict[str, str]) -> Json:
 def run_readouts(track: Track, t: Translator) -> list[Json]:
     objective, series = track.objective, {"type": "series", "track": track.index}
     readouts = [_cost_readout(track, t)]
-    if track.land.is_slice:
+    if track.run.held_out:
+        words = {"label": t("readout.held_out"), "help": t("readout.held_out_help")}
+        readouts.append({**readouts[0], "type": "heldCost", **words, "colour": "held"})
+    elif track.land.is_slice:
         words = {"label": t("readout.slice"), "help": t("readout.slice_help")}
         readouts.append({**series, "series": "height", **words, "unit": readouts[0]["unit"]})
     else:
@@ -129,18 +145,20 @@ def run_readouts(track: Track, t: Translator) -> list[Json]:
             )
     if track.is_classifier:
         accuracy = {"series": "accuracy", "label": t("readout.accuracy"), "unit": "%", "places": 1}
-        readouts.append({**series, **accuracy})
+        held = {"label": t("readout.held_out_accuracy")} if track.run.held_out else {}
+        readouts.append({**series, **accuracy, **held})
     return readouts
 
 
 def _cost_readout(track: Track, t: Translator) -> Json:
     objective = track.objective
     units = unit(objective.cost, objective.log_base, t)
-    whole = len(objective.data) <= 1000 and objective.data.inputs == 1 and not objective.l2
+    plain = not (objective.problem.penalty or objective.class_weight or track.run.held_out)
+    whole = len(objective.data) <= 1000 and objective.data.inputs == 1 and plain
     return {
         "type": "cost",
         "track": track.index,
-        "label": t("readout.objective") if objective.l2 else "J =",
+        "label": height_symbol(objective, t),
         "help": t("readout.cost_help"),
         "unit": f" {units}" if units else "",
         # Only where every example is on the plot can the browser preview their mean loss.
@@ -168,12 +186,12 @@ def _identity(tracks: Sequence[Track]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _remarks(tracks: Sequence[Track], fit: Fit | None, t: Translator) -> list[str]:
+def _remarks(tracks: Sequence[Track], fit: Fit | None, kinds: set[str], t: Translator) -> list[str]:
     """Whatever the pictures leave out."""
     if not tracks:
         return []
     lead, remarks = tracks[0], []
-    rows = len(lead.objective.data)
+    rows = row_count(lead.run)
     if fit and fit.shown is not None and len(fit.shown) < rows:
         remarks.append(t("remark.some_points", shown=len(fit.shown), rows=rows))
     if size := next((k.land.sample_size for k in tracks if k.land.sample_size), None):
@@ -182,7 +200,7 @@ def _remarks(tracks: Sequence[Track], fit: Fit | None, t: Translator) -> list[st
         remarks.append(t("remark.undefined"))
     if any(len(track.steps) < len(track.run.costs) for track in tracks):
         remarks.append(t("remark.some_steps"))
-    if lead.land.is_slice and not lead.label:
+    if lead.land.is_slice and not lead.label and kinds & {"surface", "contour"}:
         share = percent_held(lead.land)
         remarks.append(t("remark.slice", size=lead.run.params.shape[1], percent=share))
     return remarks

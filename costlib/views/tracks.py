@@ -9,16 +9,18 @@ import numpy as np
 from costlib.core.arrays import Array, lazy
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import per_nat
-from costlib.core.descent.examples import accuracy, confusion
 from costlib.core.descent.run import Run
+from costlib.core.descent.steps import is_proximal
+from costlib.core.evaluation.decisions import accuracy, confusion, histograms
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.writing import as_json
+from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.landscape.framing import behaved, roughness
 from costlib.core.landscape.landscape import Landscape
 from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
 from costlib.core.progress import report
-from costlib.views.wire import Json, numbers, shown_numbers
+from costlib.views.wire import Json, numbers, shown_numbers, with_gaps
 
 _MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
 # What all frames together may send, and may cost to work out.
@@ -59,7 +61,7 @@ class Track:
 
     @lazy
     def counts(self) -> Array:
-        return confusion(self.objective, self.path)
+        return confusion(self.run.judged, self.path, self.run.threshold)
 
     @property
     def is_classifier(self) -> bool:
@@ -95,8 +97,9 @@ def _stops(runs: Sequence[Run]) -> Array:
     most = int(np.clip(min(_MOST_NUMBERS / sent, _MOST_WORK / work), _FEWEST_FRAMES, _MOST_FRAMES))
     if count <= most:
         return np.arange(count)
+    lowest = [run.lowest_held_out_step or 0 for run in runs]
     ramp = np.linspace(0, 1, most)
-    return np.unique(np.arange(most) + np.round((count - most) * ramp**3).astype(int))
+    return np.union1d(np.arange(most) + np.round((count - most) * ramp**3).astype(int), lowest)
 
 
 def loss_json(cost: Cost, log_base: float) -> Json:
@@ -129,6 +132,8 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
         "box": _box(track.land).tolist(),
         "model": model_json(track.objective),
     }
+    if run.held_out_costs is not None:
+        described["heldCosts"] = with_gaps(run.held_out_costs)
     if track.label:
         described |= {"badge": str(track.index + 1), "wild": track.is_wild, "depth": track.depth}
     if len(track.steps) < len(run.costs):
@@ -139,6 +144,15 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
         if run.plan.batch_size and shown is not None and not track.label:
             described["batches"] = _batch_masks(track, shown)
     return described
+
+
+def decisions_json(track: Track) -> Json:
+    """For each frame, with the negative class first: what a drag of the threshold needs."""
+    counts = track.counts if track.objective.data.classes.positive else track.counts[:, ::-1, ::-1]
+    return {
+        "counts": counts.tolist(),
+        "histograms": histograms(track.run.judged, track.path).tolist(),
+    }
 
 
 def _series(track: Track) -> Json:
@@ -170,8 +184,14 @@ def _on_the_slice(track: Track) -> Array:
 
 def _downhill(track: Track) -> Json:
     """The gradient's opposite within the plane, at a length that suits the window."""
-    land = track.land
-    down = -track.run.gradients[track.steps] @ land.plane.directions.T
+    land, run, pulls = track.land, track.run, track.run.gradients[track.steps]
+    if is_proximal(problem := run.objective.problem, run.plan):
+        # L1 is not in these gradients. At a corner it cancels as much of the pull as it can.
+        at_a_corner = soft_threshold(pulls, problem.corners)
+        pulls = np.where(
+            track.path == 0, at_a_corner, pulls + problem.corners * np.sign(track.path)
+        )
+    down = -pulls @ land.plane.directions.T
     lengths = np.hypot(*down.T)
     unit = down / np.where(lengths > 0, lengths, 1)[:, None] * min(np.ptp(land.u), np.ptp(land.v))
     with np.errstate(over="ignore"):

@@ -32,6 +32,11 @@ def shown_numbers(values: ArrayLike) -> Any:
     return _each(values, _for_showing)
 
 
+def with_gaps(values: Array) -> list[float | None]:
+    """As `shown_numbers`, with None for what is undefined or has overflowed."""
+    return [_for_showing(value) if abs(value) < 1e250 else None for value in values.tolist()]
+
+
 def _each(values: ArrayLike, rounded: Callable[[float], float]) -> Any:
     array = np.nan_to_num(np.asarray(values, dtype=float), posinf=1e308, neginf=-1e308)
     return np.reshape([rounded(value) for value in array.ravel().tolist()], array.shape).tolist()

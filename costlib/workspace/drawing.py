@@ -43,7 +43,7 @@ def editable_sketch(results: Results) -> Sketch | None:
     if workspace.is_on_canvas:
         return _from_canvas(results)
     try:
-        data = results.dataset(workspace.settings)
+        data = results.examples(workspace.settings)
     except Incomplete:
         return None
     sketch, table = sketch_of(data, workspace.settings.task), workspace.source.table

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from costlib.core.arrays import round_down
 from costlib.core.errors import InputError
+from costlib.core.evaluation.studies import strong_penalty
 from costlib.workspace.results import Results
 from costlib.workspace.settings import Settings
 
@@ -24,6 +26,8 @@ def why_not(name: str, results: Results) -> str | None:
     regression = results.workspace.settings.task == "regression"
     if name in ("mse_mae", "half") and not regression:
         return "preset.needs_numbers"
+    if name == "penalties" and len(results.dataset(results.workspace.settings).features) < 2:
+        return "preset.needs_weights"
     return "preset.needs_classes" if name == "bases" and regression else None
 
 
@@ -77,16 +81,25 @@ def _mse_mae(results: Results, base: Settings) -> Runs:
 
 
 def _half(results: Results, base: Settings) -> Runs:
-    whole = _pinned(results, base.changed(cost="mse", l2=0.0))
+    whole = _pinned(results, base.changed(cost="mse", l1=0.0, l2=0.0))
     return whole, whole.changed(cost="half_mse")
 
 
 def _bases(results: Results, base: Settings) -> Runs:
     cost = base.cost if base.loss.logarithmic else "binary_cross_entropy"
-    nats = _pinned(results, base.changed(cost=cost, log_base=math.e, l2=0.0), share=0.5)
+    nats = _pinned(results, base.changed(cost=cost, log_base=math.e, l1=0.0, l2=0.0), share=0.5)
     return nats, replace(nats, log_base=2.0)
 
 
+def _penalties(results: Results, base: Settings) -> Runs:
+    bare = replace(base, l1=0.0, l2=0.0)
+    strong = partial(strong_penalty, results.objective(bare))
+    l2, l1 = round_down(strong("l2") / 40, 1), round_down(strong("l1") / 3, 1)
+    return replace(bare, l2=l2), replace(bare, l1=l1)
+
+
+#: Those that are not even listed where they do not apply.
+SPECIALISED = ("penalties",)
 PRESETS: dict[str, Callable[[Results, Settings], Runs]] = {
     "rates": _rates,
     "optimizers": _optimizers,
@@ -95,4 +108,5 @@ PRESETS: dict[str, Callable[[Results, Settings], Runs]] = {
     "mse_mae": _mse_mae,
     "half": _half,
     "bases": _bases,
+    "penalties": _penalties,
 }

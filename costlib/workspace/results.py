@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from costlib.core.arrays import round_down
@@ -11,7 +12,10 @@ from costlib.core.descent.descend import descend, most_steps
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.diagnose import describe, with_cures
 from costlib.core.diagnosis.finding import Finding, Fix
+from costlib.core.diagnosis.generalisation import overfitting
 from costlib.core.errors import InputError
+from costlib.core.evaluation.decisions import EVEN
+from costlib.core.evaluation.studies import Study, degree_study, penalty_study
 from costlib.core.landscape.landscape import Landscape, shared_landscape
 from costlib.core.objective import Objective
 from costlib.text import Translator
@@ -34,20 +38,39 @@ class Results:
     #: Runs that are shown together share the limit on work.
     together: int = 1
 
-    def dataset(self, settings: Settings) -> Dataset:
-        source, key = self.workspace.source, self._data_key(settings)
+    def examples(self, settings: Settings) -> Dataset:
+        """Every row, with no polynomial terms."""
+        source = self.workspace.source
+        key = self._data_key(replace(settings, degree=1, held_out=0.0))
         known: Dataset | None = source.memo.peek(key)
         if known is not None:
             return known
         self._check_complete()
-        return source.memo.keep(key, self._encode(settings))
+        features, target = self.workspace.features, self.workspace.target
+        data = examples_of(source, features, target, self._positive(settings), self.t)
+        return source.memo.keep(key, data)
+
+    def dataset(self, settings: Settings) -> Dataset:
+        """The rows to train on."""
+
+        def build() -> Dataset:
+            data = self._split(settings)[0] if settings.held_out else self.examples(settings)
+            return data.polynomial(settings.degree)
+
+        if settings.degree == 1:
+            return build()
+        return self.workspace.source.memo.get(self._data_key(settings), build)
+
+    def held_out(self, settings: Settings) -> Dataset | None:
+        return self._split(settings)[1] if settings.held_out else None
 
     def objective(self, settings: Settings) -> Objective:
         def build() -> Objective:
             data = self.dataset(settings)
             delta = settings.delta or self.suggested_delta(settings)
             chosen = settings.cost, settings.log_base, settings.standardize, settings.l2
-            return Objective(data, *chosen, delta=delta, tau=settings.tau)
+            more: dict[str, Any] = {"l1": settings.l1, "class_weight": settings.class_weight}
+            return Objective(data, *chosen, delta=delta, tau=settings.tau, **more)
 
         return self.workspace.source.memo.get(self.objective_key(settings), build)
 
@@ -73,15 +96,35 @@ class Results:
                 settings.batch_size,
                 settings.seed,
                 decay=settings.decay,
+                held_out=self.held_out(settings),
                 **settings.optimizer_settings,
             )
 
-        return self.workspace.source.memo.get(self.run_key(settings), compute)
+        memo, even = self.workspace.source.memo, replace(settings, threshold=EVEN)
+        run = memo.get(self.run_key(even), compute)
+        if settings == even:
+            return run
+        return memo.get(self.run_key(settings), lambda: run.with_threshold(settings.threshold))
+
+    def study(self, settings: Settings, kind: str) -> Study:
+        """`kind` is "degree" or "penalty"."""
+
+        def compute() -> Study:
+            study = degree_study if kind == "degree" else penalty_study
+            return study(self.objective(settings), self.held_out(settings))
+
+        return self.workspace.source.memo.get(self.study_key(settings, kind), compute)
+
+    def study_key(self, settings: Settings, kind: str) -> Hashable:
+        """Without the setting that is varied, so that choosing a value finds the study at hand."""
+        varied: Any = {"degree": 1} if kind == "degree" else {"l1" if settings.l1 else "l2": 1.0}
+        return "study", kind, self.objective_key(replace(settings, **varied))
 
     def landscape(
         self, group: Sequence[Settings], equal_scale: bool = False, with_minimum: bool = True
     ) -> Landscape:
         """The one landscape of runs that share an objective."""
+        group = [replace(settings, threshold=EVEN) for settings in group]
         memo, runs = self.workspace.source.memo, [self.run(settings) for settings in group]
         axes = group[0].axes
         if axes and (max(axes) >= runs[0].params.shape[1] or axes[0] == axes[1]):
@@ -105,12 +148,23 @@ class Results:
         """The findings, with cures that were tried. Pressing one finds its run at hand."""
 
         def compute() -> list[Finding]:
-            def attempt(fix: Fix) -> Run:
-                return self.run(settings.changed(**fix))
-
-            return with_cures(self.run(settings), self.findings(settings), attempt)
+            attempt = partial(self._attempt, settings)
+            cured = with_cures(self.run(settings), self.findings(settings), attempt)
+            return cured + self.overfitting(settings)
 
         return self.workspace.source.memo.get(("diagnosis", self.run_key(settings)), compute)
+
+    def overfitting(self, settings: Settings) -> list[Finding]:
+        """That one finding, or none."""
+        even = replace(settings, threshold=EVEN)
+
+        def compute() -> list[Finding]:
+            return [*filter(None, [overfitting(self.run(even), partial(self._attempt, even))])]
+
+        return self.workspace.source.memo.get(("overfitting", self.run_key(even)), compute)
+
+    def _attempt(self, settings: Settings, fix: Fix) -> Run:
+        return self.run(settings.changed(**fix, threshold=EVEN))
 
     def turn(self, runs: Sequence[Settings], more: int = 0) -> AbstractContextManager[None]:
         """Room in the server's memory for these runs and `more` bytes. It may have to wait."""
@@ -136,7 +190,8 @@ class Results:
         objective = self.objective(settings)
         fits = settings.start and len(settings.start) == objective.problem.size
         try:
-            descend(objective, settings.optimizer, 1.0, 0, settings.start if fits else None)
+            start = settings.start if fits else None
+            descend(objective, settings.optimizer, 1.0, 0, start, held_out=self.held_out(settings))
         except InputError as error:
             # The library counts rows from 1, and the visitor sees the file's lines.
             if error.key == "error.undefined_at_start":
@@ -148,7 +203,14 @@ class Results:
         cost = settings.loss
         base = settings.log_base if cost.takes_base else None
         constant = settings.delta if cost.has_delta else settings.tau if cost.has_tau else None
-        shape = settings.cost, base, constant, settings.standardize, settings.l2
+        shape: tuple[Hashable, ...] = (
+            settings.cost,
+            base,
+            constant,
+            settings.standardize,
+            settings.l2,
+        )
+        shape += settings.l1, settings.class_weight
         return "objective", self._data_key(settings), shape
 
     def run_key(self, settings: Settings) -> Hashable:
@@ -161,7 +223,12 @@ class Results:
         dated = any(workspace.source.table.column(n).kind == "date" for n in workspace.features)
         language = self.t.language if workspace.source.translated or dated else None
         columns = workspace.features, workspace.target, self._positive(settings)
-        return "dataset", columns, settings.degree, language
+        split = settings.held_out and (
+            settings.held_out,
+            settings.split_seed,
+            settings.task == "regression",
+        )
+        return "dataset", columns, settings.degree, language, split
 
     def _positive(self, settings: Settings) -> str | None:
         """A binary cost on more than two classes sets the first against the rest by default."""
@@ -174,10 +241,19 @@ class Results:
             return workspace.source.memo.get(key, lambda: workspace.class_labels()[0])
         return workspace.positive
 
-    def _encode(self, settings: Settings) -> Dataset:
-        workspace, positive = self.workspace, self._positive(settings)
-        data = examples_of(workspace.source, workspace.features, workspace.target, positive, self.t)
-        return data.polynomial(settings.degree)
+    def _split(self, settings: Settings) -> tuple[Dataset, Dataset]:
+        def compute() -> tuple[Dataset, Dataset]:
+            data, by_class = self.examples(settings), settings.task != "regression"
+            try:
+                return data.split(settings.held_out, settings.split_seed, stratify=by_class)
+            except InputError as error:
+                # Erasing a point must not be refused.
+                if self.workspace.is_on_canvas:
+                    raise Incomplete(error.key, **error.values) from None
+                raise
+
+        key = self._data_key(replace(settings, degree=1))
+        return self.workspace.source.memo.get(key, compute)
 
     def _check_complete(self) -> None:
         workspace, table = self.workspace, self.workspace.source.table

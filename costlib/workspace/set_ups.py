@@ -15,8 +15,9 @@ class SetUp:
     settings: Mapping[str, object] = field(default_factory=dict)
     #: The ready comparison, for an idea that takes more than one run.
     preset: str | None = None
-    #: Those that show it best, where not the usual ones of a projector or a course page.
+    #: The views that show it best: on the page, and on a projector or in a course page.
     panels: tuple[str, ...] = ()
+    few_panels: tuple[str, ...] = ()
 
     @property
     def page(self) -> str:
@@ -29,12 +30,25 @@ class SetUp:
         return made.with_comparison(preset(self.preset, Results(made, ENGLISH)), self.preset)
 
 
+_WITH_THE_LOSS = ("fit", "loss", "curve", "contour")
 SET_UPS = {
     "high_rate": SetUp("line", {"learning_rate": 0.51, "steps": 20}),
     "narrow_valley": SetUp("anscombe_1", {"standardize": False}),
-    "outlier": SetUp("outliers", preset="mse_mae", panels=("fit", "curve")),
-    "separable": SetUp("separable", {"steps": 1000}, panels=("fit", "curve")),
-    "quantile": SetUp("deliveries", {"tau": 0.9}, panels=("fit", "loss")),
-    "poisson": SetUp("ice_creams", panels=("fit", "contour")),
-    "hinge": SetUp("margin", panels=("fit", "loss")),
+    "outlier": SetUp("outliers", preset="mse_mae", few_panels=("fit", "curve")),
+    "separable": SetUp("separable", {"steps": 1000}, few_panels=("fit", "curve")),
+    "quantile": SetUp("deliveries", {"tau": 0.9}, None, _WITH_THE_LOSS, ("fit", "loss")),
+    "poisson": SetUp("ice_creams", few_panels=("fit", "contour")),
+    "hinge": SetUp("margin", {}, None, _WITH_THE_LOSS, ("fit", "loss")),
+    "overfitting": SetUp(
+        "wave",
+        {"degree": 12, "held_out": 0.4, "optimizer": "newton", "learning_rate": 0.04},
+        panels=("fit", "degree", "curve", "residuals"),
+        few_panels=("fit", "degree"),
+    ),
+    "penalties": SetUp("marks", {}, "penalties", ("shape", "weights"), ("shape",)),
+    "rare_class": SetUp(
+        "faults",
+        panels=("fit", "threshold", "confusion", "roc"),
+        few_panels=("threshold", "confusion"),
+    ),
 }

@@ -11,7 +11,8 @@ from costlib.core.costs.registry import CostName, find_cost, per_nat
 from costlib.core.descent import descend
 from costlib.core.descent.optimizers import LARGEST_MEMORY, OPTIMIZERS, find_optimizer, settings_of
 from costlib.core.errors import InputError
-from costlib.core.objective import MAX_L2
+from costlib.core.evaluation.decisions import EVEN, SMALLEST_THRESHOLD
+from costlib.core.objective import MAX_PENALTY, checked_class_weight
 
 MAX_COMPARED = 6
 
@@ -40,10 +41,17 @@ class Settings:
     #: The two parameters that the landscape is drawn along.
     axes: tuple[int, int] | None = None
     tau: float = 0.5
+    l1: float = 0.0
+    class_weight: str | None = None
+    #: The share of the rows. These three are the same for every run on screen.
+    held_out: float = 0.0
+    split_seed: int = 0
+    threshold: float = EVEN
 
     def __post_init__(self) -> None:
         per_nat(self.loss, self.log_base)
         find_optimizer(self.optimizer, {})
+        checked_class_weight(self.class_weight, self.loss)
         for name, (check, low, high) in _RANGES.items():
             value = getattr(self, name)
             if value is not None or name not in ("learning_rate", "decay", "batch_size"):
@@ -70,11 +78,17 @@ class Settings:
         return self.loss.task
 
     @property
+    def is_smooth(self) -> bool:
+        return self.loss.smooth and not self.l1
+
+    @property
     def optimizer_settings(self) -> dict[str, float]:
         return {name: getattr(self, name) for name in settings_of(self.optimizer)}
 
     def changed(self, **changes: Any) -> "Settings":
         """With these changes, and without what they make meaningless."""
+        if "cost" in changes and find_cost(changes["cost"]).task == "regression":
+            changes = {"class_weight": None, **changes}
         new, lapsed = replace(self, **changes), dict[str, Any]()
         if (new.task == "multiclass", new.degree) != (self.task == "multiclass", self.degree):
             lapsed |= {"start": None, "axes": None}
@@ -84,18 +98,20 @@ class Settings:
             or new.task != self.task
         ):
             lapsed["start"] = None
-        if OPTIMIZERS[new.optimizer].needs_hessian and not new.loss.smooth:
+        if OPTIMIZERS[new.optimizer].needs_hessian and not new.is_smooth:
             lapsed["optimizer"] = "gd"
         return replace(new, **{key: value for key, value in lapsed.items() if key not in changes})
 
 
 _RANGES: dict[str, tuple[Any, float, float]] = {
-    "l2": (checked_number, 0, MAX_L2),
+    **dict.fromkeys(("l1", "l2"), (checked_number, 0, MAX_PENALTY)),
+    "held_out": (checked_number, 0, 0.9),
+    "threshold": (checked_number, SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD),
     "degree": (checked_whole, 1, limits.MAX_DEGREE),
     **dict.fromkeys(("momentum", "rho", "beta1", "beta2"), (checked_number, 0, LARGEST_MEMORY)),
     "learning_rate": (checked_number, descend.SMALLEST_RATE, descend.LARGEST_RATE),
     "decay": (checked_number, descend.SMALLEST_DECAY, 1),
     "steps": (checked_whole, 1, limits.MAX_SHOWN_STEPS),
     "batch_size": (checked_whole, 1, limits.MAX_ROWS),
-    "seed": (checked_whole, 0, descend.LARGEST_SEED),
+    **dict.fromkeys(("seed", "split_seed"), (checked_whole, 0, limits.LARGEST_SEED)),
 }

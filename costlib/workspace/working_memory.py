@@ -39,4 +39,6 @@ def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
     # Each data set is there as given and standardised, and one at a time is whitened as well.
     widths = [width(degree) for degree in {settings.degree for settings in runs}]
     numbers = rows * (2 * sum(widths) + max(widths) + _VECTORS) + 4 * sum(map(recorded, runs))
+    # A split is another copy of the rows.
+    numbers += rows * (width(1) + 2) * any(settings.held_out for settings in runs)
     return _FLOAT * numbers + (_LEAST if rows < 1_000 else _LEAST_ON_MANY_ROWS)

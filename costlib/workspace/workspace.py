@@ -71,6 +71,11 @@ class Workspace:
         is_tuned = self.is_tuned and settings == self.settings
         return replace(self, settings=settings, before_new_label=suspended, is_tuned=is_tuned)
 
+    def with_every_run(self, **changes: Any) -> "Workspace":
+        """For how runs are judged, which must be the same for all that are compared."""
+        runs = tuple(run.changed(**changes) for run in self.comparison)
+        return replace(self, settings=self.settings.changed(**changes), comparison=runs)
+
     def with_features(self, features: tuple[str, ...]) -> "Workspace":
         moved = replace(self, features=features).with_settings(start=None, axes=None, delta=None)
         runs = tuple(run.changed(start=None, axes=None) for run in self.comparison)

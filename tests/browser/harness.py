@@ -134,6 +134,9 @@ def choose(page, control, option):
     """Picks from a drop-down, both given by a part of their words."""
     unfold(page, control)
     page.get_by_role("combobox", name=control).first.click()
+    if control in ("Data", "Dados"):
+        # That menu is long, and draws only the entries in sight.
+        page.keyboard.type(option)
     page.get_by_role("option", name=option).first.click()
 
 

@@ -147,3 +147,13 @@ def test_a_cell_that_is_typed_right_after_undo_lands(visit, server):
         page.get_by_role("button", name="Undo").click()
         type_in(page, "y, Line 3", "222")
         assert downloaded(page, "Download").endswith(b"1,5\n2,222\n4,8\n")
+
+
+def test_what_is_being_typed_outlasts_a_change_of_its_groups_summary(visit, server):
+    with line_to(server, 0.6) as line:
+        page = visit(line.address, device={"viewport": {"width": 1366, "height": 1250}})
+        StageDriver(page).ready()
+        choose(page, "Optimiser", "Nesterov")
+        type_in(page, "Steps", 389)
+        page.get_by_text("Nesterov, 200 steps").wait_for()
+        assert saved_workspace(page).settings.steps == 389

@@ -5,7 +5,8 @@ import pytest
 
 import costlib
 from costlib.core.costs.registry import COSTS
-from costlib.core.descent.examples import examine
+from costlib.core.evaluation.decisions import histograms
+from costlib.core.evaluation.examples import examine
 from costlib.text import Translator
 from costlib.views.tracks import model_json
 from tests.browser.harness import ROOT
@@ -53,3 +54,17 @@ def test_numbers_are_written_as_python_writes_them(call, places):
     )
     expected = [t.number(value, places=places) for value in values]
     assert call("format.js", script, [values, places]) == expected
+
+
+def test_a_dragged_threshold_gives_costlibs_decisions(call):
+    run = costlib.descend(costlib.Objective(random_data("hinge", 300), "binary_cross_entropy"))
+    script = """(m, [histogram, cuts]) => cuts.map((cut) => {
+        const { accuracy, precision, recall } = m.ratesOf(m.countsAt(histogram, cut));
+        return [accuracy, precision, recall];
+    })"""
+    cuts, histogram = [0.07, 0.29, 0.5, 0.58], histograms(run.judged, run.params[-1:])[0].tolist()
+    found = [run.with_threshold(cut).quality() for cut in cuts]
+    expected = [[each.accuracy, each.precision, each.recall] for each in found]
+    assert np.array(call("preview.js", script, [histogram, cuts])) == pytest.approx(
+        np.array(expected)
+    )

@@ -56,6 +56,8 @@ def test_it_reads_what_a_student_writes(text, expected):
         ("ln 2r", 4, "two ways"),
         ("r 2", 2, "cannot follow"),
         ("r2", 0, "one constant"),
+        ("2 + kr^2", 4, "one constant"),
+        ("(Y - P)^2", 1, "lower case"),
         ("sqr(r)", 0, "Did you mean sqrt"),
         ("1 + raiz(r)", 4, "Did you mean sqrt"),
         ("max(0,1)", 0, "decimal mark"),

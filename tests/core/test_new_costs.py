@@ -209,14 +209,14 @@ def test_a_subclass_does_not_inherit_a_fast_path(monkeypatch):
 def test_a_penalty_that_is_no_ridge_takes_the_general_path():
     class L1(Penalty):
         def value(self, params, is_weight):
-            return self.strength * np.abs(params) @ is_weight
+            return self.l1 * np.abs(params) @ is_weight
 
         def gradient(self, params, is_weight):
-            return self.strength * np.sign(params) * is_weight
+            return self.l1 * np.sign(params) * is_weight
 
     data = random_data("mse", features=4)
     problem = costlib.Objective(data, standardize=False).problem
-    best, lasso = find_minimum(replace(problem, penalty=L1(0.8))), Lasso(0.4, tol=1e-12)
+    best, lasso = find_minimum(replace(problem, penalty=L1(l1=0.8))), Lasso(0.4, tol=1e-12)
     lasso.fit(data.x, data.y)
     assert best.params == pytest.approx([*lasso.coef_, lasso.intercept_], abs=1e-5)
     assert not best.certain

@@ -9,7 +9,7 @@ import costlib
 from costlib.core.costs.fast_losses import FAST_LOSSES
 from costlib.core.costs.links import Prediction
 from costlib.core.costs.registry import COSTS
-from costlib.core.descent.examples import examine
+from costlib.core.evaluation.examples import examine
 from tests.datasets import houses, plain_value, random_data
 
 seeded = settings(derandomize=True, max_examples=15, deadline=None)

@@ -48,6 +48,9 @@ def test_poisson_typed_by_hand_is_poisson_in_the_same_unit(base):
 
 def test_extremes_keep_their_digits():
     assert costlib.cost(TypedLoss("ln(cosh(r))"), [0], [800]) == pytest.approx(800 - math.log(2))
+    assert costlib.cost(TypedLoss("ln((e^r + e^(-r))/2)"), [900], [0]) == pytest.approx(
+        900 - math.log(2)
+    )
     wrong = costlib.Objective(dataset([1, -1], [0, 1]), BINARY, standardize=False)
     assert (wrong.value([50, 0]), *wrong.gradient([50, 0])) == pytest.approx((50, 1, 0))
     assert costlib.loss(BINARY, [1, 0, 1], [1, 0, 0]).tolist() == [0, 0, math.inf]
@@ -87,6 +90,7 @@ def test_cauchys_minimum_is_as_low_as_scipy_finds(seed):
         ("mse", TypedLoss("r^3"), ["unbounded"]),
         ("hinge", TypedLoss("y log(p) + (1-y) log(1-p)", "binary"), ["unbounded"]),
         ("cross_entropy", TypedLoss("log(p)", "multiclass"), ["unbounded"]),
+        ("mse", TypedLoss("1/r"), ["unbounded"]),
         ("mse", TypedLoss("sign(r)^2"), ["flat"]),
         ("mse", TypedLoss("y^2"), ["flat"]),
         ("mse", TypedLoss("(r - 3)^2"), ["converged", "misplaced"]),
@@ -121,6 +125,7 @@ def test_the_rows_where_it_is_undefined_are_named():
         ("huber", "max(-δ, min(r, δ))", "check.right"),
         (TypedLoss("ln(cosh(r))"), "tanh(r)", "check.right"),
         (TypedLoss("|r|^1.5"), "1.5 sqrt(r)", "check.undefined"),
+        (TypedLoss("ln(cosh(r))"), "sinh(r)/cosh(r)", "check.right"),
         (BINARY, "(p - y)/(p (1 - p))", "check.right"),
         (BINARY, "-y/p", "check.wrong"),
     ],
@@ -133,3 +138,15 @@ def test_a_students_derivative_is_checked(cost, typed, sentence):
 def test_it_is_a_value():
     cauchy = TypedLoss("ln(1 + (r/k)^2)", k=2)
     assert {cauchy} == {pickle.loads(pickle.dumps(cauchy))} != {TypedLoss(cauchy.formula, k=3)}
+
+
+@pytest.mark.parametrize("loss", [BINARY, TypedLoss("(p - y)^2", "binary"), TYPED_LOSSES[4][1]])
+def test_separable_classes_have_no_finite_minimum(loss):
+    objective = costlib.Objective(dataset([-1.5, -0.5, 0.5, 1.5], [0, 0, 1, 1]), loss)
+    assert (objective.minimum().attained, objective.minimum().certain) == (False, False)
+    assert "separable" in [each.kind for each in costlib.diagnose(costlib.descend(objective))]
+
+
+def test_half_a_cross_entropy_is_pointed_out():
+    objective = costlib.Objective(random_data("hinge"), TypedLoss("-y log(p)", "binary"))
+    assert "y = 0 costs the same" in str(costlib.diagnose(costlib.descend(objective))[-1])

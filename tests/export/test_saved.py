@@ -28,6 +28,9 @@ LINKS = [
     for link in (FIXTURES / "links_v1.txt").read_text().split()
 ]
 CHECKSUMS = {
+    "wave": "940ff892bd9a",
+    "marks": "c47f2feaec39",
+    "faults": "1c82f836ff55",
     "deliveries": "a373146b7f83",
     "ice_creams": "2ad75179185b",
     "margin": "973c1e69b8bc",

@@ -38,8 +38,9 @@ def assert_repeats(run, **options):
     close = {"rtol": 1e-7, "atol": 1e-9}
     np.testing.assert_allclose(names["theta"].ravel(), run.params[-1], **close)
     numbers = [float(line.rpartition(": ")[2]) for line in printed.splitlines() if ": " in line]
+    held = run.held_out_costs[-1:] if run.held_out else []
     model = np.column_stack([np.atleast_2d(run.model.weights), np.atleast_1d(run.model.intercept)])
-    np.testing.assert_allclose(numbers, [run.costs[-1], *model.ravel()], **close)
+    np.testing.assert_allclose(numbers, [run.costs[-1], *held, *model.ravel()], **close)
     return names
 
 
@@ -154,5 +155,14 @@ def test_typed_losses(like, loss, optimizer):
 
 
 def test_a_constant_with_the_name_of_something_in_the_script_changes_nothing():
-    loss = costlib.TypedLoss("np X r^2 + theta RATE |r|", np=2, X=0.5, theta=1, RATE=3)
+    loss = costlib.TypedLoss("sys X r^2 + theta RATE |r|", sys=2, X=0.5, theta=1, RATE=3)
     assert_repeats(costlib.descend(costlib.Objective(houses(), loss), learning_rate=0.01, steps=9))
+
+
+@pytest.mark.parametrize(("cost", "optimizer"), PAIRS)
+def test_l1_class_weights_and_held_out_rows(cost, optimizer):
+    train, held = random_data(cost, rows=90).split(0.3)
+    balanced = None if COSTS[cost].task == "regression" else "balanced"
+    options = {"l1": 0.05 * (optimizer != "newton"), "l2": 0.1, "class_weight": balanced}
+    objective = costlib.Objective(train.polynomial(2), cost, 2, **options)
+    assert_repeats(costlib.descend(objective, optimizer, 0.05, 15, batch_size=40, held_out=held))

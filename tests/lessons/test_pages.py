@@ -6,9 +6,18 @@ import numpy as np
 import pytest
 from sklearn.linear_model import QuantileRegressor
 
+import costlib
+from costlib.samples import sample_table
 from costlib.views.lessons.parts import preview_model
 from tests.lessons.reading import LESSONS, choose, formulas, open_lesson, press, type_in, typed
 from tests.ui.driver import key, rerun, said, scenes, workspace
+
+
+def polynomial_costs(degree):
+    parts = costlib.Dataset.from_frame(sample_table("wave").frame, ["x"], "y").split(0.4)
+    fit = np.polynomial.Polynomial.fit(parts[0].x[:, 0], parts[0].y, degree)
+    return [np.mean((fit(part.x[:, 0]) - part.y) ** 2) for part in parts]
+
 
 WORKED = {
     "loss_and_cost": ["(2-7)^2=25", "(9+9+25+16+25)=16.8", r"1.5\cdotx+3\qquadJ=0.3"],
@@ -21,6 +30,7 @@ WORKED = {
         "=1.0986nats",
     ],
     "binary": [r"-\ln(0.5)=0.6931nats=1.0000bits", r"-\ln(0.01)=4.6052nats", "=0.9801"],
+    "overfitting": [f"J={value:.4g}" for value in polynomial_costs(1) + polynomial_costs(12)],
 }
 
 

@@ -28,6 +28,9 @@ def solve(name, given):
         return mean(-math.log(n[3 * row + k], base) for row, k in enumerate(truths))
     return {
         "one_loss": lambda w, b, x, y: (w * x + b - y) ** 2,
+        "best_degree": lambda *v: v[v[8:].index(min(v[8:]))],
+        "baseline": lambda healthy, ill: healthy / (healthy + ill),
+        "recall": lambda hits, _, misses: hits / (hits + misses),
         "median": lambda *values: median(values),
         "photo1": lambda p: -math.log(p),
         "photo0": lambda p: -math.log(1 - p),

@@ -9,6 +9,7 @@ from costlib.workspace.results import Results
 
 # What each sample is there to show. The rest are healthy.
 LESSON = {
+    "faults": ["converged", "ignored_class"],
     "outliers": ["converged", "outliers"],
     "anscombe_3": ["converged", "outliers"],
     "separable": ["slow", "separable"],

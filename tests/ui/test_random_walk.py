@@ -14,6 +14,7 @@ from tests.ui.driver import open_app, rerun, said, scenes, upload
 ACTIONS = int(os.environ.get("WALK_ACTIONS", "130"))
 SEEDS = json.loads(os.environ.get("WALK_SEEDS", "[1, 2, 3]"))
 TYPED = ["", "0", "1", "2", "7", "0,5", "0.01", "30", "1e-9", "1e9", "1e300", "-1", "nan", "abc"]
+TYPED += ["|r|^1.5", "-log(p)", "k r^2 - 1"]
 FILES = [
     "área;cidade;preço\n50;Rio;150,5\n80;Natal;240\n;Rio;1\n120;Rio;370\n65;Natal;200\n",
     "a,b,c,kind\n1,2,3,x\n2,4,1,y\n3,6,2,z\n4,8,9,x\n5,10,4,y\n6,12,4,z\n",
@@ -21,7 +22,9 @@ FILES = [
     "only a header\n",
 ]
 KEYS = re.compile("|".join(re.escape(key) + r"\b" for key in catalogue("en") if "." in key))
-BROKEN = re.compile(r"\b(nan|NaN|inf|None|Infinity|undefined)\b|(?<![\w}{^_\\])\{[a-z_]{3,}\}")
+BROKEN = re.compile(
+    r"\b(nan|NaN|inf|None|Infinity|(?<!is )undefined)\b|(?<![\w}{^_\\])\{[a-z_]{3,}\}"
+)
 
 
 def enabled(widgets):

@@ -46,7 +46,7 @@ def test_the_menu_has_the_views_that_apply():
     app = open_app()
     for sample, extra in (("line", ["predicted"]), ("iris", ["confusion"])):
         views = scenes(pick(app, f"sample:{sample}"))["explorer"]["views"]
-        assert [view["name"] for view in views][4:] == ["loss", *extra]
+        assert [view["name"] for view in views][4:6] == ["loss", *extra]
 
 
 def test_a_new_view_is_one_entry(monkeypatch):

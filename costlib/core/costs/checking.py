@@ -14,6 +14,7 @@ from costlib.core.expressions.parser import FormulaError, parse, place_of
 from costlib.core.expressions.tree import Node, names_in, number
 
 _PLACES = 120
+_LARGEST_EXPONENT = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,10 @@ class Check:
 
     @property
     def is_wrong(self) -> Array:
-        """Where the true derivative is undefined, nothing is wrong."""
+        """Nothing is where the true derivative is undefined, or an exponential overflows."""
         close = np.isclose(self.typed, self.true, rtol=1e-6, atol=1e-9)
-        return ~close & np.isfinite(self.true)
+        overflows = ~np.isfinite(self.typed) & (np.abs(self.places) > _LARGEST_EXPONENT)
+        return ~close & np.isfinite(self.true) & ~overflows
 
     @property
     def ratio(self) -> float | None:

@@ -77,7 +77,11 @@ def constants_in(formula: str, task: str) -> list[str]:
     names = [each for each in names_in(parse(formula)) if each not in own]
     for each in names:
         # As a constant, it would quietly make nonsense of the loss.
-        run_together = re.fullmatch(rf"[ypr]\d+|[ypr]{{2,3}}|({'|'.join(FUNCTIONS)})[ypr]", each)
+        run_together = re.fullmatch(
+            rf"[ypr]\d+|.[ypr]|[ypr]{{3}}|({'|'.join(FUNCTIONS)})[ypr]", each
+        )
+        if each in ("Y", "P", "R"):
+            raise FormulaError("upper_case", place_of(each, formula), name=each)
         if run_together or each == "task":
             raise FormulaError("run_together", place_of(each, formula), name=each)
     if len(names) > MAX_FORMULA_CONSTANTS:
@@ -99,6 +103,9 @@ class Typed(Cost):
     def of(cls, source: TypedLoss, log_base: float = math.e) -> Typed:
         cost = cls(source=source, log_base=log_base)
         task, link = KINDS[source.task]
+        if task == "binary" and {*names_in(parse(source.formula))} & {*"prz"} == {"z"}:
+            # Like hinge, it says nothing of a probability.
+            link = Identity
         # What a built-in cost declares, this one has from its text.
         vars(cost).update(task=task, link=link, expression=source.formula)
         vars(cost).update(smooth=cost.scored.is_smooth, operations=max(len(cost._both), 10))
@@ -187,7 +194,7 @@ class Typed(Cost):
             known = {**self._known, "y": truth, "r": Node("-", name("p"), truth)}
             program = Program(with_values(parse(self.expression), known))
             with np.errstate(all="ignore"):
-                (losses,) = program({"y": y, "p": p, "z": Sigmoid.scores_for(p)})
+                (losses,) = program({"y": y, "p": p, "z": self.link.scores_for(p)})
             return losses + np.zeros(p.shape)
 
         if self.task == "multiclass":

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations_with_replacement
+from importlib import import_module
 from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from costlib.core import limits
-from costlib.core.arrays import Array, checked_whole, lazy, read_only
+from costlib.core.arrays import Array, checked_number, checked_whole, finite_array, lazy, read_only
 from costlib.core.data.columns import Values, check_size, number_label, read_column
 from costlib.core.data.labels import fold_label, positive_index
+from costlib.core.data.polynomial import term_name, term_powers
+from costlib.core.data.splitting import held_out_mask, stratified_mask
 from costlib.core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_POWERS = ("", "", "²", "³", "⁴", "⁵", "⁶")
+_FEWEST_HELD_OUT = _FEWEST_TRAINING = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Origin:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Make one with `Dataset.from_frame`."""
+    """Make one with `Dataset.from_frame` or `Dataset.from_arrays`."""
 
     #: (features + 1, examples): a line for each feature and a line of ones, as descent reads it.
     design: Array
@@ -102,6 +104,19 @@ class Dataset:
             categories={each.name: each.labels for each in inputs if each.labels},
         )
 
+    @classmethod
+    def from_arrays(cls, x: ArrayLike, y: ArrayLike) -> Dataset:
+        """`x` has a number or a row for each example, and `y` a number or a label. The features
+        are called x, or x1, x2 and so on, and the target y."""
+        inputs, truths = finite_array(x, "x"), np.asarray(y)
+        inputs = inputs[:, None] if inputs.ndim == 1 else inputs
+        if inputs.ndim != 2 or truths.shape not in ((len(inputs),), (len(inputs), 1)):
+            raise InputError("error.array_shapes", x=str(inputs.shape), y=str(truths.shape))
+        names = [f"x{j + 1}" for j in range(inputs.shape[1])] if inputs.shape[1] != 1 else ["x"]
+        # Imported by name, and only now: the rest of the core does without it.
+        frame = import_module("pandas").DataFrame(inputs, columns=names)
+        return cls.from_frame(frame.assign(y=truths.ravel()), names, "y")
+
     def __len__(self) -> int:
         return len(self.y)
 
@@ -140,20 +155,87 @@ class Dataset:
         degree = checked_whole(degree, "degree", 1, limits.MAX_DEGREE)
         if degree == 1:
             return self
-        own, names = self.x[:, : self.inputs], self.features[: self.inputs]
-        powers = _powers(own, degree)
-        check_cells(len(self), len(powers), 2)
-        with np.errstate(over="ignore", invalid="ignore"):
-            x = [np.prod(own**row, axis=1) for row in powers]
-        terms = tuple(_term(names, row) for row in powers)
-        for term, values in zip(terms, x, strict=True):
-            check_size(term, values)
-        return replace(self, design=_with_ones(x), features=terms, powers=powers)
+        return self.with_terms(term_powers(self.x[:, : self.inputs], degree))
+
+    @property
+    def degree(self) -> int:
+        return 1 if self.powers is None else int(self.powers.sum(axis=1).max())
+
+    def without_terms(self) -> Dataset:
+        if self.powers is None:
+            return self
+        design = _with_ones(list(self.design[: self.inputs]))
+        return replace(self, design=design, features=self.features[: self.inputs], powers=None)
+
+    def centred(self) -> Dataset:
+        """The same terms, of inputs that are moved to lie about 0."""
+        assert self.powers is not None
+        own = self.design[: self.inputs]
+        moved = _with_ones(list(own - own.mean(axis=1, keepdims=True)))
+        return replace(self, design=moved).with_terms(self.powers)
+
+    def split(
+        self, share: float, seed: int = 0, *, stratify: bool | None = None
+    ) -> tuple[Dataset, Dataset]:
+        """The rows to train on, and the `share` that is held out. Unless `stratify` says, that is
+        a share of each class where the target is labels, two numbers, or a few whole ones."""
+        share = checked_number(share, "held_out", 0.001, 0.999)
+        seed = checked_whole(seed, "seed", 0, limits.LARGEST_SEED)
+        if self._looks_like_classes() if stratify is None else stratify:
+            mask = stratified_mask(*self._all_classes(), share, seed)
+        else:
+            mask = held_out_mask(len(self), share, seed)
+        if mask.sum() < _FEWEST_HELD_OUT or (~mask).sum() < _FEWEST_TRAINING:
+            raise InputError("error.too_few_to_split", count=len(self), percent=100 * share)
+        return self.take(np.flatnonzero(~mask)), self.take(np.flatnonzero(mask))
+
+    def take(self, examples: Array) -> Dataset:
+        design, y, rows = (
+            read_only(a.take(examples, -1)) for a in (self.design, self.y, self.rows)
+        )
+        return replace(self, design=design, y=y, rows=rows)
+
+    def like(self, other: Dataset, as_classes: bool) -> Dataset:
+        """These rows with the polynomial terms of `other` and, if asked, its classes."""
+        if self.features[: self.inputs] != other.features[: other.inputs]:
+            raise InputError("error.other_columns")
+        data = self
+        if self.features != other.features:
+            data = self.without_terms() if other.powers is None else self.with_terms(other.powers)
+        if not as_classes:
+            return data
+        (labels, codes), known = self._all_classes(), other.classes
+        places = {fold_label(label): code for code, label in enumerate(known.labels)}
+        rest = 0 if known.labels[0] == f"≠ {known.labels[-1]}" else -1
+        y = np.array([places.get(fold_label(label), rest) for label in labels])[codes]
+        if y.min() < 0:
+            raise InputError("error.unseen_class", label=labels[codes[y.argmin()]])
+        positive = None if known.positive is None else known.labels[known.positive]
+        return replace(data, y=read_only(y.astype(float)), labels=known.labels, positive=positive)
 
     def feature_names(self, rename: Callable[[str], str]) -> list[str]:
         """The features' names, with `rename` applied inside each power and product."""
         names = [rename(name) for name in self.features[: self.inputs]]
-        return names if self.powers is None else [_term(names, row) for row in self.powers]
+        return names if self.powers is None else [term_name(names, row) for row in self.powers]
+
+    def with_terms(self, powers: Array) -> Dataset:
+        own, names = self.x[:, : self.inputs], self.features[: self.inputs]
+        check_cells(len(self), len(powers), 2)
+        with np.errstate(over="ignore", invalid="ignore"):
+            x = [np.prod(own**row, axis=1) for row in powers]
+        terms = tuple(term_name(names, row) for row in powers)
+        for term, values in zip(terms, x, strict=True):
+            check_size(term, values)
+        return replace(self, design=_with_ones(x), features=terms, powers=powers)
+
+    def _looks_like_classes(self) -> bool:
+        if self.labels is not None:
+            return True
+        if len(np.unique(self.y[:1_000])) > limits.MAX_CLASSES:
+            return False
+        values = np.unique(self.y)
+        few = len(values) <= min(limits.MAX_CLASSES, len(self) / 4) and not (values % 1).any()
+        return few or len(values) == 2
 
     def _all_classes(self) -> tuple[tuple[str, ...], Array]:
         if self.labels is not None:
@@ -212,23 +294,3 @@ def _check_width(inputs: list[Values], rows: int) -> None:
             "error.too_many_indicators", column=widest.name, count=width, limit=limits.MAX_FEATURES
         )
     check_cells(rows, width, 2)
-
-
-def _powers(x: Array, degree: int) -> Array:
-    width = x.shape[1]
-    count = math.comb(width + degree, degree) - 1
-    if count > limits.MAX_FEATURES:
-        raise InputError("error.too_many_terms", count=count, limit=limits.MAX_FEATURES)
-    powers = np.array(
-        [
-            np.bincount(factors, minlength=width)
-            for size in range(1, degree + 1)
-            for factors in combinations_with_replacement(range(width), size)
-        ]
-    )
-    indicator = ((x == 0) | (x == 1)).all(axis=0)
-    return powers[(powers[:, indicator] <= 1).all(axis=1)]
-
-
-def _term(names: Sequence[str], powers: Array) -> str:
-    return "·".join(name + _POWERS[p] for name, p in zip(names, powers, strict=True) if p)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.descent.examples import examine
 from costlib.core.descent.run import Run
-from costlib.core.descent.steps import replay_updates
+from costlib.core.descent.steps import is_proximal, replay_updates
+from costlib.core.evaluation.examples import examine
+from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.progress import report
 
 # A sum that cancels to this share of its terms is 0 on paper.
@@ -39,8 +40,9 @@ class Arithmetic:
     #: What the rate multiplies.
     direction: Array
     rate: float
-    #: What the update adds to the parameters.
+    #: What the update adds to the parameters, and what L1's proximal step then adds.
     move: Array
+    shrinkage: Array | None
 
 
 def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmetic]:
@@ -55,20 +57,23 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             continue
         report("arithmetic", step / len(run.costs))
         params, gradient = run.params[step], run.gradients[step]
-        losses = examine(run.objective, params).losses
+        losses = examine(run.objective, params).losses * problem.rows.factors
         count = min(most_examples, len(losses))
         worst = np.sort(np.argpartition(-losses, count - 1)[:count])
         worst = worst[np.argsort(-losses[worst], kind="stable")]
         rows = problem.rows.take(worst)
         p = problem.cost.link(problem.scores(params, rows))
         own = rows.targets.argmax(axis=0), np.arange(count)
-        slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own]
+        slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own] * rows.factors
         on_paper = (
             np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * np.diag(problem.gram).min()
         )
         # What is remembered or divided by can make dust count, so there it has to be shown.
         if optimizer.is_plain:
             gradient = direction = gradient * on_paper
+        moved, shrinkage = params - rates[step] * direction, None
+        if is_proximal(problem, run.plan):
+            shrinkage = soft_threshold(moved, rates[step] * problem.corners) - moved
         yield Arithmetic(
             worst=worst,
             predictions=p.value[own],
@@ -87,4 +92,5 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             direction=direction,
             rate=float(rates[step]),
             move=-rates[step] * direction,
+            shrinkage=shrinkage,
         )

@@ -87,7 +87,7 @@ def _yardsticks(problem: Problem, plan: Plan) -> list[tuple[float, float]]:
 def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
     cost, optimizer = problem.cost, plan.optimizer
     stretch = float(np.linalg.eigvalsh(problem.gram)[-1])
-    steepness, cap = problem.steepness, 1 / (problem.penalty.strength or 1e-300)
+    steepness, cap = problem.steepness, 1 / (problem.penalty.l2 or 1e-300)
     if not optimizer.follows_scale:
         # Where gradients are smaller than ε, these rules act as plain descent at rate α/ε.
         low = distance / np.sqrt(stretch) / 1000
@@ -149,14 +149,20 @@ def _decays_to_try(problem: Problem, plan: Plan, nearness: float) -> list[float]
     """A steady rate first. Corners and noise need one that shrinks, the more so from afar."""
     cost = problem.cost
     noisy = plan.batch_size is not None or plan.optimizer.restless
+    noisy |= bool(problem.penalty.l1) and not plan.optimizer.is_plain
     if cost.smooth and not cost.in_target_units:
-        return [1.0, 0.01] if noisy else [1.0]
+        return [1.0, 0.01, *[1e-4] * bool(problem.penalty.l1)] if noisy else [1.0]
     if cost.quadratic and not noisy:
         return [1.0]
     fine = round_down(float(np.clip(1e-3 * nearness, 1e-12, 1e-3)), 1)
     # A penalty caps the rate, and the intercept may then need all of it to the end.
-    steady = [1.0, 0.1] if problem.penalty.strength else [1.0] if cost.smooth else []
-    return [*steady, round_down(fine * 30, 1), fine]
+    steady = [1.0, 0.1] if problem.penalty.l2 else [1.0] if cost.smooth else []
+    return [
+        *steady,
+        round_down(fine * 30, 1),
+        fine,
+        *[round_down(fine / 100, 1)] * (noisy and bool(problem.penalty.l1)),
+    ]
 
 
 def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
@@ -171,7 +177,7 @@ def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
             chosen = np.random.default_rng(0).choice(len(problem.rows), size, replace=False)
             problem = problem.on(problem.rows.take(chosen))
     # Under a penalty's cap on the rate, the best decay depends on how many steps there are.
-    capped = problem.penalty.strength and problem.cost.in_target_units
+    capped = problem.penalty.l2 and problem.cost.in_target_units
     longest = _LONGEST_TRIAL if capped else _TRIAL_STEPS
     steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(plan.steps, 10, longest))
     costs = []

@@ -5,12 +5,14 @@ from numpy.typing import ArrayLike
 
 from costlib.core import limits
 from costlib.core.arrays import checked_number, checked_whole, read_only
+from costlib.core.data.dataset import Dataset
 from costlib.core.descent.auto_rate import choose_rate
 from costlib.core.descent.optimizers import OPTIMIZERS, find_optimizer
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import Plan, take_steps
 from costlib.core.descent.stopping import runaway_cost
 from costlib.core.errors import InputError
+from costlib.core.evaluation.decisions import EVEN
 from costlib.core.fitting.pathologies import is_unbounded, undefined_rows
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
@@ -18,7 +20,6 @@ from costlib.core.progress import report
 
 SMALLEST_RATE, LARGEST_RATE = 1e-300, 1e300
 SMALLEST_DECAY = 1e-15
-LARGEST_SEED = 2**32 - 1
 _LARGEST_PARAM = 1e150
 _LARGEST_NEWTON = 700
 _RETRIES = 3
@@ -34,16 +35,26 @@ def descend(
     seed: int = 0,
     *,
     decay: float | None = None,
+    held_out: Dataset | None = None,
+    threshold: float = EVEN,
     **settings: float,
 ) -> Run:
     """Walks down the objective. Whatever is None is chosen for you.
 
     `decay` is the share of the rate that is left at the last step. Unless it is given, a rate of
     your own stays constant. `settings` are the optimiser's: `momentum`, `rho`, `beta1`, `beta2`.
+    `held_out` and `threshold` change no step: the run's figures, findings and exports use them.
     """
     plan = _plan(objective, optimizer, settings, steps, start, batch_size, seed)
     if decay is not None:
         decay = checked_number(decay, "decay", SMALLEST_DECAY, 1)
+    run = _descend(objective, plan, learning_rate, decay).with_threshold(threshold)
+    return run if held_out is None else run.tried_on(held_out)
+
+
+def _descend(
+    objective: Objective, plan: Plan, learning_rate: float | None, decay: float | None
+) -> Run:
     if learning_rate is not None:
         rate = checked_number(learning_rate, "learning_rate", SMALLEST_RATE, LARGEST_RATE)
         return _record(objective, plan, rate, decay or 1.0, False, decay)
@@ -107,6 +118,8 @@ def _plan(
     rule = find_optimizer(optimizer, settings)
     if rule.needs_hessian and not problem.cost.smooth:
         raise InputError("error.no_hessian")
+    if rule.needs_hessian and not problem.is_smooth:
+        raise InputError("error.no_hessian_with_l1")
     if rule.needs_hessian and problem.size > _LARGEST_NEWTON:
         raise InputError("error.newton_too_large", count=problem.size, limit=_LARGEST_NEWTON)
     if batch_size is not None:
@@ -122,7 +135,7 @@ def _plan(
     with np.errstate(all="ignore"):
         if not np.abs(first).max() < _LARGEST_PARAM or not problem.value(first) < 1e250:
             raise InputError("error.start_too_far")
-    return Plan(rule, first, steps, batch_size, checked_whole(seed, "seed", 0, LARGEST_SEED))
+    return Plan(rule, first, steps, batch_size, checked_whole(seed, "seed", 0, limits.LARGEST_SEED))
 
 
 def _record(

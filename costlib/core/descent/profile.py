@@ -51,9 +51,11 @@ def profiles(problem: Problem, places: Array) -> list[Profile]:
     if problem.is_classifier:
         return [first, *others]
     # Poisson's loss depends on the target as well as on the error, and its slope does not.
-    inside = np.isfinite(first.slopes + sum(each.slopes for each in others))
-    alike = all(np.allclose(each.slopes[inside], first.slopes[inside]) for each in others)
-    return [replace(first, has_every_slope=bool(alike and inside.any()))]
+    # The largest target's curve reaches furthest.
+    widest, known = others[-1].slopes, np.isfinite(first.slopes)
+    if known.any() and np.allclose(widest[known], first.slopes[known]):
+        return [replace(first, slopes=widest)]
+    return [replace(first, has_every_slope=False)]
 
 
 def _profile(problem: Problem, places: Array, truth: float) -> Profile:

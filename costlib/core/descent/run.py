@@ -1,15 +1,22 @@
 """The record of one descent."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import islice
 
 import numpy as np
 
-from costlib.core.arrays import Array, lazy, round_down
+from costlib.core.arrays import Array, checked_number, lazy, read_only, round_down
+from costlib.core.data.dataset import Dataset
 from costlib.core.descent.steps import Plan, rate_at
 from costlib.core.descent.verdict import Status, Verdict, judge
+from costlib.core.evaluation.decisions import EVEN, SMALLEST_THRESHOLD
+from costlib.core.evaluation.held_out import HeldOut, Judged
+from costlib.core.evaluation.quality import Quality, quality
 from costlib.core.fitting.baseline import rounding_cost
 from costlib.core.fitting.model import Model
 from costlib.core.objective import Objective
@@ -49,6 +56,9 @@ class Run:
     given_decay: float | None
     #: The parameters of the step after the last, if their cost could not be worked out.
     failed_at: Array | None = None
+    held_out: HeldOut | None = None
+    #: For two classes, the probability above which a row is called positive.
+    threshold: float = EVEN
 
     @property
     def optimizer(self) -> str:
@@ -68,6 +78,37 @@ class Run:
         """The step from which the cost stays at the minimum, if there is one."""
         return None if self.diverged else self.verdict.converged_at
 
+    def costs_on(self, data: Dataset) -> Array:
+        """The cost of other rows at each step, without the penalty."""
+        return HeldOut.of(self.objective, data).costs(self.params)
+
+    def quality(self, data: Dataset | None = None) -> Quality:
+        """Of the last step's model: on `data`, else on the held-out rows, else on its own."""
+        on = self.judged if data is None else HeldOut.of(self.objective, data)
+        return quality(self.objective, on, self.params[-1], self.threshold)
+
+    def tried_on(self, data: Dataset) -> Run:
+        return replace(self, held_out=HeldOut.of(self.objective, data))
+
+    def with_threshold(self, threshold: float) -> Run:
+        """A copy keeps what has been worked out, none of which depends on the threshold."""
+        run, edges = copy(self), (SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD)
+        object.__setattr__(run, "threshold", checked_number(threshold, "threshold", *edges))
+        return run
+
+    @property
+    def judged(self) -> Judged:
+        return self.held_out or self.objective
+
+    @lazy
+    def held_out_costs(self) -> Array | None:
+        return read_only(self.held_out.costs(self.params)) if self.held_out else None
+
+    @property
+    def lowest_held_out_step(self) -> int | None:
+        costs = self.held_out_costs
+        return None if costs is None or np.isnan(costs).all() else int(np.nanargmin(costs))
+
     def __repr__(self) -> str:
         return (
             f"Run({self.optimizer!r}, learning_rate={self.learning_rate:.4g}, "
@@ -86,9 +127,10 @@ class Run:
     def limit(self) -> RateLimit | None:
         """None where no rate is proven safe: a batch, say, may curve more than all the rows."""
         problem, optimizer = self.objective.problem, self.plan.optimizer
-        proven = not self.plan.batch_size and (problem.cost.quadratic or optimizer.is_plain)
+        sharp = problem.cost.quadratic and problem.is_smooth
+        proven = not self.plan.batch_size and (sharp or optimizer.is_plain)
         rate = optimizer.stable_rate(problem.steepness) if proven and problem.steepness else None
-        return RateLimit(rate, problem.cost.quadratic) if rate else None
+        return RateLimit(rate, sharp) if rate else None
 
     @lazy
     def diverged(self) -> bool:

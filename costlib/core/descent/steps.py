@@ -9,6 +9,7 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.descent.optimizers import Optimizer, Slope, State
 from costlib.core.descent.pseudo_inverse import PseudoInverse
+from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.fitting.problem import Problem
 
 
@@ -44,11 +45,23 @@ def take_steps(
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Parameters, cost and gradient at each step. Columns of rates descend side by side."""
     params, update = plan.start + np.zeros_like(rate), _updater(problem, plan.optimizer)
+    proximal = is_proximal(problem, plan)
     for step, batch in zip(range(plan.steps + 1), plan.batches(len(problem.rows)), strict=False):
         cost, gradient = problem.value_and_gradient(params, batch)
+        if proximal:
+            gradient -= problem.corners * np.sign(params)
         yield params, cost if batch is None else problem.value(params), gradient
         _, direction, _ = update(step, params, gradient, batch)
-        params = params - rate_at(step, plan.steps, rate, decay) * direction
+        now = rate_at(step, plan.steps, rate, decay)
+        params = params - now * direction
+        if proximal:
+            params = soft_threshold(params, now * problem.corners)
+
+
+def is_proximal(problem: Problem, plan: Plan) -> bool:
+    """Plain descent leaves L1 out of its gradient, and shrinks the weights after each step. The
+    other optimisers follow L1's slope, so their weights hover about zero."""
+    return bool(problem.penalty.l1) and plan.optimizer.is_plain
 
 
 def replay_updates(

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
-from costlib.core.descent.examples import examine
 from costlib.core.descent.optimizers import Momentum, Newton
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding, other_costs
 from costlib.core.diagnosis.separators import separator
+from costlib.core.evaluation.examples import examine
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.objective import Objective
 from costlib.text import Message
@@ -51,10 +51,12 @@ def _ill_conditioned(run: Run) -> Finding | None:
     ratio = round_down(ratio)
     if not objective.standardize and _spread_ratio(objective) > 10:
         fix = {"standardize": True, **AUTOMATIC_RATE, "start": None}
-        return finding("ill_conditioned.scales", {} if objective.l2 else fix, ratio=ratio)
+        return finding(
+            "ill_conditioned.scales", {} if objective.problem.penalty else fix, ratio=ratio
+        )
     if run.diverged or run.plan.optimizer.needs_hessian:
         return None
-    cure = Momentum if run.plan.optimizer.is_plain else Newton
+    cure = Momentum if run.plan.optimizer.is_plain or objective.l1 else Newton
     return finding(
         "ill_conditioned.correlated", {"optimizer": cure.name, **AUTOMATIC_RATE}, ratio=ratio
     )
@@ -100,6 +102,8 @@ def _ratio(bends: Array) -> float:
 
 def _collinear(run: Run) -> Finding | None:
     data = run.objective.data
+    if run.verdict.best.is_blurred:
+        return finding("collinear.powers", {}, degree=data.degree)
     columns = tuple(data.features[index] for index in run.verdict.best.redundant)
     if not columns:
         return None

@@ -7,10 +7,11 @@ import numpy as np
 from costlib.core.arrays import Array, round_down
 from costlib.core.costs.links import Sigmoid
 from costlib.core.descent.auto_rate import choose_rate
-from costlib.core.descent.examples import examine
 from costlib.core.descent.optimizers import Gd
 from costlib.core.descent.run import Run
+from costlib.core.descent.steps import is_proximal
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding, other_costs
+from costlib.core.evaluation.examples import examine
 from costlib.text import Message
 
 
@@ -77,7 +78,8 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     if run.plan.batch_size:
         fix = shrink if wild or run.decay == 1 else {"batch_size": None}
         return finding("oscillating.noise", fix, size=run.plan.batch_size, **values)
-    if not run.objective.problem.cost.smooth:
+    problem = run.objective.problem
+    if not problem.cost.smooth or (problem.penalty.l1 and not is_proximal(problem, run.plan)):
         # An automatic rate that decays already has only had too few steps to settle.
         settling = run.is_automatic and run.decay != 1
         return None if settling else finding("oscillating.corner", shrink, **values)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from costlib.core.descent.verdict import arrival
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_SHOWN_STEPS, MAX_WORK
-from costlib.core.objective import Objective
 
 #: Gives the run that a fix leads to. The app has its own, whose runs it keeps.
 Attempt = Callable[[Fix], Run]
@@ -26,8 +24,8 @@ _STEP_OVERHEAD = 400_000
 
 
 class Cures:
-    def __init__(self, run: Run, attempt: Attempt | None = None) -> None:
-        self._run, self._attempt = run, attempt or partial(_rerun, run)
+    def __init__(self, run: Run, attempt: Attempt) -> None:
+        self._run, self._attempt = run, attempt
         self._spent = 0.0
         self._tried: dict[str, float] = {}
 
@@ -58,18 +56,18 @@ class Cures:
     def _ladder(self) -> Iterator[Fix]:
         """From the smallest change to the largest."""
         run, objective = self._run, self._run.objective
-        cost, base = objective.problem.cost, dict(AUTOMATIC_RATE)
+        smooth, base = objective.problem.is_smooth, dict(AUTOMATIC_RATE)
         yield dict(base)
-        if not objective.standardize and not objective.l2:
+        if not objective.standardize and not objective.problem.penalty:
             base = {"standardize": True, **base, "start": None}
             yield dict(base)
         yield {"steps": max(5 * run.plan.steps, 200), **base}
         base |= {"batch_size": None, "steps": max(run.plan.steps, 200)}
         yield base
-        for rule in (Gd, Momentum, Newton)[: 3 if cost.smooth else 2]:
+        for rule in (Gd, Momentum, Newton)[: 3 if smooth else 2]:
             yield {"optimizer": rule.name, **base}
         yield {"start": None, **base}
-        yield {"optimizer": Newton.name if cost.smooth else Gd.name, **base, "start": None}
+        yield {"optimizer": Newton.name if smooth else Gd.name, **base, "start": None}
         long = {**base, "steps": MAX_SHOWN_STEPS}
         yield from ({"optimizer": rule.name, **long} for rule in (Momentum, Adam))
         # A corner needs one rate to get near, and a far smaller one for the last stretch.
@@ -143,15 +141,10 @@ def _arguments(run: Run) -> dict[str, Any]:
     }
 
 
-def _rerun(run: Run, fix: Fix) -> Run:
-    changes, objective = dict(fix), run.objective
-    if changes.pop("standardize", False):
-        objective = Objective(
-            objective.data,
-            objective.cost,
-            objective.log_base,
-            delta=objective.delta,
-            tau=objective.tau,
-        )
+def rerun(run: Run, fix: Fix) -> Run:
+    changes, objective = dict[str, Any](fix), run.objective
+    if own := {name: changes.pop(name) for name in ("standardize", "l2", "degree") if name in fix}:
+        objective = objective.changed(**own)
     settings = {} if "optimizer" in changes else asdict(run.plan.optimizer)
-    return descend(objective, **{**_arguments(run), **changes, **settings})
+    held_out = run.held_out.data if run.held_out else None
+    return descend(objective, held_out=held_out, **{**_arguments(run), **changes, **settings})

@@ -1,27 +1,33 @@
 """All the findings on a run, with the cures that were seen to help."""
 
 from dataclasses import replace
+from functools import partial
 
+from costlib.core.data.dataset import Dataset
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.causes import causes
 from costlib.core.diagnosis.course import course
-from costlib.core.diagnosis.cures import Attempt, Cures
+from costlib.core.diagnosis.cures import Attempt, Cures, rerun
 from costlib.core.diagnosis.finding import Finding, changes_problem
+from costlib.core.diagnosis.generalisation import ignored_class, overfitting
 from costlib.core.diagnosis.own_loss import hopeless, misplaced
 
 
-def diagnose(run: Run) -> list[Finding]:
+def diagnose(run: Run, *, held_out: Dataset | None = None) -> list[Finding]:
     """The verdict on the run first, then what in the data or the objective lies behind it."""
-    return with_cures(run, describe(run))
+    run = run if held_out is None else run.tried_on(held_out)
+    attempt = partial(rerun, run)
+    return [*with_cures(run, describe(run), attempt), *filter(None, [overfitting(run, attempt)])]
 
 
 def describe(run: Run) -> list[Finding]:
-    """Quicker than `diagnose`, since each `fix` is only a guess."""
+    """Quicker than `diagnose`: each `fix` is only a guess, and overfitting is not looked for."""
     verdict = hopeless(run)
-    return ([verdict] if verdict else course(run) + causes(run)) + [*filter(None, [misplaced(run)])]
+    told = [verdict] if verdict else [*course(run), *causes(run), ignored_class(run)]
+    return [*filter(None, [*told, misplaced(run)])]
 
 
-def with_cures(run: Run, findings: list[Finding], attempt: Attempt | None = None) -> list[Finding]:
+def with_cures(run: Run, findings: list[Finding], attempt: Attempt) -> list[Finding]:
     verdict, *others = findings
     if run.status == "converged" and all(changes_problem(f.fix) or not f.fix for f in findings):
         return findings

@@ -51,4 +51,4 @@ def other_costs(names: Sequence[str], optimizer: Optimizer) -> tuple[Fix, ...]:
 
 def changes_problem(fix: Fix) -> bool:
     """Standardising would too under a penalty, so there it is never offered."""
-    return "cost" in fix or "l2" in fix
+    return not fix.keys().isdisjoint(("cost", "l2", "degree", "class_weight"))

@@ -4,7 +4,12 @@ from costlib.core.arrays import Array
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding
-from costlib.core.fitting.pathologies import better_than_right, is_flat, undefined_rows
+from costlib.core.fitting.pathologies import (
+    better_than_right,
+    ignored_truth,
+    is_flat,
+    undefined_rows,
+)
 from costlib.text import Message
 from costlib.text.translator import Exact
 
@@ -23,8 +28,11 @@ def hopeless(run: Run) -> Finding | None:
 
 def misplaced(run: Run) -> Finding | None:
     problem = run.objective.problem
-    if run.verdict.best.is_unbounded or not (found := better_than_right(problem)):
+    if run.verdict.best.is_unbounded:
         return None
+    if not (found := better_than_right(problem)):
+        ignored = ignored_truth(problem)
+        return None if ignored is None else finding("misplaced.ignores", {}, truth=ignored)
     # To four digits, a prediction a little off a large target would read the same as it.
     truth, prediction = (Exact(v) if problem.cost.in_target_units else v for v in found)
     return finding(f"misplaced.{problem.cost.task}", {}, truth=truth, prediction=prediction)

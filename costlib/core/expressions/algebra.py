@@ -71,6 +71,9 @@ def _logarithm(node: Node) -> Node:
     if op == "+" and ONE in args:
         other = args[args[0] is ONE]
         return simple("softplus", *other.args) if other.op == "exp" else simple("log1p", other)
+    if op == "+" and args[0].op == args[1].op == "exp":
+        first, second = args[0].args[0], args[1].args[0]
+        return simple("+", first, simple("softplus", simple("-", second, first)))
     if op in ("*", "/") and is_positive(node):
         return simple("+" if op == "*" else "-", *map(_logarithm, args))
     if op == "^" and is_positive(node):

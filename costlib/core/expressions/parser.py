@@ -16,7 +16,7 @@ from costlib.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, MAX_FORMU
 from costlib.text import Message
 
 #: With how many arguments each takes.
-FUNCTIONS = dict.fromkeys("exp ln log sqrt abs sign sin cos tanh cosh sigmoid".split(), 1)  # noqa: SIM905
+FUNCTIONS = dict.fromkeys("exp ln log sqrt abs sign sin cos sinh cosh tanh sigmoid".split(), 1)  # noqa: SIM905
 FUNCTIONS |= {"min": 2, "max": 2, "where": 3}
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ"}
 GREEK |= {"mu": "μ", "sigma": "σ", "tau": "τ"}

@@ -9,7 +9,10 @@ from costlib.core.fitting.problem import Problem
 
 def best_constant(problem: Problem) -> Array:
     """The parameters whose constant prediction costs least."""
-    return problem.family.constant(problem.cost.best_constant(problem.rows.targets))
+    rows, targets = problem.rows, problem.rows.targets
+    if problem.is_balanced:
+        targets = targets[:, np.unique(rows.class_codes(), return_index=True)[1]]
+    return problem.family.constant(problem.cost.best_constant(targets))
 
 
 def rounding_cost(problem: Problem) -> float:

@@ -46,7 +46,7 @@ def binned(rows: Rows, bins: int) -> Rows:
     return Rows(
         np.array([x.min() + width * nodes, np.ones(len(nodes))]),
         targets.astype(float),
-        shares * np.tile(counts[used], 2) / len(rows),
+        shares * np.tile(np.bincount(cell, rows.weights)[used], 2),
     )
 
 
@@ -61,5 +61,5 @@ def sampled(rows: Rows, size: int, of_classes: bool) -> Rows:
         rarity = np.abs(rows.targets[0] - rows.targets[0].mean()) + np.finfo(float).tiny
     chance = (2 / len(rows) + leverage / leverage.sum() + rarity / rarity.sum()) / 4
     drawn = np.random.default_rng(0).choice(len(rows), size, p=chance)
-    weights = 1 / chance[drawn]
+    weights = rows.weights[drawn] / chance[drawn]
     return Rows(rows.design[:, drawn], rows.targets[:, drawn], weights / weights.sum())

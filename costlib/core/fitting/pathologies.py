@@ -27,17 +27,29 @@ def is_unbounded(problem: Problem) -> bool:
     """Whether the objective falls without end: along some parameter, or into a pit at a row."""
     if not problem.cost.is_typed:
         return False
-    if problem.cost.in_target_units and (_when_right(problem) == -np.inf).any():
+    if problem.cost.in_target_units and _has_a_pit(problem):
         return True
     few = problem.on(compressed_rows.sampled(problem.rows, 2_000, problem.is_classifier))
     size = 1 + np.abs(few.rows.targets).max() * problem.cost.in_target_units
     axes = np.eye(problem.size)[-100:]
     with np.errstate(all="ignore"):
         far = np.array([few.value(size * reach * np.vstack([axes, -axes])) for reach in _FAR])
-        drops = -np.diff(far, axis=0)
-        # Each drop is at least as deep as the one before, so they do not add up to any floor.
+    return _has_no_floor(far)
+
+
+def _has_a_pit(problem: Problem) -> bool:
+    y = problem.rows.targets[:, _some(problem)]
+    gaps = (np.abs(y).max() or 1.0) * np.array([1e-3, 1e-6, 1e-9])[:, None, None]
+    near = (problem.cost.loss(y, problem.cost.link(y + side * gaps)) for side in (-1, 1))
+    return bool((_when_right(problem) == -np.inf).any()) or any(map(_has_no_floor, near))
+
+
+def _has_no_floor(costs: Array) -> bool:
+    """Along the first axis each drop is as deep as the one before, so they add up to no floor."""
+    with np.errstate(all="ignore"):
+        drops = -np.diff(costs, axis=0)
         deepening = (drops[-1] > 1e-6) & (drops[-1] >= drops[-2]) & (drops[-2] > 0)
-    return bool((deepening | (far == -np.inf).any(axis=0)).any())
+    return bool((deepening | (costs == -np.inf).any(axis=0)).any())
 
 
 def is_flat(problem: Problem, params: Array) -> bool:
@@ -66,6 +78,28 @@ def better_than_right(problem: Problem) -> tuple[float, float] | None:
     place, row = np.unravel_index(gains.argmax(), gains.shape)
     truth = 1.0 if problem.family.outputs > 1 else problem.rows.targets[0, tried[row]]
     return float(truth), float(predictions[place, row])
+
+
+def ignored_truth(problem: Problem) -> float | None:
+    """A target whose rows cost the same whatever is predicted, while others' do not."""
+    if not problem.cost.is_typed or problem.family.outputs > 1:
+        return None
+    tried = _some(problem)
+    with np.errstate(all="ignore"):
+        level = np.ptp(_along_the_score(problem, tried)[1], axis=0) == 0
+    if not level.any() or level.all():
+        return None
+    return float(problem.rows.targets[0, tried[level.argmax()]])
+
+
+def cost_when_right(problem: Problem) -> float:
+    """Without the penalty. It is 0 for most costs, but not for Poisson's or every typed one."""
+    rows = problem.rows
+    losses = problem.cost.loss(
+        rows.targets, problem.cost.link(_right_scores(problem, rows.targets))
+    )
+    cost = problem.per_nat * float(losses.sum(axis=0) @ rows.weights)
+    return cost if np.isfinite(cost) else 0.0
 
 
 def _some(problem: Problem) -> Array:

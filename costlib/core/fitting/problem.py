@@ -45,6 +45,8 @@ class Problem:
     scaling: Scaling
     #: Turns nats into the chosen unit.
     per_nat: float = 1.0
+    #: Whether the rows are weighted so that every class counts the same.
+    is_balanced: bool = False
 
     @property
     def size(self) -> int:
@@ -53,6 +55,15 @@ class Problem:
     @property
     def is_classifier(self) -> bool:
         return self.cost.task != "regression"
+
+    @property
+    def is_smooth(self) -> bool:
+        return self.cost.smooth and not self.penalty.l1
+
+    @lazy
+    def corners(self) -> Array:
+        """What the penalty multiplies each |parameter| by."""
+        return self.penalty.corners(self.family.is_weight)
 
     @property
     def work(self) -> float:
@@ -95,7 +106,7 @@ class Problem:
         return Model(coefficients, self.cost.task, self.cost.link)
 
     def penalty_at(self, params: Array) -> Array:
-        if not self.penalty.strength:
+        if not self.penalty:
             return np.zeros(())
         return self.penalty.value(params, self.family.is_weight)
 
@@ -115,7 +126,7 @@ class Problem:
                 slopes = slopes * block.weights
             gradient += self.family.gradient(params, block.design, slopes)
         gradient = self.per_nat * (gradient * rows.weights[0] if rows.even else gradient)
-        if self.penalty.strength:
+        if self.penalty:
             gradient += self.penalty.gradient(params, self.family.is_weight)
         return self.per_nat * mean + self.penalty_at(params), gradient
 

@@ -46,7 +46,19 @@ class Rows:
         return len(self) * len(self.targets) * (len(self.design) + 10)
 
     def take(self, rows: Array) -> Rows:
-        return Rows.plain(self.design[:, rows], self.targets[:, rows])
+        """Each keeps its factor, so that a batch's gradient is on average the whole one."""
+        taken = Rows.plain(self.design[:, rows], self.targets[:, rows])
+        if self.even:
+            return taken
+        return Rows(taken.design, taken.targets, self.weights[rows] * len(self) / len(taken))
+
+    def weighted(self, factors: Array) -> Rows:
+        return Rows(self.design, self.targets, factors / factors.sum())
+
+    @property
+    def factors(self) -> Array | float:
+        """How much more than an average row each one counts."""
+        return 1.0 if self.even else self.weights * len(self)
 
     def blocks(self, scores_per_row: int) -> Iterator[Rows]:
         size = max(BLOCK // scores_per_row, 512)

@@ -51,7 +51,7 @@ def corner_of(cost: Cost, y: Array) -> Corner:
 
 def suits_linear_program(problem: Problem) -> bool:
     small = problem.rows.design.size <= _LARGEST_PROGRAM
-    return problem.cost.piecewise_linear and small and not problem.penalty.strength
+    return problem.cost.piecewise_linear and small and not problem.penalty
 
 
 def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
@@ -59,6 +59,7 @@ def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
     multipliers are the way to the minimum. A second solve is on the scale that the first left."""
     design, (at, before, after) = problem.rows.design, corner_of(problem.cost, problem.rows.targets)
     slopes = np.column_stack([np.broadcast_to(side, at.shape)[0] for side in (before, after)])
+    slopes = slopes * np.reshape(problem.rows.factors, (-1, 1))
     slopes, solved = slopes / np.abs(slopes).max(), False
     for _ in range(2):
         short = (at - problem.scores(params))[0]

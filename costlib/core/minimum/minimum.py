@@ -33,6 +33,8 @@ class Minimum:
     level_moves: Array = field(repr=False)
     #: Which features those moves involve.
     redundant: Array = field(repr=False)
+    #: Whether rounding in high powers of a feature hides a lower cost.
+    is_blurred: bool = field(default=False, repr=False)
 
     @property
     def is_unbounded(self) -> bool:
@@ -45,11 +47,11 @@ def find_minimum(problem: Problem) -> Minimum:
         start = read_only(problem.family.start())
         return Minimum(-np.inf, start, problem.model(start), False, False, level, redundant)
     with np.errstate(all="ignore"):
-        if problem.penalty.is_ridge:
+        if problem.penalty.is_elastic_net:
             whitening = Whitening.of(problem)
             found = _solve_whitened(problem, whitening)
             # A penalty tells apart parameters that give the same scores.
-            if not problem.penalty.strength:
+            if not problem.penalty:
                 level, redundant = whitening.level_moves(), whitening.redundant_features()
         else:
             found = quasi_newton(problem, best_constant(problem), Search(problem.rows.work))
@@ -67,7 +69,7 @@ def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
     params, value = whitening.restore(found.params).ravel(), found.value * problem.per_nat
     found = replace(found, params=params, value=value)
     settled = found.attained and (found.certain or not problem.is_classifier)
-    if settled or not value or not problem.cost.convex or problem.penalty.strength:
+    if settled or not value or not problem.cost.convex or problem.penalty:
         return found
     # One far-out row can pass for separation, and hide the others from Newton's method. If the
     # rows that still pull pin down every parameter, and have a minimum, so has the whole.
@@ -108,7 +110,7 @@ def nearest_to(problem: Problem, best: Minimum, params: Array) -> Minimum:
     offset = family.shaped(params - best.params)
     level = offset @ best.level_moves.T @ best.level_moves
     if family.outputs > 1:
-        free = 1 - family.shaped(family.is_weight) if problem.penalty.strength else 1
+        free = 1 - family.shaped(family.is_weight) if problem.penalty else 1
         level += (offset - level).mean(axis=0) * free
     nearest = best.params + level.ravel()
     return replace(best, params=nearest, model=problem.model(nearest))

@@ -4,6 +4,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.fitting.problem import Problem
+from costlib.core.minimum.lasso_step import lasso_point
 from costlib.core.minimum.search import Search, Solution
 from costlib.core.minimum.separation import separated
 
@@ -32,8 +33,7 @@ def newton(problem: Problem, start: Array, search: Search, tolerance: float = 1e
             break
         if apart := separated(problem, params, value):
             return apart
-        step = _step(problem, params, gradient, search)
-        gain = float(step @ gradient)
+        step, gain = _step(problem, params, gradient, search)
         share = gain > tolerance * abs(value) and _along(problem, params, step, value, gain, search)
         if not share:
             arrived = gain <= max(tolerance, _UNMEASURABLE) * abs(value)
@@ -44,16 +44,24 @@ def newton(problem: Problem, start: Array, search: Search, tolerance: float = 1e
     return Solution(params, search.value(problem, params))
 
 
-def _step(problem: Problem, params: Array, gradient: Array, search: Search) -> Array:
+def _step(problem: Problem, params: Array, gradient: Array, search: Search) -> tuple[Array, float]:
+    """What to subtract, and what that would gain if the cost had no curvature."""
     outputs, width = problem.family.outputs, problem.family.width
     search.spend(problem.rows.work + len(problem.rows) * problem.size**2 / 10)
     curvature = problem.hessian(params)
     if outputs > 1:
         # Softmax ignores what is added to every class; bending that way keeps steps out of it.
-        curvature += np.kron(np.full((outputs, outputs), 0.1 / outputs), np.eye(width))
+        ignored = np.diag(problem.corners[:width] == 0)
+        curvature += np.kron(np.full((outputs, outputs), 0.1 / outputs), ignored)
     bends, axes = np.linalg.eigh(np.nan_to_num(curvature))
     bends = np.maximum(np.abs(bends), 1e-15 * (np.abs(bends).max() or 1e6))
-    return axes @ (gradient @ axes / bends)
+    if not problem.penalty.l1:
+        step = axes @ (gradient @ axes / bends)
+        return step, float(step @ gradient)
+    corners, bends = problem.corners, np.maximum(bends, 1e-14 * bends.max())
+    slope = gradient - corners * np.sign(params)
+    point = lasso_point(params, slope, axes * bends @ axes.T, corners, search)
+    return params - point, float((params - point) @ slope + corners @ (abs(params) - abs(point)))
 
 
 def _along(
@@ -70,7 +78,7 @@ def _along(
 
 
 def _finish(problem: Problem, found: Solution, step: Array) -> Solution:
-    if not problem.cost.in_target_units and not problem.penalty.strength:
+    if not problem.cost.in_target_units and not problem.penalty:
         blocks = problem.rows.blocks(problem.family.outputs)
         if max(np.abs(problem.scores(step, block)).max() for block in blocks) > _RUNAWAY_SCORE:
             return Solution(found.params, found.value, found.certain, attained=False)

@@ -20,7 +20,7 @@ def separated(problem: Problem, params: Array, value: float = 0.0) -> Solution |
         return None
     if _least_margin(problem, params) <= 0:
         return None
-    return Solution(params, 0.0, certain=True, attained=False)
+    return Solution(params, 0.0, certain=problem.cost.nonnegative, attained=False)
 
 
 def look_for_separation(problem: Problem) -> Solution | None:
@@ -39,12 +39,14 @@ def look_for_separation(problem: Problem) -> Solution | None:
 
 def _can_separate(problem: Problem) -> bool:
     cost = problem.cost
-    if not problem.is_classifier or problem.penalty.strength:
+    if not problem.is_classifier or problem.penalty:
         return False
     truths = np.eye(2)[:1] if problem.family.outputs == 1 else np.eye(problem.family.outputs)
-    near, far = (cost.loss(truths, cost.link(by * (2 * truths - 1))).sum(0) for by in (8, 700))
-    # Only a loss that tends to 0, and never gets there.
-    return cost.nonnegative and bool((near > 0).all() and (far < 1e-200).all())
+    margins = np.array([-30, -8, -3, -1, 0, 1, 3, 8, 700])[:, None, None]
+    losses = cost.loss(truths, cost.link(margins * (2 * truths - 1))).sum(axis=-2)
+    # Only a loss that tends to 0, and never gets there. A typed one is taken at its looks.
+    fades = (losses[:-1] > 0).all() and (np.abs(losses[-1]) < 1e-200).all()
+    return bool((cost.nonnegative or cost.is_typed) and fades)
 
 
 def _least_margin(problem: Problem, params: Array) -> float:

@@ -1,4 +1,4 @@
-"""Chooses a solver by what the cost declares. The rows are whitened, and the penalty a ridge."""
+"""Chooses a solver by what the cost declares. The rows are whitened."""
 
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ _FITS_THROUGH_ROWS, _STARTS_KEPT = 300, 6
 
 def solve(problem: Problem, search: Search) -> Solution:
     cost = problem.cost
-    if cost.quadratic:
+    if cost.quadratic and not problem.penalty.l1:
         params = _least_squares(problem)
         losses = losses_of(cost, problem.rows.targets, problem.scores(params))
         return Solution(params, float(losses.mean() + problem.penalty_at(params)), certain=True)
@@ -33,13 +33,26 @@ def solve(problem: Problem, search: Search) -> Solution:
         found = min(tried, key=lambda solution: solution.value)
     if found.value == 0 and cost.nonnegative:
         return replace(found, certain=True)
+    if problem.penalty.l1:
+        return replace(found, certain=found.certain and _is_within_precision(problem, found.params))
     in_doubt = not (found.certain and found.attained)
     return (in_doubt and look_for_separation(problem)) or found
 
 
+def _is_within_precision(problem: Problem, params: Array) -> bool:
+    """Under L1 the features stay correlated, so Newton's method may miss a very gentle valley.
+    Then the conditions for a minimum must be seen to hold."""
+    bends = np.linalg.eigvalsh(problem.curvature_bound())
+    if bends[0] > 1e-12 * bends[-1]:
+        return True
+    corners, gradient = problem.corners, problem.value_and_gradient(params)[1]
+    excess = np.abs(gradient) - corners * (params == 0)
+    return problem.cost.smooth and bool((excess <= 1e-6 * corners)[corners > 0].all())
+
+
 def _convex(problem: Problem, search: Search) -> Solution:
     cost = problem.cost
-    if cost.in_target_units:
+    if cost.in_target_units and not problem.penalty.l1:
         start = _least_squares(problem)
     else:
         start = problem.family.start() if problem.is_classifier else best_constant(problem)
@@ -56,7 +69,7 @@ def _convex(problem: Problem, search: Search) -> Solution:
 def _downhill(problem: Problem, start: Array, search: Search) -> Solution:
     """To the bottom of the valley that `start` is in."""
     if not suits_newton(problem):
-        found = (limited_memory if problem.cost.smooth else quasi_newton)(problem, start, search)
+        found = (limited_memory if problem.is_smooth else quasi_newton)(problem, start, search)
         return separated(problem, found.params, found.value) or found
     found = newton(problem, start, search, 1e-12 if problem.cost.convex else 1e-10)
     if found.certain or not found.attained or not problem.cost.convex or search.exhausted:
@@ -88,7 +101,8 @@ def _starts(problem: Problem, search: Search) -> list[Array]:
     if not problem.cost.in_target_units:
         return [constant, *(constant + generator.normal(size=(6 * cheap, problem.size)))]
     median = _convex(replace(problem, cost=Mae()), search).params
-    return [constant, _least_squares(problem), median, *_best_fits_through_rows(problem, generator)]
+    mean = solve(replace(problem, cost=Mse()), search).params
+    return [constant, mean, median, *_best_fits_through_rows(problem, generator)]
 
 
 def _best_fits_through_rows(problem: Problem, generator: np.random.Generator) -> Array:

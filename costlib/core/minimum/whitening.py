@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from costlib.core.fitting.compressed_rows import triangular_factor
 from costlib.core.fitting.family import Linear
 from costlib.core.fitting.penalty import Penalty
 from costlib.core.fitting.problem import Problem
-from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
 
 # Spreadsheets keep 15 digits: columns that agree to about that many are the same column.
@@ -19,16 +18,24 @@ _SAME_COLUMN = 2e-14
 
 
 @dataclass(frozen=True, eq=False)
-class _WhitenedRidge(Penalty):
-    """The sum of cᵀPc over each output's parameters c."""
+class _WhitenedPenalty(Penalty):
+    """The sum of cᵀPc + sᵀ|c| over each output's parameters c."""
 
     matrix: Array = field(kw_only=True)
+    slopes: Array = field(kw_only=True)
 
     def value(self, params: Array, is_weight: Array) -> Array:
-        return np.sum(params * self.gradient(params, is_weight), axis=-1) / 2
+        squares = np.sum(params * self._pull(params), axis=-1)
+        return squares + np.abs(params) @ self.corners(is_weight)
 
     def gradient(self, params: Array, is_weight: Array) -> Array:
-        return 2 * (params.reshape(-1, len(self.matrix)) @ self.matrix).reshape(params.shape)
+        return 2 * self._pull(params) + self.corners(is_weight) * np.sign(params)
+
+    def corners(self, is_weight: Array) -> Array:
+        return np.resize(self.slopes, len(is_weight))
+
+    def _pull(self, params: Array) -> Array:
+        return (params.reshape(-1, len(self.matrix)) @ self.matrix).reshape(params.shape)
 
     def hessian(self, is_weight: Array) -> Array:
         return 2 * np.kron(np.eye(len(is_weight) // len(self.matrix)), self.matrix)
@@ -53,10 +60,13 @@ class Whitening:
         blocks = (standard.design(block.design[:-1].T)[:-1] for block in rows.blocks(4))
         factor = triangular_factor(blocks) / np.sqrt(len(rows))
         varies = np.abs(factor).max(axis=0) > 0
-        penalty = np.diag(np.sqrt(problem.penalty.strength / problem.per_nat) / standard.spread)
+        penalty = np.diag(np.sqrt(problem.penalty.l2 / problem.per_nat) / standard.spread)
         stacked = np.vstack([factor, penalty])
         # Equal columns keep one heavily penalised feature from drowning the others in the SVD.
         lengths = np.where(varies, np.linalg.norm(stacked, axis=0), np.inf)
+        if problem.penalty.l1:
+            # Its corners must stay on the axes, so the features are only put on one scale.
+            return cls(standard, np.diag(1 / lengths)[:, varies], np.eye(len(varies))[~varies])
         _, sizes, directions = np.linalg.svd(stacked / lengths, full_matrices=False)
         rounding = np.maximum(magnitudes / standard.spread / lengths, 1)
         kept = sizes > _SAME_COLUMN * np.abs(directions) @ rounding
@@ -65,17 +75,26 @@ class Whitening:
 
     def whitened(self, problem: Problem) -> Problem:
         """The same problem, in nats."""
-        rows, strength = problem.rows, problem.penalty.strength / problem.per_nat
+        rows, strength = problem.rows, problem.penalty.l2 / problem.per_nat
         design = np.ones((self.transform.shape[1] + 1, len(rows)))
         first = 0
         for block in rows.blocks(4):
             standardised = self.standard.design(block.design[:-1].T)[:-1]
             design[:-1, first : first + len(block)] = self.transform.T @ standardised
             first += len(block)
-        weights = self.transform / self.standard.spread[:, None] * np.sqrt(strength)
-        penalty = _WhitenedRidge(strength, matrix=np.pad(weights.T @ weights, (0, 1)))
+        weights, l1 = self.transform / self.standard.spread[:, None], problem.penalty.l1
+        ridge = weights * np.sqrt(strength)
+        penalty = _WhitenedPenalty(
+            strength,
+            l1,
+            matrix=np.pad(ridge.T @ ridge, (0, 1)),
+            slopes=np.pad(l1 / problem.per_nat * weights.sum(axis=0), (0, 1)),
+        )
         family, scaling = Linear(len(rows.targets), len(design)), Scaling.none(design[:-1].T)
-        return Problem(problem.cost, family, penalty, Rows.plain(design, rows.targets), scaling)
+        rows = replace(rows, design=design)
+        return replace(
+            problem, family=family, penalty=penalty, rows=rows, scaling=scaling, per_nat=1.0
+        )
 
     def restore(self, params: Array) -> Array:
         """(outputs, features + 1), from the whitened problem's parameters."""

@@ -5,7 +5,9 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.scored import Scored, scored
@@ -69,13 +71,19 @@ def cost_code(objective: Objective, with_hessian: bool) -> CostCode:
     helpers = [code for op, code in _HELPERS.items() if any(uses(tree, op) for tree in trees)]
     helpers += [_LOG_SOFTMAX] * (cost.task == "multiclass")
     constants = {identifiers[each]: value for each, value in cost.constants.items()}
-    value = _lines(cost, {"loss": own.loss}, "np.mean(loss)")
-    return CostCode(constants, helpers, value, *_derivatives(cost, own.slope, bend))
+    weighted = bool(objective.class_weight)
+    lines = partial(_lines, cost, weighted)
+    value = lines(
+        {"loss": own.loss}, "np.average(loss, weights=c)" if weighted else "np.mean(loss)"
+    )
+    return CostCode(constants, helpers, value, *_derivatives(cost, lines, own.slope, bend))
 
 
-def _derivatives(cost: Cost, slope: Node, bend: Node) -> tuple[list[str], list[str]]:
+def _derivatives(
+    cost: Cost, lines: Callable[..., list[str]], slope: Node, bend: Node
+) -> tuple[list[str], list[str]]:
     if cost.task == "multiclass":
-        hessian = _lines(cost, {"slope": slope, "bend": bend}, "np.block(blocks) / len(y)")
+        hessian = lines({"slope": slope, "bend": bend}, "np.block(blocks) / len(y)")
         hessian[-1:-1] = [
             "p, K = np.exp(log_p), range(len(theta))",
             "def part(j, k):",
@@ -84,20 +92,25 @@ def _derivatives(cost: Cost, slope: Node, bend: Node) -> tuple[list[str], list[s
             "    return X.T * pull @ X",
             "blocks = [[part(j, k) for k in K] for j in K]",
         ]
-        return _lines(cost, {"slope": slope}, "(y - np.exp(log_p)).T * slope @ X / len(y)"), hessian
+        return lines({"slope": slope}, "(y - np.exp(log_p)).T * slope @ X / len(y)"), hessian
     pull = "(t * slope)" if cost.task == "binary" else "slope"
-    gradient = _lines(cost, {"slope": slope}, f"X.T @ {pull} / len(y)")
-    return gradient, _lines(cost, {"bend": bend}, "X.T * bend @ X / len(y)")
+    gradient = lines({"slope": slope}, f"X.T @ {pull} / len(y)")
+    return gradient, lines({"bend": bend}, "X.T * bend @ X / len(y)")
 
 
-def _lines(cost: Cost, trees: dict[str, Node], result: str) -> list[str]:
+def _lines(cost: Cost, weighted: bool, trees: dict[str, Node], result: str) -> list[str]:
     needed = {each for tree in trees.values() for each in names_in(tree)}
     needed |= {"binary": {"t"}, "multiclass": {"log_p"}}.get(cost.task, set())
     lines = [code for each, code in _VARIABLES.items() if each in needed]
+    if weighted:
+        classes = "y.argmax(axis=1)" if cost.task == "multiclass" else "y.astype(int)"
+        lines.append(f"c = CLASS_WEIGHTS[{classes}]  # $class_weights")
     for label, tree in trees.items():
         code = numpy_code(tree)
         if not {*names_in(tree)} & {"y", *_VARIABLES}:
             code = f"np.full(len(y), {code})"
+        if weighted and label != "loss":
+            code = f"c * ({code})"
         if label == "slope" and cost.is_typed and not cost.smooth:
             code = f"np.nan_to_num({code})  # $cusp"
         lines.append(f"{label} = {code}")

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from costlib.core.arrays import Array
+from costlib.core.descent.run import Run
+from costlib.core.evaluation.held_out import Judged
 from costlib.core.objective import Objective
 from costlib.export.sheets import frame_of
 from costlib.text import Translator
@@ -16,34 +18,54 @@ from costlib.text import Translator
 _MOST_LISTED = 2_000
 
 
-def is_large(objective: Objective) -> bool:
+def is_large(rows: int, inputs: int) -> bool:
     """Whether the data would bury the code."""
-    return len(objective.data) * (objective.data.inputs + 1) > _MOST_LISTED
+    return rows * (inputs + 1) > _MOST_LISTED
 
 
-def data_frame(objective: Objective) -> pd.DataFrame:
-    """The user's own features and then the target, all as numbers."""
-    data = objective.data
-    inputs = zip(data.features[: data.inputs], data.x.T, strict=False)
-    return frame_of([*inputs, (data.target, _target(objective))])
+def data_frame(run: Run) -> pd.DataFrame:
+    """The user's own features and then the target, all as numbers. Held-out rows come last."""
+    if not run.held_out:
+        return _frame(run.objective)
+    frames = [_frame(run.objective), _frame(run.held_out)]
+    for mark, frame in enumerate(frames):
+        frame.insert(frame.shape[1], "held_out", mark, allow_duplicates=True)
+    return pd.concat(frames)
 
 
-def data_code(objective: Objective, t: Translator, file_name: str | None) -> str:
+def data_code(run: Run, t: Translator, file_name: str | None) -> str:
     """With `file_name`, the script reads `data_frame` from that CSV beside it."""
+    objective = run.objective
     data, task = objective.data, objective.problem.cost.task
     lines = [_names("FEATURES", data.features), f"TARGET = {data.target!r}"]
     if task != "regression":
         lines.append(_names("CLASSES", _classes(objective)))
+    if objective.class_weights is not None:
+        by_label = dict(zip(data.classes.labels, objective.class_weights.tolist(), strict=True))
+        weights, about = (
+            [by_label[label] for label in _classes(objective)],
+            t("share.script.constants.CLASS_WEIGHTS"),
+        )
+        lines.append(f"CLASS_WEIGHTS = np.array({weights})  # {about}")
     lines += ["", f"# {t('share.script.data' if task == 'regression' else 'share.script.classes')}"]
-    lines += [_examples(objective, file_name), "X, y = data[:, :-1], data[:, -1]"]
+    lines += [f"# {t('share.script.held_out')}"] * bool(run.held_out) + [_examples(run, file_name)]
+    lines += ["data, held = data[:, :-1], data[:, -1] == 1"] * bool(run.held_out)
+    lines.append("X, y = data[:, :-1], data[:, -1]")
     if task == "multiclass":
         lines.append(f"y = np.eye(len(CLASSES))[y.astype(int)]  # {t('share.script.one_hot')}")
     if data.powers is not None:
         lines += ["", f"# {t('share.script.polynomial')}", *_polynomial(data.powers)]
     if objective.standardize:
-        lines += ["", f"# {t('share.script.standardise')}", *_standardising(data.x, t)]
-    ones = f"X = np.column_stack([X, np.ones(len(X))])  # {t('share.script.ones')}"
-    return "\n".join([*lines, ones])
+        scaling = _standardising(data.x, "X[~held]" if run.held_out else "X", t)
+        lines += ["", f"# {t('share.script.standardise')}", *scaling]
+    lines.append(f"X = np.column_stack([X, np.ones(len(X))])  # {t('share.script.ones')}")
+    lines += ["X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]"] * bool(run.held_out)
+    return "\n".join(lines)
+
+
+def _frame(of: Judged) -> pd.DataFrame:
+    inputs = zip(of.data.features[: of.data.inputs], of.data.x.T, strict=False)
+    return frame_of([*inputs, (of.data.target, _target(of))])
 
 
 def _names(variable: str, names: tuple[str, ...]) -> str:
@@ -57,19 +79,19 @@ def _classes(objective: Objective) -> tuple[str, ...]:
     return classes.labels[::-1] if swapped else classes.labels
 
 
-def _target(objective: Objective) -> Array:
-    problem = objective.problem
+def _target(of: Judged) -> Array:
+    problem = of.problem
     if problem.cost.task == "multiclass":
-        return objective.data.classes.codes
+        return of.data.classes.codes
     return np.asarray(problem.rows.targets[0], int if problem.cost.task == "binary" else float)
 
 
-def _examples(objective: Objective, file_name: str | None) -> str:
+def _examples(run: Run, file_name: str | None) -> str:
     if file_name:
         options = 'delimiter=",", skiprows=1, ndmin=2, encoding="utf-8"'
         return f"file = Path(__file__).with_name({file_name!r})\ndata = np.loadtxt(file, {options})"
-    frame = data_frame(objective)
-    if is_large(objective):
+    frame = data_frame(run)
+    if is_large(len(frame), run.objective.data.inputs):
         # Python needs about a kilobyte to compile each number of a list.
         text = frame.to_csv(header=False, index=False, lineterminator="\n")
         return f'data = np.loadtxt("""\\\n{text}""".splitlines(), delimiter=",", ndmin=2)'
@@ -87,11 +109,11 @@ def _polynomial(powers: Array) -> list[str]:
     return ["X = np.column_stack([", *(f"    {term}," for term in terms), "])"]
 
 
-def _standardising(x: Array, t: Translator) -> list[str]:
-    lines = ["mean, deviation = X.mean(axis=0), X.std(axis=0)"]
+def _standardising(x: Array, rows: str, t: Translator) -> list[str]:
+    lines = [f"mean, deviation = {rows}.mean(axis=0), {rows}.std(axis=0)"]
     if (np.ptp(x, axis=0) == 0).any():
         lines += [
-            f"constant = np.ptp(X, axis=0) == 0  # {t('share.script.constant')}",
+            f"constant = np.ptp({rows}, axis=0) == 0  # {t('share.script.constant')}",
             "mean[constant], deviation[constant] = X[0, constant], 1",
         ]
     return [*lines, "X = (X - mean) / deviation"]

@@ -9,6 +9,7 @@ from textwrap import fill
 
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.descent.run import Run
+from costlib.core.descent.steps import is_proximal
 from costlib.core.objective import Objective
 from costlib.export.numpy_script.costs import CostCode, cost_code
 from costlib.export.numpy_script.data import data_code, data_frame
@@ -24,7 +25,7 @@ def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> 
     imports = ["import math"] * any("math." in helper for helper in code.helpers) + ["import sys"]
     imports += ["from pathlib import Path"] * bool(data_file) + ["", "import numpy as np"]
     opening = [_docstring(run, t), "\n".join(imports), _constants(run, code, t)]
-    opening.append(data_code(run.objective, t, data_file))
+    opening.append(data_code(run, t, data_file))
     working = [*code.helpers, *_functions(run, code)]
     working += [BATCHES_CODE * bool(run.plan.batch_size), _loop(run)]
     comments = t.section("share.script")
@@ -37,7 +38,7 @@ def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(f"{stem}.py", standalone_script(run, t, f"{stem}.csv"))
-        frame = data_frame(run.objective).rename(columns=lambda name: " ".join(name.split()))
+        frame = data_frame(run).rename(columns=lambda name: " ".join(name.split()))
         archive.writestr(f"{stem}.csv", csv_bytes(to_csv(frame, ENGLISH)))
     return buffer.getvalue()
 
@@ -75,6 +76,8 @@ def _constants(run: Run, code: CostCode, t: Translator) -> str:
         values["LOG_BASE"] = objective.log_base
     if objective.l2:
         values["L2"] = objective.l2
+    if objective.l1:
+        values["L1"] = objective.l1
     comments = t.section("share.script.constants")
     return "\n".join(
         f"{name} = {value!r}" + (f"  # {comments[name]}" if name in comments else "")
@@ -95,25 +98,35 @@ def _changes_base(objective: Objective) -> bool:
 
 
 def _functions(run: Run, code: CostCode) -> list[str]:
-    objective = run.objective
-    parts = [
-        ("cost", code.value, "L2 * np.sum((theta * is_weight) ** 2)"),
-        ("gradient", code.gradient, "2 * L2 * theta * is_weight"),
-    ]
+    objective, penalties = run.objective, _penalties(run)
+    parts = {"cost": code.value, "gradient": code.gradient}
     if run.plan.optimizer.needs_hessian:
-        parts.append(
-            ("hessian", code.hessian, "2 * L2 * np.diag(np.resize(is_weight, theta.size))")
-        )
+        parts["hessian"] = code.hessian
     functions = ["is_weight = np.append(np.ones(len(FEATURES)), 0)  # $penalty"] * bool(
-        objective.l2
+        penalties["cost"]
     )
-    for name, (*working, result), penalty in parts:
+    if penalties["cost"]:
+        functions.append(f"def penalty(theta):\n    return {penalties['cost']}")
+        penalties["cost"] = "penalty(theta)"
+    for name, (*working, result) in parts.items():
         result += " / np.log(LOG_BASE)" * _changes_base(objective)
-        if objective.l2:
-            working.append(f"penalty = {penalty}")
-            result += " + penalty"
+        result += f" + {penalties[name]}" * bool(penalties[name])
         functions.append("\n    ".join([f"def {name}(theta, X, y):", *working, f"return {result}"]))
     return functions
+
+
+def _penalties(run: Run) -> dict[str, str]:
+    """What they add to each function."""
+    l1, l2 = bool(run.objective.l1), bool(run.objective.l2)
+    has_slope = l1 and not is_proximal(run.objective.problem, run.plan)
+    terms = {
+        "cost": ["L2 * np.sum((theta * is_weight) ** 2)"] * l2
+        + ["L1 * np.sum(abs(theta) * is_weight)"] * l1,
+        "gradient": ["2 * L2 * theta * is_weight"] * l2
+        + ["L1 * np.sign(theta) * is_weight"] * has_slope,
+        "hessian": ["2 * L2 * np.diag(np.resize(is_weight, theta.size))"] * l2,
+    }
+    return {name: " + ".join(parts) for name, parts in terms.items()}
 
 
 def _loop(run: Run) -> str:
@@ -136,6 +149,9 @@ def _loop(run: Run) -> str:
     scaled = " / np.outer(SCALE, SCALE)" * bool(_newton_scale(run))
     update = UPDATE_CODE[run.optimizer]
     body += [line.format(rate=rate, rows=rows, scaled=scaled) for line in update]
+    if is_proximal(run.objective.problem, run.plan):
+        shrunk = f"np.maximum(abs(theta) - {rate} * L1 * is_weight, 0)"
+        body.append(f"theta = np.sign(theta) * {shrunk}  # $proximal")
     return "\n".join([*lines, "\n    ".join([head, *body])])
 
 
@@ -149,6 +165,9 @@ def _report(run: Run, t: Translator) -> str:
     final = t("share.script.final", height=height_title(objective, t))
     lines += ["final_cost = cost(theta, X, y)", "", f"# {t('share.script.any_output')}"]
     lines += [_PRINT_ANYTHING, f"print({final!r}, final_cost)"]
+    if run.held_out:
+        held = "cost(theta, X_held, y_held)" + " - penalty(theta)" * bool(objective.problem.penalty)
+        lines.append(f"print({t('share.script.final_held_out')!r}, {held})")
     intercept = repr(t("share.script.intercept"))
     if several:
         return "\n".join(lines) + _PRINT_EACH_CLASS.format(intercept=intercept)

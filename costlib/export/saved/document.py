@@ -45,6 +45,11 @@ OMITTED: Json = {
     "start": None,
     "axes": None,
     "tau": 0.5,
+    "l1": 0.0,
+    "class_weight": None,
+    "held_out": 0.0,
+    "split_seed": 0,
+    "threshold": 0.5,
 }
 
 

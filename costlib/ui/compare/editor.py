@@ -15,7 +15,7 @@ from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.views.wording.run_labels import numbered_runs
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.presets import PRESETS, Runs, point_of, preset, why_not
+from costlib.workspace.presets import PRESETS, SPECIALISED, Runs, point_of, preset, why_not
 from costlib.workspace.results import Results
 from costlib.workspace.settings import MAX_COMPARED
 
@@ -32,6 +32,8 @@ def preset_picker(results: Results) -> None:
     with st.container(horizontal=True, gap="xsmall", key="presets"):
         for name in PRESETS:
             reason = why_not(name, results)
+            if reason and name in SPECIALISED:
+                continue
             label = t(f"preset.{name}.name")
             action(
                 # A finger cannot hover, so the reason is in the label too.
@@ -90,8 +92,9 @@ def compare_stage(results: Results, scene: str, tracks: list[Track]) -> None:
 
 
 def _edit_on_stage(values: dict[str, Any]) -> None:
-    if values.get("run") in [str(index) for index in range(MAX_COMPARED)]:
-        _select(int(values["run"]))
+    for run in (values.get("run"), *(name.partition("@")[2] for name in values)):
+        if run in [str(index) for index in range(MAX_COMPARED)]:
+            _select(int(run))
     edit_run(values, _change_run)
 
 

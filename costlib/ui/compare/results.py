@@ -10,17 +10,17 @@ from costlib.core.descent.run import Run
 from costlib.core.descent.stopping import early_stop
 from costlib.core.descent.sweep import sweep
 from costlib.text import Translator
+from costlib.ui.controls.studies import ready_studies
 from costlib.ui.session import screen
 from costlib.views.panels.sweep import sweep_panel
 from costlib.views.scenes import comparison_scene, scene
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import to_json
 from costlib.views.wording.outcome import cost_text, rate_text
+from costlib.views.wording.quality import quality_in_short
 from costlib.views.wording.run_labels import run_labels
 from costlib.workspace import Settings
 from costlib.workspace.results import Results
-
-_FIGURES = ("cost", "gap", "steps", "rate")
 
 
 def compared_tracks(results: Results) -> list[Track]:
@@ -39,10 +39,10 @@ def compared_tracks(results: Results) -> list[Track]:
 
 
 def compared_scene(results: Results, tracks: list[Track]) -> str:
-    panels = screen.current().panels
-    key = ("comparison", panels, *_identity(results))
+    panels, studies = screen.current().panels, ready_studies(results, results.workspace.comparison)
+    key = ("comparison", panels, tuple(map(bool, studies.values())), *_identity(results))
     memo = results.workspace.source.memo
-    return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t, panels)))
+    return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t, panels, studies)))
 
 
 def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:
@@ -66,13 +66,18 @@ def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:
 
 def show_table(results: Results, tracks: list[Track]) -> None:
     t = results.t
-    heads = {name: escape(t(f"compare.column.{name}")) for name in ("run", "verdict", *_FIGURES)}
+    figures = [_figures(track.run, t) for track in tracks]
+    heads = {name: escape(t(f"compare.column.{name}")) for name in ("run", "verdict", *figures[0])}
+    if not all(track.run.verdict.best.certain for track in tracks):
+        heads["gap"] = escape(t("compare.column.gap_found"))
     rows = ""
     for track, settings in zip(tracks, results.workspace.comparison, strict=True):
-        verdict = ", ".join(t(f"verdict.{finding.kind}") for finding in results.findings(settings))
+        findings = results.findings(settings) + results.overfitting(settings)
+        verdict = ", ".join(t(f"verdict.{finding.kind}") for finding in findings)
         cells = f"<td>{track.index + 1} · {escape(track.label)}</td><td>{escape(verdict)}</td>"
         # On a narrow screen a row becomes a card, and each figure carries its column's head.
-        for name, figure in zip(_FIGURES, _figures(track.run, t), strict=True):
+        for name in figures[0]:
+            figure = figures[track.index].get(name, "—")
             cells += f'<td data-head="{heads[name]}">{escape(figure)}</td>'
         rows += f"<tr>{cells}</tr>"
     head = "".join(f"<th>{words}</th>" for words in heads.values())
@@ -82,13 +87,17 @@ def show_table(results: Results, tracks: list[Track]) -> None:
     )
 
 
-def _figures(run: Run, t: Translator) -> list[str]:
+def _figures(run: Run, t: Translator) -> dict[str, str]:
     cost, gap = cost_text(run.costs[-1], run.objective, t), t.number(run.verdict.gap, 2)
     gap = "—" if run.verdict.best.is_unbounded else gap
     if stop := early_stop(run):
         cost, gap = t(f"compare.stopped.{stop.reason}", step=stop.step, cost=cost), "—"
     steps = "—" if run.converged_at is None else t.number(run.converged_at)
-    return [cost, gap, steps, rate_text(run, t)]
+    figures = {"cost": cost, "gap": gap, "steps": steps, "rate": rate_text(run, t)}
+    if run.held_out_costs is not None:
+        held = cost_text(run.held_out_costs[-1], run.objective, t)
+        figures["held_out"] = "—" if early_stop(run) else held
+    return figures | {"quality": quality_in_short(run, t)}
 
 
 def _as_run(settings: Settings, run: Run) -> Settings:

@@ -5,11 +5,11 @@ from itertools import count
 
 import streamlit as st
 
-from costlib.core.limits import MAX_CLASSES
+from costlib.core.limits import LARGEST_SEED, MAX_CLASSES
 from costlib.samples import SAMPLES
 from costlib.text import Message, Translator
 from costlib.text.translator import shorten
-from costlib.ui.controls.widgets import action, choice, several, steady_place
+from costlib.ui.controls.widgets import action, choice, folded, several, steady_place
 from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
 from costlib.workspace.drawing import blank
@@ -17,6 +17,7 @@ from costlib.workspace.first_run import retargeted, tuned
 from costlib.workspace.set_ups import SET_UPS
 
 _BLANKS = {"blank_line": False, "blank_classes": True}
+_HELD_OUT_SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
 _SET_UP = "set-up"
 _NO_SET_UP: tuple[str, Choices | None] = ("", None)
 
@@ -83,6 +84,27 @@ def column_controls(t: Translator) -> None:
             _columns(t, workspace)
 
 
+def held_out_controls(t: Translator) -> None:
+    share = state.settings().held_out
+
+    def name(option: float) -> str:
+        return f"{t.number(100 * option)}%" if option else t("control.held_out.none")
+
+    def split_again() -> None:
+        state.change_every_run(split_seed=(state.settings().split_seed + 1) % LARGEST_SEED)
+
+    summary = t("group.held_out", percent=100 * share) if share else t("group.all_rows")
+    with folded("", summary, "group-held-out"):
+        options = sorted({*_HELD_OUT_SHARES, share})
+        choice(
+            "held_out", t, options, share, name, lambda new: state.change_every_run(held_out=new)
+        )
+        if share:
+            action(
+                t("control.held_out.again"), "split-again", split_again, icon=":material/shuffle:"
+            )
+
+
 def _columns(t: Translator, workspace: Workspace) -> None:
     source = workspace.source
     chosen = {*workspace.features, workspace.target}
@@ -122,7 +144,7 @@ def pick_features(added: list[str], removed: list[str]) -> None:
 
 
 def _positive_class(t: Translator, workspace: Workspace) -> None:
-    classes = state.results().dataset(workspace.settings).classes
+    classes = state.results().examples(workspace.settings).classes
     current = classes.labels[classes.positive or 0]
     labels = list(dict.fromkeys([*workspace.class_labels()[: 10 * MAX_CLASSES], current]))
 
@@ -135,8 +157,9 @@ def _positive_class(t: Translator, workspace: Workspace) -> None:
 def _open(key: str) -> None:
     kind, _, name = key.partition(":")
     state.visit().set_own(_SET_UP, _NO_SET_UP)
-    screen.suggest(SET_UPS[name].panels if kind == "set-up" else ())
+    screen.suggest()
     if kind == "set-up":
+        screen.suggest(SET_UPS[name].panels, SET_UPS[name].few_panels)
         if state.open_anew(SET_UPS[name].workspace):
             state.visit().set_own(_SET_UP, (name, state.visit().workspace.choices))
             if state.visit().page != SET_UPS[name].page:

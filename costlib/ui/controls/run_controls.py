@@ -12,6 +12,7 @@ from costlib.core.costs.registry import COSTS
 from costlib.core.costs.typed import Typed, TypedLoss
 from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.descent.run import Run
+from costlib.core.evaluation.decisions import EVEN, border, has_two_classes, threshold_at
 from costlib.core.limits import MAX_DEGREE
 from costlib.text import Translator
 from costlib.ui.controls.own_loss import OwnLoss, typical_error
@@ -66,6 +67,10 @@ class RunControls:
                 OwnLoss(t, settings, self.apply, self.current, self.prefix).show(settings.cost)
         with folded("", penalty_summary(settings, t), "group-penalty"):
             self._number("l2")
+            self._number("l1")
+            if settings.l1:
+                plain = settings.optimizer == Settings.optimizer
+                st.caption(t("control.l1.proximal" if plain else "control.l1.slope"))
 
     def rate(self, run: Run) -> None:
         with steady_place():
@@ -83,6 +88,9 @@ class RunControls:
                 self._setter("standardize"),
                 help=t("control.standardize.help"),
             )
+            with steady_place():
+                if settings.task != "regression":
+                    self._classes(run)
             if run and run.params.shape[1] > 2:
                 self._plane(parameter_names(run.objective))
 
@@ -102,6 +110,27 @@ class RunControls:
                     self._number("seed")
                 if run:
                     st.caption(" ".join(rate_remarks(run, t)))
+
+    def _classes(self, run: Run | None) -> None:
+        t, settings = self.t, self.settings
+        switch(
+            t("control.class_weight.label"),
+            f"{self.prefix}-balanced",
+            bool(settings.class_weight),
+            lambda on: self.apply(class_weight="balanced" if on else None),
+            help=t("control.class_weight.help"),
+        )
+        if not run or not has_two_classes(run.objective):
+            return
+        in_scores = not settings.loss.gives_probabilities
+
+        def set_threshold(value: float | None) -> None:
+            if value is not None and in_scores:
+                value = threshold_at(value)
+            state.change_every_run(threshold=EVEN if value is None else value)
+
+        shown = round(border(settings.threshold), 6) if in_scores else settings.threshold
+        number("score_threshold" if in_scores else "threshold", t, shown, set_threshold)
 
     def _cost_menu(self) -> None:
         t, settings = self.t, self.settings
@@ -142,7 +171,7 @@ class RunControls:
 
     def _optimizer(self) -> None:
         t, settings = self.t, self.settings
-        smooth = settings.loss.smooth
+        smooth = settings.is_smooth
         names = [name for name, rule in OPTIMIZERS.items() if smooth or not rule.needs_hessian]
         self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))

@@ -21,7 +21,7 @@ from costlib.views.wording.names import cost_name
 from costlib.workspace import Settings
 
 # These mean the same whatever the data, so they outlast a change of it.
-_TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run")
+_TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run", "threshold")
 
 
 def main_stage(
@@ -70,12 +70,17 @@ def offer(value: str, title: str, titles: dict[str, str]) -> Json:
 
 
 def edit_run(values: dict[str, Any], apply: Callable[..., object]) -> None:
-    """Takes what was done with the controls of `run_frame`."""
+    """Takes what was done with the controls of `run_frame`, or chosen on a plot."""
     if "rate" in values:
         rate, t = values["rate"], state.translator()
         apply(learning_rate=typed_number(rate, t) if isinstance(rate, str) else rate)
     if "cost" in values:
         apply(cost=values["cost"])
+    if "threshold" in values:
+        state.change_every_run(threshold=values["threshold"])
+    for name, value in values.items():
+        if (setting := name.partition("@")[0]) in ("degree", "l1", "l2"):
+            apply(**{setting: value})
 
 
 def present_button(t: Translator) -> None:

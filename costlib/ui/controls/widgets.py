@@ -175,8 +175,11 @@ def folded(title: str, summary: str, key: str) -> DeltaGenerator:
         own: set[str] = state.visit().own("unfolded", set)
         (own.add if edit.value else own.discard)(key)
 
+    # Streamlit would report it, but then build it anew whenever its summary changes, and drop what
+    # is being typed in it. So our own script reports it.
+    edits.listen(key, fold)
     label = f"**{title}** {summary}".strip() if title else summary
-    return st.expander(label, key in unfolded, **_bind(key, key in unfolded, fold, label))
+    return st.expander(label, key in unfolded, key=key)
 
 
 def action(label: str, key: str, on_click: Callable[[], object], **more: Any) -> None:

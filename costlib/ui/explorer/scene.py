@@ -5,6 +5,7 @@ from typing import Any
 from costlib.core.descent.run import Run
 from costlib.core.minimum.minimum import is_slow_to_find
 from costlib.ui.controls.showing import edit_run, main_stage, run_frame
+from costlib.ui.controls.studies import ready_studies
 from costlib.ui.session import screen, state
 from costlib.views.rate import surprises
 from costlib.views.registry import Editing
@@ -26,7 +27,7 @@ def explorer_scene(results: Results) -> str:
         editing = Editing(editable_sketch(results))
         return to_json(waiting_scene(t(missing.message), t, editing, panels))
 
-    with_minimum = not plays_ahead(results)
+    with_minimum, studies = not plays_ahead(results), ready_studies(results, [settings])
 
     def build() -> str:
         findings = results.findings(settings) if with_minimum else []
@@ -43,11 +44,12 @@ def explorer_scene(results: Results) -> str:
         (track,) = make_tracks(
             [run], [results.landscape([settings], visit.equal_scale, with_minimum)]
         )
-        scene = run_scene(track, t, editing, panels)
+        scene = run_scene(track, t, editing, panels, studies)
         return to_json(scene | {"remarks": [*surprises(run, t), *scene["remarks"]]})
 
     view = t.language, settings.axes, visit.equal_scale, visit.inspecting, with_minimum, panels
-    return source.memo.get(("scene", results.run_key(settings), view), build)
+    ready = tuple(map(bool, studies.values()))
+    return source.memo.get(("scene", results.run_key(settings), view, ready), build)
 
 
 def plays_ahead(results: Results) -> bool:
@@ -82,6 +84,7 @@ def _in_one_sentence(results: Results, run: Run) -> str:
     verdict, *causes = results.findings(workspace.settings)
     if verdict.kind == "slow":
         verdict = next((cause for cause in causes if cause.kind == "separable"), verdict)
+    verdict = next(iter(results.overfitting(workspace.settings)), verdict)
     return results.t(in_table_lines(verdict, run, workspace.source.table.lines))
 
 

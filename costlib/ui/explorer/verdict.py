@@ -14,6 +14,7 @@ from costlib.workspace import Settings
 from costlib.workspace.results import Results
 
 _ICONS = {"converged": ":green[:material/check_circle:]", "diverged": ":red[:material/error:]"}
+_AGAINST_OVERFITTING = {"degree": "fix.degree", "l2": "fix.l2_of", "steps": "fix.stop"}
 _OTHER_ICON = ":orange[:material/lightbulb:]"
 
 
@@ -29,12 +30,17 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
                 if fix and fix not in offered:
                     offered.append(fix)
                     action(
-                        _label(fix, t), f"fix-{crc32(repr(fix).encode())}", partial(apply, **fix)
+                        _label(fix, finding.kind, t),
+                        f"fix-{crc32(repr(fix).encode())}",
+                        partial(apply, **fix),
                     )
 
 
-def _label(fix: Fix, t: Translator) -> str:
+def _label(fix: Fix, kind: str, t: Translator) -> str:
     """It names every change, but for letting go of a rate or a start along with a larger one."""
+    if kind == "overfitting":
+        name = next(name for name in _AGAINST_OVERFITTING if name in fix)
+        return t(_AGAINST_OVERFITTING[name], value=fix[name])
     named = {
         name: value for name, value in fix.items() if value is not None or name == "batch_size"
     }

@@ -22,8 +22,8 @@ class Screen:
     chosen_panels: tuple[str, ...] = ()
     mode: str = ""
     hides_answer: bool = False
-    #: Those that show a set-up's idea, for a mode that has no room for all four.
-    suggested_panels: tuple[str, ...] = ()
+    #: Those that show a set-up's idea: on the page, and in a mode that has room for fewer.
+    suggested_panels: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
     @property
     def panels(self) -> tuple[str, ...]:
@@ -31,7 +31,7 @@ class Screen:
 
     @property
     def _own_panels(self) -> tuple[str, ...]:
-        return self.chosen_panels or (self.suggested_panels if self.mode else ())
+        return self.chosen_panels or self.suggested_panels[bool(self.mode)]
 
     @property
     def query(self) -> dict[str, str]:
@@ -56,8 +56,12 @@ def edit(values: dict[str, Any]) -> None:
     st.session_state[_KEY] = screen
 
 
-def suggest(panels: tuple[str, ...]) -> None:
-    st.session_state[_KEY] = replace(current(), suggested_panels=panels)
+def suggest(panels: tuple[str, ...] = (), few: tuple[str, ...] = ()) -> None:
+    """A set-up that needs views of its own gets them, also over the visitor's."""
+    chosen = () if panels else current().chosen_panels
+    st.session_state[_KEY] = replace(
+        current(), chosen_panels=chosen, suggested_panels=(panels, few)
+    )
 
 
 def read_address() -> None:

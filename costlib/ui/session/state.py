@@ -75,6 +75,10 @@ def change_settings(**changes: Any) -> bool:
     return change(lambda workspace: workspace.with_settings(**changes))
 
 
+def change_every_run(**changes: Any) -> bool:
+    return change(lambda workspace: workspace.with_every_run(**changes))
+
+
 def borrow(workspace: Workspace) -> None:
     """Puts a lesson's set-up in the explorer, and keeps a way back to what was there. If that
     was work done on another set-up, what came before it goes to the shelf."""

@@ -67,7 +67,8 @@ def _one_runs_files(results: Results, settings: Settings, suffix: str) -> None:
     t, lines = results.t, results.workspace.source.table.lines
     run = partial(results.run, settings)
     offer = partial(_offer, results=results, runs=[settings], suffix=suffix)
-    if is_large(results.objective(settings)):
+    examples = results.examples(settings)
+    if is_large(len(examples), examples.inputs):
         stem = t("share.stem.script") + suffix
         offer("script", "zip", lambda: script_with_data(run(), t, stem), about="about_zip")
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.descent.examples import Examples, examine
+from costlib.core.evaluation.examples import Examples, examine
 from costlib.core.fitting.baseline import best_line_through_origin
 from costlib.text import Translator
 from costlib.views.lessons import parts

@@ -1,13 +1,16 @@
 """Each lesson's questions, on numbers drawn afresh. The core works out every answer."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
 
+import numpy as np
+
 from costlib.core.costs.distributions import Distribution, one_hot
 from costlib.core.costs.losses import best_prediction, cost, loss
+from costlib.core.evaluation.decisions import accuracy, precision_and_recall
 from costlib.text import Translator
 from costlib.views.lessons import working
 from costlib.views.lessons.probes import BINARY
@@ -148,9 +151,45 @@ def _three_photos(random: Random, t: Translator) -> Question:
     return Question("three_photos", given, cost(BINARY, y, p), tuple(steps), slips)
 
 
+def _words(name: str, t: Translator) -> str:
+    return rf"\text{{{t(f'lesson.question.{name}')}}}"
+
+
+def _best_degree(random: Random, t: Translator) -> Question:
+    degrees, best = sorted(random.sample(range(1, 10), 4)), random.choice((1, 2))
+    training = sorted((value / 10 for value in random.sample(range(1, 40), 4)), reverse=True)
+    held = [training[best] + 0.4 + abs(k - best) * random.randint(40, 50) / 10 for k in range(4)]
+    rows: dict[str, Sequence[float]] = {"degree": degrees, "training": training, "held_out": held}
+    lines = (" & ".join([_words(name, t), *map(t.latex, row)]) for name, row in rows.items())
+    given = r"\begin{array}{l|cccc}" + r"\\".join(lines) + r"\end{array}"
+    least = rf"\min J_{{{_words('held_out', t)}}} = {t.latex(min(held))}"
+    steps = (rf"{least} \Rightarrow {_words('degree', t)} = \mathbf{{{degrees[best]}}}",)
+    return Question("best_degree", given, degrees[best], steps, {"training": degrees[-1]})
+
+
+def _baseline(random: Random, t: Translator) -> Question:
+    healthy, ill = 10 * random.randint(12, 40), 5 * random.randint(2, 6)
+    given = rf"{_words('healthy', t)} = {healthy} \qquad {_words('ill', t)} = {ill}"
+    answer = float(accuracy(np.array([[healthy, 0], [ill, 0]])))
+    steps = (rf"\frac{{{healthy}}}{{{healthy} + {ill}}} = \mathbf{{{t.latex(answer)}}}",)
+    return Question("baseline", given, answer, steps, {"rare": 1 - answer})
+
+
+def _recall(random: Random, t: Translator) -> Question:
+    hits, (alarms, misses) = random.randint(6, 20), random.sample(range(2, 20, 3), 2)
+    counts = {"hits": hits, "alarms": alarms, "misses": misses}
+    given = r" \qquad ".join(f"{_words(name, t)} = {count}" for name, count in counts.items())
+    precision, recall = precision_and_recall(np.array([[0, alarms], [misses, hits]]), 1)
+    assert precision
+    assert recall
+    steps = (rf"\frac{{{hits}}}{{{hits} + {misses}}} = \mathbf{{{t.latex(recall)}}}",)
+    return Question("recall", given, recall, steps, {"precision": precision})
+
+
 _QUESTIONS: dict[str, tuple[Callable[[Random, Translator], Question], ...]] = {
     "loss_and_cost": (_one_loss, _regression("mse")),
     "regression": (_regression("mae"), _regression("half_mse"), _median),
     "cross_entropy": (_flower("nats", math.e), _flower("bits", 2), _two_flowers),
     "binary": (_photo(1), _photo(0), _three_photos),
+    "overfitting": (_best_degree, _baseline, _recall),
 }

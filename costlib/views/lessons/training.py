@@ -7,7 +7,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.costs.distributions import Distribution, one_hot
-from costlib.core.descent.examples import examine
+from costlib.core.evaluation.examples import examine
 from costlib.text import Translator
 from costlib.views.lessons.parts import PLACES, lesson_scene
 from costlib.views.lessons.shares import shares_panel, triangle_legend

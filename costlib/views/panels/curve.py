@@ -32,10 +32,12 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
     floors = {scales[track] * track.best.cost: track for track in reversed(tracks) if track.best}
     traces = [_whole_curve(track, scale) for track, scale in scales.items()]
     traces += [_floor(cost, last) for cost in floors]
+    traces += [trace for track, scale in scales.items() for trace in _lowest_held_out(track, scale)]
     across = axis(t("axis.step"), (-0.015 * last, 1.015 * last), zeroline=False)
     if last < 8:
         across["dtick"] = 1
     linear = axis(title, _linear_range(scales, list(floors)), type="linear")
+    legend = _floor_keys(tracks if relative else list(floors.values()), t) if floors else []
     return {
         "id": "curve",
         "kind": "curve",
@@ -45,8 +47,49 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "layers": _layers(scales),
         "tool": {"type": "scrub"},
         "toggle": None if _is_negative(tracks) else _log_toggle(scales, list(floors), title, t),
-        "legend": _floor_keys(tracks if relative else list(floors.values()), t) if floors else [],
+        "legend": legend + _held_out_keys(tracks[0], t),
+        **_jump(tracks[0], t),
     }
+
+
+def _held_colour(track: Track) -> str:
+    return track.colour if track.label else "held"
+
+
+def _lowest_held_out(track: Track, scale: float) -> list[Json]:
+    step, costs = track.run.lowest_held_out_step, track.run.held_out_costs
+    if step is None or costs is None:
+        return []
+    marker = {"symbol": "diamond", "size": 11, "color": f"@{_held_colour(track)}"}
+    place = {"x": [step], "y": numbers([scale * costs[step]]), "meta": "ahead"}
+    return [{"type": "scatter", "mode": "markers", **place, "marker": marker}]
+
+
+def _held_out_keys(track: Track, t: Translator) -> list[Json]:
+    colour = "soft" if track.label else "held"
+    keys = [
+        key(t("legend.held_out_cost"), colour, "dash"),
+        key(t("legend.lowest_held_out"), colour, 3),
+    ]
+    return keys * bool(track.run.held_out)
+
+
+def _jump(track: Track, t: Translator) -> Json:
+    if track.label or (step := track.run.lowest_held_out_step) is None:
+        return {}
+    words = {"label": t("panel.to_lowest", step=step), "help": t("panel.to_lowest_help")}
+    return {"jump": {**words, "step": step}}
+
+
+def _held_heights(scales: Scales) -> Array:
+    """Of the runs that do not diverge."""
+    curves = [
+        scale * track.run.held_out_costs
+        for track, scale in scales.items()
+        if track.run.held_out_costs is not None and not track.run.diverged
+    ]
+    heights: Array = np.concatenate([*curves, []])
+    return heights[np.abs(heights) < _HIGHEST]
 
 
 def _log_toggle(scales: Scales, floors: list[float], title: str, t: Translator) -> Json:
@@ -110,6 +153,11 @@ def _heights(track: Track, scale: float) -> Array:
 def _layers(scales: Scales) -> list[Json]:
     runs = [{"track": track.index, "scale": scale} for track, scale in scales.items()]
     layers: list[Json] = [{"type": "costs", **run, "bleeds": True} for run in runs]
+    layers += [
+        {"type": "heldCosts", **run, "colour": _held_colour(track)}
+        for track, run in zip(scales, runs, strict=True)
+        if track.run.held_out
+    ]
     if any(track.label for track in scales):
         layers.append({"type": "costBadges", "runs": runs, "bleeds": True})
     return layers
@@ -130,7 +178,8 @@ def _floor(cost: float, last: int) -> Json:
 def _floor_keys(tracks: Sequence[Track], t: Translator) -> list[Json]:
     best = tracks[0].best
     if len(tracks) > 1 or best is None:
-        return [key(t("legend.minima"), "minimum", "dash")]
+        certain = all(track.best.certain for track in tracks if track.best)
+        return [key(t("legend.minima" if certain else "legend.lowest_found"), "minimum", "dash")]
     name = "best_found" if not best.certain else "minimum" if best.attained else "infimum"
     return [key(f"{t(f'legend.{name}')}: {t.number(best.cost)}", "minimum", "dash")]
 
@@ -140,7 +189,7 @@ def _linear_range(scales: Scales, floors: list[float]) -> tuple[float, float]:
     if _is_negative(list(scales)):
         followed = behaved([track.run for track in scales])
         curves = [_heights(k, scale) for k, scale in scales.items() if k.run in followed]
-        return padded(np.concatenate([*curves, floors]), 0.05)
+        return padded(np.concatenate([*curves, floors, _held_heights(scales)]), 0.05)
     peak = max(float(_heights(track, scale).max()) for track, scale in scales.items())
     top = peak
     if len(scales) > 1 and not wants_log_scale(list(scales)):
@@ -151,12 +200,13 @@ def _linear_range(scales: Scales, floors: list[float]) -> tuple[float, float]:
             if (run := track.run) in followed
         )
     top = min(top, peak) or 1.0
+    top = max(top, min(float(_held_heights(scales).max(initial=0)), 3 * top))
     return -0.04 * top, (1.3 if peak > 1.06 * top else 1.06) * top
 
 
 def _log_range(scales: Scales, floors: list[float]) -> tuple[float, float]:
     curves = [_heights(track, scale) for track, scale in scales.items()]
-    costs = np.concatenate([*curves, floors])
+    costs = np.concatenate([*curves, floors, _held_heights(scales)])
     first = max(float(curve[0]) for curve in curves)
     top = float(costs.max()) or 1.0
     if not wants_log_scale(list(scales)):

@@ -5,7 +5,7 @@ import numpy as np
 from costlib.core.costs.checking import Check
 from costlib.text import Message, Translator
 from costlib.views.panels.style import axis, flat_figure, key
-from costlib.views.wire import Json
+from costlib.views.wire import Json, with_gaps
 from costlib.workspace.sketch import padded
 
 
@@ -37,7 +37,7 @@ def check_panel(check: Check, t: Translator) -> Json:
     true, typed, wrong = check.true[line], check.typed[line], check.is_wrong[line]
 
     def trace(values: np.ndarray, mode: str, **style: object) -> Json:
-        y = [value if abs(value) < 1e250 else None for value in values.tolist()]
+        y = with_gaps(values)
         return {"type": "scatter", "mode": mode, "x": check.places.tolist(), "y": y, **style}
 
     traces = [

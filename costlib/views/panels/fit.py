@@ -1,7 +1,7 @@
 """The data with the moving model: a line, a sigmoid, regions, or how predictions compare."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from costlib.text import Translator
 from costlib.text.translator import shorten
 from costlib.views.palette import class_colour
 from costlib.views.panels.data_axis import data_axis, with_its_unit
+from costlib.views.panels.plotted import plotted
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers, plot_text
-from costlib.workspace.sketch import MOST_POINTS, Sketch, padded, shown_rows, sketch_of
+from costlib.workspace.sketch import MOST_POINTS, Sketch, padded, sketch_of
 
 _MOST_INPUTS_SENT = 4_000
 _MOST_KEYS = 8
@@ -25,15 +26,15 @@ class Fit:
     panel: Json
     #: The scene's values that the panel's layers read.
     values: Json = field(default_factory=dict)
-    #: The examples that it plots, or None where it plots none.
+    #: The training rows that it plots, with −1 for each held-out one. None where it plots none.
     shown: Array | None = None
 
 
 def fit_panel(tracks: Sequence[Track], t: Translator, sketch: Sketch | None = None) -> Fit:
     """`sketch` takes the place of the first run's own data, as a drawing's does."""
     if sketch is None:
-        objective = tracks[0].objective
-        sketch = sketch_of(objective.data, objective.problem.cost.task)
+        examples = plotted(tracks[0].run)
+        sketch = sketch_of(examples.data, tracks[0].objective.problem.cost.task, examples.rows)
     if sketch is not None:
         return _on_a_plane(tracks, t, sketch)
     return confusion_panel(tracks[0], t) if tracks[0].is_classifier else predicted_panel(tracks, t)
@@ -61,6 +62,8 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
     draw = _region_layers if sketch.shape == "regions" else _curve_layers
     layers = [layer for track in tracks for layer in draw(track, sketch)]
     layers += [{"type": "points", "bleeds": True}, {"type": "worst", "bleeds": True}]
+    if tracks and sketch.shape == "levels":
+        layers.append({"type": "level", "ofScore": _shows_scores(tracks)})
     if not tracks:
         layers.append({"type": "hint", "words": t("draw.here")})
     present = [] if sketch.slots is None else np.unique(sketch.slots).tolist()
@@ -69,8 +72,22 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
         legend += _model_keys(tracks[0], sketch, t)
     slots = None if sketch.slots is None else sketch.slots.tolist()
     points = {"x": sketch.x.tolist(), "y": sketch.y.tolist(), "classes": slots}
-    shown = shown_rows(len(tracks[0].objective.data)) if tracks else None
-    return Fit(_panel(t("panel.fit"), figure, layers, legend), {"points": points}, shown)
+    panel, values = _panel(t("panel.fit"), figure, layers, legend), dict[str, object](points=points)
+    if not tracks:
+        return Fit(panel, values)
+    examples = plotted(tracks[0].run)
+    if tracks[0].run.held_out:
+        values["heldOut"] = examples.held
+        legend += _held_out_keys(tracks[0], "data", t)
+    return Fit(panel, values, examples.training)
+
+
+def _held_out_keys(track: Track, colour: str, t: Translator) -> list[Json]:
+    return [key(t("legend.held_out_row"), colour, "hollow")] * bool(track.run.held_out)
+
+
+def on_which_rows(title: str, track: Track, t: Translator) -> str:
+    return t("panel.on_held_out", title=title) if track.run.held_out else title
 
 
 def _plane_axes(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> tuple[Json, Json]:
@@ -121,7 +138,11 @@ def _curve_layers(track: Track, sketch: Sketch) -> list[Json]:
 
 
 def _region_layers(track: Track, sketch: Sketch) -> list[Json]:
-    classes, borders = track.objective.data.classes, {"type": "regions", "track": track.index}
+    classes = track.objective.data.classes
+    borders: Json = {"type": "regions", "track": track.index}
+    if classes.positive is not None:
+        # Whose score the threshold is added to. A single score is set against a 0 that comes first.
+        borders["negative"] = (1 - classes.positive) * (track.objective.problem.family.outputs > 1)
     if track.label:
         return [borders]
     # Against the rest, "the rest" is no class of a drawing's: it takes the last colour.
@@ -144,8 +165,9 @@ def _model_keys(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
 
 
 def predicted_panel(tracks: Sequence[Track], t: Translator) -> Fit:
-    data = tracks[0].objective.data
-    shown = shown_rows(len(data), int(np.clip(_MOST_INPUTS_SENT // data.inputs, 100, MOST_POINTS)))
+    most = int(np.clip(_MOST_INPUTS_SENT // tracks[0].objective.data.inputs, 100, MOST_POINTS))
+    examples = plotted(tracks[0].run, most)
+    data, shown = examples.data, examples.rows
     bounds, target = padded(data.y), with_its_unit(data.target, data.units, 22)
     dashes = {"color": "@soft", "width": 1.2, "dash": "dot"}
     diagonal = {"type": "scatter", "mode": "lines", "x": bounds, "y": bounds, "line": dashes}
@@ -158,8 +180,30 @@ def predicted_panel(tracks: Sequence[Track], t: Translator) -> Fit:
     layers: list[Json] = [{"type": "predicted", "track": k.index, "bleeds": True} for k in tracks]
     layers.append({"type": "worst", "predicted": True})
     rows = {"inputs": numbers(data.x[shown, : data.inputs], 13), "y": numbers(data.y[shown], 13)}
-    legend = [key(t("legend.perfect"), "soft", "dash")]
-    return Fit(_panel(t("panel.predicted"), figure, layers, legend), {"rows": rows}, shown)
+    rows["held"] = examples.held
+    legend = [
+        key(t("legend.perfect"), "soft", "dash"),
+        *_held_out_keys(tracks[0], tracks[0].colour, t),
+    ]
+    panel = _panel(t("panel.predicted"), figure, layers, legend)
+    return Fit(panel, {"rows": rows}, examples.training)
+
+
+def residuals_panel(tracks: Sequence[Track], t: Translator) -> Fit:
+    """Each row's error against its prediction. A good fit leaves no pattern."""
+    fit, run = (
+        predicted_panel(tracks, t),
+        min((k.run for k in tracks), key=lambda run: run.diverged),
+    )
+    data, rows = run.objective.data, fit.values["rows"]
+    examples = plotted(run)
+    with np.errstate(all="ignore"):
+        errors = run.model.predict(examples.data.x[examples.rows]) - examples.data.y[examples.rows]
+    reach = min(2 * float(np.ptp(data.y)), 1.25 * float(np.abs(errors).max())) or 1.0
+    up = axis(t("axis.residual"), (-reach, reach), zerolinecolor="@soft")
+    figure = flat_figure(t, axis(t("axis.predicted"), padded(np.array(rows["y"]), 0.2)), up)
+    layers = [layer | {"asErrors": True} for layer in fit.panel["layers"][: len(tracks)]]
+    return replace(fit, panel=_panel(t("view.residuals"), figure, layers, fit.panel["legend"][1:]))
 
 
 def confusion_panel(track: Track, t: Translator) -> Fit:
@@ -174,5 +218,6 @@ def confusion_panel(track: Track, t: Translator) -> Fit:
     across = axis(t("axis.predicted_class"), bounds, **ticks)
     figure = flat_figure(t, across, axis(t("axis.true_class"), bounds[::-1], **ticks))
     layers = [{"type": "confusion", "track": track.index, "counts": track.counts.tolist()}]
+    layers[0]["positive"] = track.objective.data.classes.positive
     title = t("panel.confusion_of", number=track.index + 1) if track.label else t("panel.confusion")
-    return Fit(_panel(title, figure, layers, []))
+    return Fit(_panel(on_which_rows(title, track, t), figure, layers, []))

@@ -6,6 +6,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.descent.arithmetic import Arithmetic, arithmetic
+from costlib.core.descent.steps import is_proximal
 from costlib.text import Translator
 from costlib.text.translator import shorten
 from costlib.views.tracks import Track
@@ -17,6 +18,7 @@ _MOST_EXAMPLES, _FEWEST_EXAMPLES = 30, 6
 _MOST_ROWS_SENT = 6_100
 _MOST_PARAMETERS = 15
 _MOST_FEATURES = 3
+_NO_BRACES = str.maketrans("{}", "()")
 # A setting such as β₂ = 0.99999 must not read 1.
 _SETTING_DIGITS = 12
 
@@ -58,7 +60,11 @@ def _update_rows(worked: Arithmetic, step: int, track: Track, t: Translator) -> 
     # Under some rules the direction is a row that is there already.
     if t.has(f"{rule}.direction"):
         rows.append((t(f"{rule}.direction"), worked.direction))
-    return [*rows, (t("inspect.move"), worked.move), (t("inspect.next"), params + worked.move)]
+    rows.append((t("inspect.move"), worked.move))
+    if worked.shrinkage is None:
+        return [*rows, (t("inspect.next"), params + worked.move)]
+    shrunk = params + worked.move + worked.shrinkage
+    return [*rows, (t("inspect.shrinkage"), worked.shrinkage), (t("inspect.next"), shrunk)]
 
 
 def _frame(worked: Arithmetic, step: int, update: list[Row], track: Track, lines: Array) -> Json:
@@ -126,7 +132,14 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     lines = [_template("mean", t, count=len(data), unit=f" {units}" if units else "")]
     if len(data) > listed:
         lines.insert(0, _template("others", t, count=len(data) - listed))
-    if objective.l2:
+    if objective.class_weights is not None:
+        pairs = zip(data.classes.labels, objective.class_weights, strict=True)
+        weights = "; ".join(f"{shorten(label, 14)} × {t.number(c, 5)}" for label, c in pairs)
+        # The stage would take braces in a label for a placeholder.
+        lines.insert(
+            0, t("inspect.class_weights", weights="…").replace("…", weights.translate(_NO_BRACES))
+        )
+    if objective.problem.penalty:
         lines.append(_template("penalty", t))
     heads = [t("inspect.row"), *features, "y", t(f"inspect.predicted.{task}"), t("inspect.loss")]
     slope = t(f"inspect.slope.{_slope_kind(track)}")
@@ -155,6 +168,9 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
         lines.append(_template(key, t, size=run.plan.batch_size))
     if objective.l2:
         lines.append(t("inspect.gradient_penalty", l2=t.number(objective.l2, _SETTING_DIGITS)))
+    if objective.l1:
+        key = "proximal" if is_proximal(objective.problem, run.plan) else "gradient_l1"
+        lines.append(t(f"inspect.{key}", l1=t.number(objective.l1, _SETTING_DIGITS)))
     if len(names) > _MOST_PARAMETERS:
         lines.append(t("inspect.some_parameters", shown=_MOST_PARAMETERS, size=len(names)))
     theta = t("axis.std", name="θ") if objective.standardize else "θ"

@@ -151,7 +151,7 @@ def _minimum_name(track: Track, t: Translator) -> str:
     plane = track.land.plane
     off_plane = np.abs(plane.lift(plane.project(track.best.params)) - track.best.params).max()
     if off_plane > 0.01 * max(np.ptp(track.land.u), np.ptp(track.land.v)):
-        return t("legend.minimum_shadow")
+        return t("legend.minimum_shadow" if track.best.certain else "legend.best_shadow")
     return t("legend.minimum" if track.best.certain else "legend.best_found")
 
 

@@ -10,11 +10,11 @@ from costlib.core.descent.profile import Along, Profile, along_of, positions, pr
 from costlib.text import Translator
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
-from costlib.views.wire import Json, numbers
+from costlib.views.wire import Json, numbers, with_gaps
 from costlib.views.wording.names import with_unit
 from costlib.workspace.sketch import padded, shown_rows
 
-_MOST_ROWS, _MOST_INPUTS, _PLACES = 200, 2_000, 161
+_MOST_ROWS, _MOST_INPUTS, _PLACES = 200, 2_000, 160
 #: The slope's share of the panel's height.
 _LOWER = 0.38
 
@@ -75,7 +75,7 @@ def _bounds(lines: Sequence[Array]) -> tuple[float, float]:
 
 def _line(places: Array, values: Array, colour: str, profile: Profile, axis_name: str) -> Json:
     line = {"color": f"@{colour}", "width": 1.6, "dash": "dot" if _is_second(profile) else "solid"}
-    points = {"x": numbers(places, 5), "y": _with_gaps(values), "yaxis": axis_name}
+    points = {"x": numbers(places, 5), "y": with_gaps(values), "yaxis": axis_name}
     return {"type": "scatter", "mode": "lines", **points, "line": line, "opacity": 0.6}
 
 
@@ -83,13 +83,10 @@ def _is_second(profile: Profile) -> bool:
     return profile.truth == 0
 
 
-def _with_gaps(values: Array) -> list[float | None]:
-    return [float(f"{value:.5g}") if abs(value) < 1e250 else None for value in values.tolist()]
-
-
 def _rows_layer(track: Track, own: list[Profile], along: Along, places: Array) -> Json:
     """A row is marked on the slope only where that curve is its own."""
-    curves = {"places": numbers(places, 5), "slopes": [_with_gaps(each.slopes) for each in own]}
+    curves = {"places": numbers(places, 5), "slopes": [with_gaps(each.slopes) for each in own]}
+    curves["jumps"] = not track.objective.problem.cost.smooth
     layer = {"type": "lossRows", "track": track.index, "along": along, "bleeds": True}
     return layer | (curves if own[0].has_every_slope else {})
 

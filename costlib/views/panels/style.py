@@ -39,5 +39,5 @@ def flat_figure(t: Translator, across: Json, up: Json, traces: Sequence[Json] = 
 
 
 def key(label: str, colour: str, mark: str | int = "line") -> Json:
-    """An entry of a legend. `mark` is "line", "dash", "star", "ring" or a class's shape."""
+    """For a legend. `mark` is "line", "dash", "star", "ring", "hollow" or a class's shape."""
     return {"label": label, "colour": colour, "mark": mark}

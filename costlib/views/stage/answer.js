@@ -13,6 +13,7 @@ export function withoutAnswer({ figure, layers, legend, unrevealing, toggle, ...
     meta === "ahead" || [line?.color, marker?.color].includes("@minimum");
   return {
     ...rest,
+    jump: undefined,
     toggle: unrevealing ? undefined : toggle,
     figure: figure && {
       data: figure.data.filter((trace) => !tells(trace)),

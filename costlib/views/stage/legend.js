@@ -1,12 +1,12 @@
 // A panel's key to its colours and shapes.
 
 import { element } from "./dom.js";
-import { marker, polyline, ring, text } from "./layers/marks.js";
+import { hollow, marker, polyline, ring, text } from "./layers/marks.js";
 
 const SIZE = 14;
 
 /**
- * @param {string | number} mark A marker's shape, "line", "dash" or "ring".
+ * @param {string | number} mark A marker's shape, "line", "dash", "ring" or "hollow".
  * @param {string} colour
  * @param {string} [badge] A run's number, cut out of the marker.
  */
@@ -27,6 +27,8 @@ export function swatch(mark, colour, badge) {
       2.5,
       mark === "dash" ? [3, 4] : [],
     );
+  } else if (mark === "hollow") {
+    hollow(pen, [middle, middle], 0, 4, colour);
   } else if (mark === "ring") {
     ring(pen, [middle, middle], 5, colour);
   } else {

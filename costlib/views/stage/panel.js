@@ -25,6 +25,7 @@ export class Panel {
   #hint = element("span", "hint");
   #bar = element("div", "bar");
   #toggle = button("toggle", "", () => this.#flip());
+  #jump = button("jump", "", () => this.stage.clock.pauseAt(this.spec.jump?.step ?? 0));
   #legend = element("div", "legend");
   #message = element("div", "message");
   #canvas = element("canvas", "overlay");
@@ -41,7 +42,15 @@ export class Panel {
     const [moved, lost] = [() => this.paint(), () => stage.redraw()];
     this.plot = new Plot(stage.plotly, element("div", "plot"), this.memory, moved, lost);
     this.body = element("div", "body", this.plot.node, this.#canvas, this.#message);
-    const head = element("div", "head", this.#title, this.#hint, this.#bar, this.#toggle);
+    const head = element(
+      "div",
+      "head",
+      this.#title,
+      this.#hint,
+      this.#bar,
+      this.#jump,
+      this.#toggle,
+    );
     this.node = element("section", "panel", head, this.body, this.#legend);
     this.node.dataset.panel = spec.kind;
     Object.assign(this.#opener, { className: "cs-opener", ariaHasPopup: "menu" });
@@ -68,6 +77,8 @@ export class Panel {
     this.#title.title = spec.title;
     this.#canvas.setAttribute("aria-label", spec.title);
     this.#legend.replaceChildren(...legendItems(spec.legend ?? [], moment.colour));
+    Object.assign(this.#jump, { hidden: !spec.jump, title: spec.jump?.help ?? "" });
+    setText(this.#jump, spec.jump?.label ?? "");
     this.#toggle.hidden = !spec.toggle;
     setText(this.#toggle, spec.toggle?.label ?? "");
     this.#toggle.title = spec.toggle?.help ?? "";

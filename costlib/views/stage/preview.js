@@ -1,5 +1,5 @@
-// The only mathematics in the browser: predictions and losses, so that a drag answers within a
-// frame. Tests hold it to costlib, whose values take its place on release.
+// The only mathematics in the browser: predictions, losses and decisions, so that a drag answers
+// within a frame. Tests hold it to costlib, whose values take its place on release.
 
 /** @import { Model } from "./types.js" */
 
@@ -110,3 +110,30 @@ export function loss(model, truth, predicted) {
 
 /** @param {number[]} losses */
 export const mean = (losses) => losses.reduce((sum, each) => sum + each, 0) / losses.length;
+
+/**
+ * The score at which the positive class has this probability.
+ * @param {number} threshold
+ */
+export const border = (threshold) => Math.log(threshold / (1 - threshold));
+
+/**
+ * The confusion matrix at a threshold, from each class's counts in every hundredth of probability.
+ * @type {(histogram: number[][], threshold: number) => number[][]}
+ */
+export function countsAt(histogram, threshold) {
+  const cut = Math.round(100 * threshold);
+  /** @param {number[]} bins */
+  const total = (bins) => bins.reduce((sum, count) => sum + count, 0);
+  return histogram.map((bins) => [total(bins.slice(0, cut)), total(bins.slice(cut))]);
+}
+
+/** @param {number[][]} counts With the negative class first. */
+export function ratesOf([[rejections, alarms], [misses, hits]]) {
+  return {
+    precision: hits / (hits + alarms),
+    recall: hits / (hits + misses),
+    falseAlarms: alarms / (alarms + rejections),
+    accuracy: (hits + rejections) / (hits + rejections + alarms + misses),
+  };
+}

@@ -2,10 +2,11 @@
 
 import { element, setText } from "./dom.js";
 import { Front } from "./front.js";
+import { decisions } from "./layers/choices.js";
 import { pointLosses } from "./layers/fit.js";
 import { swatch } from "./legend.js";
 import { LESSON_READINGS } from "./lessons/index.js";
-import { mean } from "./preview.js";
+import { mean, ratesOf } from "./preview.js";
 import { frameAt, heldBy } from "./tracks.js";
 
 /** @import { Moment, Spec } from "./types.js" */
@@ -22,10 +23,17 @@ export const READINGS = {
     if (!ahead) return track.costs[frameAt(track, moment.position).step];
     return readout.previews ? mean(pointLosses(moment, track)) : NaN;
   },
+  heldCost(readout, moment) {
+    const track = moment.scene.tracks[readout.track];
+    if (moment.edited("points") || heldBy(moment, track)) return NaN;
+    return track.heldCosts?.[frameAt(track, moment.position).step] ?? NaN;
+  },
   series(readout, moment) {
     const track = moment.scene.tracks[readout.track];
     const held = heldBy(moment, track);
     if (held) return held.params[readout.param] ?? NaN;
+    if (readout.series === "accuracy" && track.decisions)
+      return 100 * ratesOf(decisions(moment, track)).accuracy;
     return track.series[readout.series][frameAt(track, moment.position).frame];
   },
 };

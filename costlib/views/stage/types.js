@@ -18,6 +18,8 @@
  * @property {boolean} [wild] Whether the windows follow other runs.
  * @property {number} [depth] Deeper runs are drawn first.
  * @property {number[]} costs
+ * @property {(number | null)[]} [heldCosts]
+ * @property {{counts: number[][][], histograms: number[][][]}} [decisions] For two classes.
  * @property {number[][]} box The ranges of u, v and height to which its trail is cut in 3D.
  * @property {number[]} [steps] The step of each frame, where not every step has one.
  * @property {Record<string, number[]>} series
@@ -41,6 +43,7 @@
  * @property {Spec} [tool]
  * @property {{label: string, colour: string, mark: string | number}[]} [legend]
  * @property {{label: string, help: string, value: string, layout?: any}} [toggle]
+ * @property {{label: string, help: string, step: number}} [jump] A button that goes to a step.
  * @property {string} [message] Shown in place of the plot.
  */
 

@@ -52,16 +52,21 @@ def plain_contour(track: Track, t: Translator, equal_scale: bool = False) -> Jso
 
 def plain_curve(track: Track, t: Translator) -> Json:
     panel = curve_panel([track], t)
-    whole, *floors = panel["figure"]["data"]
+    whole, *marks = panel["figure"]["data"]
+    floors = [mark for mark in marks if mark["mode"] == "lines"]
     costs = track.run.costs
     whole |= {"x": np.arange(len(costs)), "y": costs, "opacity": 1}
     whole |= {"name": plot_text(height_title(track.objective, t))}
     whole["line"]["width"] = 2.4
     if wants_log_scale([track]):
         panel["figure"]["layout"] |= panel["toggle"]["layout"]
-    return standing_alone(
-        panel, [whole, *(f | {"name": panel["legend"][0]["label"]} for f in floors)]
-    )
+    traces = [whole, *(floor | {"name": panel["legend"][0]["label"]} for floor in floors)]
+    if track.run.held_out:
+        line = {"color": "@held", "width": 2, "dash": "dot"}
+        held = {"y": track.run.held_out_costs, "name": t("legend.held_out_cost"), "line": line}
+        traces.append(whole | held)
+        traces += [mark | {"name": t("legend.lowest_held_out")} for mark in marks[len(floors) :]]
+    return standing_alone(panel, traces)
 
 
 def standing_alone(panel: Json, traces: Sequence[Json]) -> Json:

@@ -3,11 +3,12 @@
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.descent.examples import confusion, examine
+from costlib.core.evaluation.decisions import border
 from costlib.core.fitting.model import Model
 from costlib.text import Translator
 from costlib.views.palette import SHAPES, class_colour
 from costlib.views.panels.fit import fit_panel
+from costlib.views.panels.plotted import plotted, row_count
 from costlib.views.static.figures import standing_alone
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, plot_text
@@ -17,36 +18,45 @@ _NODES = 160
 
 
 def plain_fit(track: Track, t: Translator) -> Json:
-    fit, data = fit_panel([track], t), track.objective.data
-    sketch = sketch_of(data, track.run.model.task)
+    fit, run, examples = fit_panel([track], t), track.run, plotted(track.run)
+    data, is_held = examples.data, examples.training < 0
+    sketch = sketch_of(data, run.model.task, examples.rows)
     if sketch and sketch.shape == "regions":
-        traces = [*_regions(track, sketch), *_points(sketch, t)]
+        traces = [*_regions(track, sketch), *_points(sketch, is_held, t)]
     elif sketch:
-        traces = [*_points(sketch, t), *_curves(track, sketch, t)]
+        traces = [*_points(sketch, is_held, t), *_curves(track, sketch, t)]
     elif fit.shown is None:
         traces = [_confusion(track)]
     else:
-        predicted = examine(track.objective, track.run.params[-1], fit.shown).predictions[0]
+        examples = plotted(run, len(fit.shown))
+        data, rows, name = examples.data, examples.rows, t("share.figure.examples")
         diagonal = fit.panel["figure"]["data"][0] | {"name": t("legend.perfect")}
-        name = t("share.figure.examples")
-        traces = [diagonal, _markers(data.y[fit.shown], predicted, name, "current")]
-    if fit.shown is not None and len(fit.shown) < len(data):
-        sampled = t("share.figure.sampled", shown=len(fit.shown), rows=len(data))
+        predicted = run.model.predict(data.x[rows])
+        traces = [
+            diagonal,
+            _markers(data.y[rows], predicted, examples.training < 0, name, "current"),
+        ]
+    if fit.shown is not None and len(fit.shown) < row_count(run):
+        sampled = t("share.figure.sampled", shown=len(fit.shown), rows=row_count(run))
         fit.panel["title"] += f" ({sampled})"
     return standing_alone(fit.panel, traces)
 
 
-def _markers(x: Array, y: Array, name: str, colour: str, slot: int = 0) -> Json:
-    marker = {"color": f"@{colour}", "symbol": SHAPES[slot % len(SHAPES)], "size": 7}
+def _markers(x: Array, y: Array, is_held: Array, name: str, colour: str, slot: int = 0) -> Json:
+    shape = SHAPES[slot % len(SHAPES)]
+    symbol = [shape + "-open" * bool(held) for held in is_held] if is_held.any() else shape
+    marker = {"color": f"@{colour}", "symbol": symbol, "size": 7}
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker}
 
 
-def _points(sketch: Sketch, t: Translator) -> list[Json]:
+def _points(sketch: Sketch, is_held: Array, t: Translator) -> list[Json]:
     if sketch.slots is None:
-        return [_markers(sketch.x, sketch.y, t("share.figure.examples"), "data")]
+        return [_markers(sketch.x, sketch.y, is_held, t("share.figure.examples"), "data")]
     masks = [sketch.slots == slot for slot in range(len(sketch.classes))]
     return [
-        _markers(sketch.x[own], sketch.y[own], plot_text(label), class_colour(slot), slot)
+        _markers(
+            sketch.x[own], sketch.y[own], is_held[own], plot_text(label), class_colour(slot), slot
+        )
         for slot, (label, own) in enumerate(zip(sketch.classes, masks, strict=True))
     ]
 
@@ -89,6 +99,10 @@ def _regions(track: Track, sketch: Sketch) -> list[Json]:
     x, y = np.linspace(left, right, _NODES), np.linspace(bottom, top, _NODES)
     places = np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])
     chances = _predictions(track, track.run.model, places).reshape(_NODES, _NODES, -1)
+    if (positive := track.objective.data.classes.positive) is not None:
+        threshold = track.run.threshold
+        level = threshold if track.run.model.link.saturates else (border(threshold) + 1) / 2
+        chances[..., 1 - positive] = level
     regions = []
     for slot, label in enumerate(sketch.classes):
         lead = chances[..., slot] - np.delete(chances, slot, axis=2).max(axis=2)
@@ -105,7 +119,7 @@ def _regions(track: Track, sketch: Sketch) -> list[Json]:
 def _confusion(track: Track) -> Json:
     return {
         "type": "heatmap",
-        "z": confusion(track.objective, track.run.params[-1:])[0],
+        "z": track.counts[-1],
         "colorscale": [[0, "@paper"], [1, "@accent"]],
         "texttemplate": "%{z}",
         "hoverinfo": "z",

@@ -57,9 +57,8 @@ def _digits_needed(coefficients: Array, design: Array, allowed: float) -> int:
 
 def _sum(row: Array, features: list[str], digits: int, t: Translator) -> str:
     factors = [f"·[{name}]" if "=" in name else f"·{name}" for name in features]
-    terms = [
-        f"{'−' if value < 0 else '+'} {t.number(abs(value), digits)}{factor}"
-        for value, factor in zip(row, [*factors, ""], strict=True)
-    ]
-    first = terms[0][2:] if row[0] >= 0 else f"−{terms[0][2:]}"
-    return " ".join([first, *terms[1:]])
+    kept = [(value, factor) for value, factor in zip(row, [*factors, ""], strict=True) if value]
+    terms = [f"{'−' if v < 0 else '+'} {t.number(abs(v), digits)}{factor}" for v, factor in kept]
+    if not terms:
+        return "0"
+    return " ".join([terms[0][2:] if kept[0][0] > 0 else f"−{terms[0][2:]}", *terms[1:]])

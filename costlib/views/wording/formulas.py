@@ -22,7 +22,12 @@ def logarithm(base: float, t: Translator) -> str:
 
 
 def cost_formula(
-    cost: CostName | Cost, t: Translator, log_base: float = math.e, l2: float = 0.0
+    cost: CostName | Cost,
+    t: Translator,
+    log_base: float = math.e,
+    l2: float = 0.0,
+    l1: float = 0.0,
+    weighted: bool = False,
 ) -> str:
     """The mean over the examples, with a sign or a number that divides every loss in front."""
     cost = cost if isinstance(cost, Cost) else find_cost(cost)
@@ -38,15 +43,20 @@ def cost_formula(
     # An error that recurs is shorter as r.
     recurs = cost.expression.count("r") - cost.expression.count("where") > 1
     term = latex(loss if recurs else spelt_out, t, symbols, as_factor=True)
+    term = rf"c_{{y_i}}\,{term}" if weighted else term
     formula = rf"{sign}\frac{{1}}{{{divisor}}}\sum_{{i=1}}^{{m}} {term}"
     given = [f"{latex_name(each)} = {t.latex(value)}" for each, value in cost.constants.items()]
     if recurs and "r" in names_in(loss):
         given.insert(0, f"r_i = {symbols['p']} - {symbols['y']}")
+    given += [r"c_k = \frac{m}{K m_k}"] * weighted
     formula = r";\ \ ".join([formula, *given])
-    if not l2:
+    norms = {r"\lVert w\rVert_1": l1, r"\lVert w\rVert^2": l2}
+    if not (norms := {norm: strength for norm, strength in norms.items() if strength}):
         return f"J = {formula}"
-    penalty = rf"J + \lambda\lVert w\rVert^2 = {t.latex(l2)}\,\lVert w\rVert^2"
-    return f"{penalty} {formula}" if sign else f"{penalty} + {formula}"
+    marks = ["_1", "_2"] if len(norms) > 1 else [""]
+    named = " + ".join(rf"\lambda{mark}{norm}" for mark, norm in zip(marks, norms, strict=True))
+    penalty = " + ".join(rf"{t.latex(strength)}\,{norm}" for norm, strength in norms.items())
+    return f"J + {named} = {penalty} {'' if sign else '+ '}{formula}"
 
 
 def loss_formulas(cost: Cost, log_base: float, t: Translator) -> tuple[str, str]:

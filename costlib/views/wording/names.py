@@ -32,7 +32,16 @@ def with_unit(label: str, objective: Objective, t: Translator) -> str:
 
 def height_title(objective: Objective, t: Translator) -> str:
     """A cost with a penalty added is an objective."""
-    return with_unit(t("axis.objective" if objective.l2 else "axis.cost"), objective, t)
+    return with_unit(
+        t("axis.objective" if objective.problem.penalty else "axis.cost"), objective, t
+    )
+
+
+def height_symbol(objective: Objective, t: Translator) -> str:
+    """With its equals sign."""
+    if objective.l1:
+        return t("readout.objective_both" if objective.l2 else "readout.objective_l1")
+    return t("readout.objective") if objective.l2 else "J ="
 
 
 def feature_names(data: Dataset, longest: int) -> list[str]:

@@ -9,7 +9,8 @@ from costlib.core.diagnosis.finding import Finding
 from costlib.core.objective import Objective
 from costlib.text import Message, Translator
 from costlib.views.wording.equation import equation
-from costlib.views.wording.names import unit
+from costlib.views.wording.names import height_symbol, unit
+from costlib.views.wording.quality import quality_sentence
 
 
 def equation_cards(run: Run, t: Translator) -> str:
@@ -20,24 +21,18 @@ def equation_cards(run: Run, t: Translator) -> str:
         fitted = equation(run.model, objective.data, t)
     if best.attained:
         exact = equation(best.model, objective.data, t)
-    kind = (
-        "unbounded"
-        if best.is_unbounded
-        else "best_found"
-        if not best.certain
-        else "exact"
-        if best.attained
-        else "infimum"
-    )
+    kind = "best_found" if not best.certain else "exact" if best.attained else "infimum"
+    kind = "unbounded" if best.is_unbounded else kind
     last, ideal = t("equation.fitted", count=len(run.costs) - 1), t(f"equation.{kind}")
-    symbol = t("readout.objective") if objective.l2 else "J ="
+    symbol = height_symbol(objective, t)
     cards = (
         _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], objective, t)}", fitted),
         _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, objective, t)}", exact),
     )
     flat = objective.problem.cost.piecewise_linear and run.status == "converged" and fitted != exact
     remark = f"<small>{escape(t('equation.flat_floor'))}</small>" if flat else ""
-    return f'<div class="cs-equations">{"".join(cards)}</div>{remark}'
+    quality = f'<p class="cs-quality">{escape(quality_sentence(run, t))}</p>'
+    return f'<div class="cs-equations">{"".join(cards)}</div>{remark}{quality}'
 
 
 def cost_text(cost: float, objective: Objective, t: Translator) -> str:

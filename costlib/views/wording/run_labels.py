@@ -43,7 +43,8 @@ def _traits(runs: Sequence[Settings], t: Translator) -> list[Trait]:
         *(numbers(name, partial(_has_setting, name)) for name in _OPTIMIZER_SETTINGS),
         [_batch(run, t) for run in runs],
         *([] if race else [numbers("learning_rate"), _decays(runs, t)]),
-        numbers("l2"),
+        _penalties(runs, t) if any(run.l1 for run in runs) else numbers("l2"),
+        [_class_weight(run, t) for run in runs],
         numbers("degree"),
         [t("trait.steps", count=run.steps) for run in runs],
         numbers("seed", lambda run: run.batch_size is not None),
@@ -81,6 +82,19 @@ def _own_constants(run: Settings, t: Translator) -> str | None:
     if run.loss.is_typed and run.loss.takes_base:
         words.append(t("unit.other", base=run.log_base))
     return ", ".join(words) or None
+
+
+def _penalties(runs: Sequence[Settings], t: Translator) -> Trait:
+    def words(run: Settings) -> str:
+        named = {"trait.l1": run.l1, "trait.named_l2": run.l2}
+        parts = [t(key, value=t.number(value, 8)) for key, value in named.items() if value]
+        return ", ".join(parts) or t("trait.no_penalty")
+
+    return [words(run) for run in runs]
+
+
+def _class_weight(run: Settings, t: Translator) -> str | None:
+    return None if run.task == "regression" else t(f"trait.{run.class_weight or 'unweighted'}")
 
 
 def _has_setting(name: str, run: Settings) -> bool:

@@ -5,6 +5,10 @@ from costlib.workspace import Settings
 
 
 def penalty_summary(settings: Settings, t: Translator) -> str:
+    if settings.l1 and settings.l2:
+        return t("group.both_penalties", l1=settings.l1, l2=settings.l2)
+    if settings.l1:
+        return t("group.l1", strength=settings.l1)
     return t("group.l2", strength=settings.l2) if settings.l2 else t("group.no_penalty")
 
 
@@ -16,7 +20,10 @@ def model_summary(settings: Settings, inputs: int, t: Translator) -> str:
     parts = [
         t("group.degree", degree=settings.degree) if settings.degree > 1 else t(f"group.{shape}")
     ]
-    return ", ".join(parts + [t("group.standardised")] * settings.standardize)
+    parts += [t("group.standardised")] * settings.standardize
+    parts += [t("group.balanced")] * bool(settings.class_weight)
+    moved = settings.task != "regression" and settings.threshold != Settings.threshold
+    return ", ".join(parts + [t("group.threshold")] * moved)
 
 
 def training_summary(settings: Settings, t: Translator) -> str:

@@ -68,6 +68,15 @@ export class Widgets {
       tell({ key: keyOf(id) }, source);
       return trigger(id, source, payload);
     };
+    const remember = store.setElementState.bind(store);
+    /** @type {(id: string, name: string, value: any) => void} */
+    store.setElementState = (id, name, value) => {
+      const was = store.getElementState(id, name);
+      remember(id, name, value);
+      if (name !== "expanded" || was === undefined || was === value) return;
+      listener.edited({ key: keyOf(id), value });
+      this.rerun();
+    };
   }
 
   /** @param {() => void} set Sets a component's value, which then goes with the next rerun. */

@@ -2,7 +2,7 @@
 
 import { features, loss, predictions, scores } from "../preview.js";
 import { batchAt, frameAt, paramsAt } from "../tracks.js";
-import { marker, polyline, ring, segments, text } from "./marks.js";
+import { hollow, marker, polyline, ring, segments, text } from "./marks.js";
 
 /** @import { Model, Moment, Painter, Pixel, Track, View } from "../types.js" */
 
@@ -40,6 +40,11 @@ export function points(pen, _layer, view) {
   const batched = Boolean(view.scene.tracks[0]?.batches) && view.scene.tracks.length === 1;
   for (let i = 0; i < x.length; i++) {
     const colour = view.colour(classes ? `class${classes[i] % 10}` : "data");
+    if (view.values.heldOut?.[i]) {
+      pen.globalAlpha = 1;
+      hollow(pen, view.toPixel(x[i], y[i]), classes?.[i] ?? 0, size, colour);
+      continue;
+    }
     const lit = inBatch(i);
     pen.globalAlpha = lit ? 1 : 0.3;
     const grown = lit && batched ? size + 1.5 : size;
@@ -72,7 +77,7 @@ export function residuals(pen, layer, view) {
   /** @type {[Pixel, Pixel][]} */
   const pairs = [];
   for (let i = 0; i < x.length; i++) {
-    if (!inBatch(i)) continue;
+    if (!inBatch(i) || view.values.heldOut?.[i]) continue;
     const predicted = predictAt(track.model, params, [x[i]])[layer.output ?? 0];
     pairs.push([view.toPixel(x[i], y[i]), onPanel(view, view.toPixel(x[i], predicted))]);
   }
@@ -81,20 +86,33 @@ export function residuals(pen, layer, view) {
 }
 
 /**
- * Each example at (actual, predicted): a perfect model puts them all on the diagonal.
+ * Each example at (actual, predicted), or `asErrors` at (predicted, error).
  * @type {Painter}
  */
 export function predicted(pen, layer, view) {
   const track = view.scene.tracks[layer.track];
-  const [params, inBatch, { inputs, y }] = [paramsAt(view, track), batchAt(view), view.values.rows];
+  const [params, inBatch, { inputs, y, held }] = [
+    paramsAt(view, track),
+    batchAt(view),
+    view.values.rows,
+  ];
   const [{ top, height }, opacity] = [view.area, pen.globalAlpha];
   for (let i = 0; i < y.length; i++) {
-    const [across, up] = view.toPixel(y[i], predictAt(track.model, params, inputs[i])[0]);
+    const [guess] = predictAt(track.model, params, inputs[i]);
+    const [across, up] = layer.asErrors
+      ? view.toPixel(guess, guess - y[i])
+      : view.toPixel(y[i], guess);
     const shown = Math.min(Math.max(up, top), top + height);
     // A prediction beyond the axes waits at their edge, as a faint arrowhead.
     const shape = up < shown ? 1 : up > shown ? 4 : 0;
-    pen.globalAlpha = opacity * (inBatch(i) && !shape ? 0.8 : 0.25);
-    marker(pen, [across, shown], shape, pointSize(y.length) - 0.5, view.colour(track.colour));
+    pen.globalAlpha = opacity * ((inBatch(i) || held[i]) && !shape ? 0.8 : 0.25);
+    (held[i] ? hollow : marker)(
+      pen,
+      [across, shown],
+      shape,
+      pointSize(y.length) - 0.5,
+      view.colour(track.colour),
+    );
   }
 }
 
@@ -126,7 +144,7 @@ export function supports(pen, layer, view) {
   for (let i = 0; i < x.length; i++) {
     const [score] = predictAt(track.model, params, onAPlane ? [x[i], y[i]] : [x[i]]);
     const side = (onAPlane ? classes[i] === layer.positive : y[i]) ? 1 : -1;
-    if (side * score > ON_THE_MARGIN) continue;
+    if (side * score > ON_THE_MARGIN || view.values.heldOut?.[i]) continue;
     ring(pen, view.toPixel(x[i], y[i]), pointSize(x.length) + 4.5, view.colour("ink"));
   }
 }

@@ -4,8 +4,9 @@ import { LESSON_PAINTERS } from "../lessons/index.js";
 import { costBadges, fixedBadges, pathBadges } from "./badges.js";
 import { confusion } from "./confusion.js";
 import { curve, flagged, hint, points, predicted, residuals, supports, worst } from "./fit.js";
+import { chosen, level, rates, roc, scoreBars } from "./choices.js";
 import { lossRows } from "./loss.js";
-import { costs, path, star } from "./paths.js";
+import { costs, heldCosts, path, star } from "./paths.js";
 import { regions } from "./regions.js";
 
 /** @type {Record<string, import("../types.js").Painter>} */
@@ -18,7 +19,13 @@ export const PAINTERS = {
   fixedBadges,
   flagged,
   hint,
+  chosen,
+  heldCosts,
+  level,
   lossRows,
+  rates,
+  roc,
+  scoreBars,
   path,
   pathBadges,
   points,

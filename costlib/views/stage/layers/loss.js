@@ -32,7 +32,8 @@ export function lossRows(pen, layer, view) {
     const after = curve ? layer.places.findIndex((/** @type {number} */ at) => at >= place) : -1;
     if (after < 1 || curve[after] === null || curve[after - 1] === null) return;
     const [from, to] = [layer.places[after - 1], layer.places[after]];
-    const slope = between(curve[after - 1], curve[after], (place - from) / (to - from));
+    const share = (place - from) / (to - from);
+    const slope = between(curve[after - 1], curve[after], layer.jumps ? Math.round(share) : share);
     marker(pen, view.toLowerPixel(place, slope), 0, 2.6, colour);
   });
 }

@@ -47,6 +47,17 @@ export function marker(pen, [x, y], shape, size, colour, edge) {
   pen.fill();
 }
 
+/**
+ * The look of a held-out row.
+ * @type {(pen: CanvasRenderingContext2D, at: Pixel, shape: number, size: number, colour: string) => void}
+ */
+export function hollow(pen, at, shape, size, colour) {
+  // Leaves the shape as the pen's path.
+  marker(pen, at, shape, size, "transparent");
+  Object.assign(pen, { strokeStyle: colour, lineWidth: size > 3 ? 1.7 : 1.1 });
+  pen.stroke();
+}
+
 /** @type {(pen: CanvasRenderingContext2D, at: Pixel, size: number, colour: string) => void} */
 export function ring(pen, [x, y], size, colour) {
   pen.beginPath();

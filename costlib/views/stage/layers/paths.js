@@ -30,7 +30,8 @@ function weightOf({ track }, { scene, front }) {
 export function path(pen, layer, view) {
   const track = view.scene.tracks[layer.track];
   const [colour, held] = [view.colour(track.colour), heldBy(view, track)];
-  const { pieces, end, beyond } = trailOf(view, track, layer.spatial);
+  const series = layer.series ?? track.series;
+  const { pieces, end, beyond } = trailOf(view, { ...track, series }, layer.spatial);
   const [opacity, weight] = [pen.globalAlpha, weightOf(layer, view)];
   pen.globalAlpha = held ? 0.25 : 0.7 * opacity;
   for (const piece of pieces) polyline(pen, piece, view.colour("paper"), 4 * weight);
@@ -43,6 +44,7 @@ export function path(pen, layer, view) {
     if (held.at && !layer.spatial) ball(pen, view, track, view.toPixel(...held.at));
     return;
   }
+  if (layer.series && !beyond) marker(pen, near(end), 0, 4.5, colour, view.colour("paper"));
   if (!layer.spatial) ring(pen, pieces[0][0], 7, colour);
   if (layer.arrow && !beyond) downhill(pen, view, track, end);
   if (layer.spatial || !beyond) ball(pen, view, track, end);
@@ -70,6 +72,14 @@ export function costs(pen, layer, view) {
   const line = costLine(view, track, layer.scale ?? 1);
   polyline(pen, line, view.colour(track.colour), 2.4 * weightOf(layer, view));
   ball(pen, view, track, line[line.length - 1]);
+}
+
+/** @type {Painter} */
+export function heldCosts(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const held = (track.heldCosts ?? []).map((cost) => cost ?? Infinity);
+  const line = costLine(view, { ...track, costs: held }, layer.scale);
+  polyline(pen, line, view.colour(layer.colour), 2.2, [2, 5]);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Which class the model picks at each place of a two-feature plot, and the borders between them.
 
-import { features, predictions, scores } from "../preview.js";
+import { border, features, predictions, scores } from "../preview.js";
 import { paramsAt } from "../tracks.js";
 import { segments } from "./marks.js";
 
@@ -34,7 +34,9 @@ export function regions(pen, layer, view) {
   // A sigmoid is a softmax whose negative class always scores 0.
   const byClass = mesh.nodes
     .map((row) => scores(params, row))
-    .map((z) => (z.length > 1 ? z : [layer.at ?? 0, z[0]]));
+    .map((z) => (z.length > 1 ? z : [0, z[0]]));
+  const edge = layer.at ?? border(view.values.threshold ?? 0.5);
+  if (layer.negative !== undefined) for (const z of byClass) z[layer.negative] += edge;
   const winners = byClass.map((z) => z.indexOf(Math.max(...z)));
   // A score is no probability, so beyond its margin every place is shaded alike.
   const plain = track.model.link === "identity";

@@ -1,8 +1,9 @@
 // Every kind of tool that a panel may name.
 
+import { choose, slideOnRoc } from "../layers/choices.js";
 import { LESSON_TOOLS } from "../lessons/index.js";
 import { draw } from "./draw.js";
 import { orbit, scrub, start } from "./steering.js";
 
 /** @type {Record<string, (host: import("../types.js").ToolHost) => import("../types.js").Tool>} */
-export const TOOLS = { ...LESSON_TOOLS, draw, orbit, scrub, start };
+export const TOOLS = { ...LESSON_TOOLS, choose, draw, orbit, scrub, slideOnRoc, start };

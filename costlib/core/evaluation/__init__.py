@@ -1,0 +1,1 @@
+"""How good a model is, on the rows that it was fitted to or on others."""

@@ -1,0 +1,104 @@
+"""From scores to classes. A threshold changes these, and never the cost."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import expit, logit
+from scipy.stats import rankdata
+
+from costlib.core.arrays import Array
+from costlib.core.evaluation.held_out import Judged
+from costlib.core.progress import report
+
+EVEN = 0.5
+SMALLEST_THRESHOLD = 1e-6
+#: Those that a drag can choose.
+THRESHOLDS = np.arange(1, 100) / 100
+
+
+def has_two_classes(of: Judged) -> bool:
+    return of.problem.is_classifier and len(of.data.classes.labels) == 2
+
+
+def border(threshold: float) -> float:
+    """The score at which the positive class has that probability. Hinge's threshold is this."""
+    return float(logit(threshold))
+
+
+def threshold_at(score: float) -> float:
+    return float(np.clip(expit(score), SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD))
+
+
+def predicted_classes(of: Judged, params: Array, threshold: float = EVEN) -> Array:
+    return np.concatenate([_chosen(of, scores, threshold) for scores, _ in _blocks(of, params)])
+
+
+def confusion(of: Judged, path: Array, threshold: float = EVEN) -> Array:
+    """(steps, true class, predicted class) counts. A tie goes to the first or negative class."""
+    count = len(of.data.classes.labels)
+    totals = np.zeros((len(path), count, count), dtype=int)
+    for scores, true in _blocks(of, path):
+        totals += _counted(true * count + _chosen(of, scores, threshold), totals.shape)
+    return totals
+
+
+def accuracy(counts: Array) -> Array:
+    return np.trace(counts, axis1=-2, axis2=-1) / counts.sum(axis=(-2, -1))
+
+
+def precision_and_recall(counts: Array, positive: int) -> tuple[float | None, float | None]:
+    hits, called, actual = (
+        counts[positive, positive],
+        counts[:, positive].sum(),
+        counts[positive].sum(),
+    )
+    return float(hits / called) if called else None, float(hits / actual) if actual else None
+
+
+def histograms(of: Judged, path: Array) -> Array:
+    """(steps, negative and positive, bins). Bin k has the rows that pass k of the `THRESHOLDS`."""
+    totals = np.zeros((len(path), 2, len(THRESHOLDS) + 1), dtype=int)
+    for scores, true in _blocks(of, path):
+        passed = np.searchsorted(logit(THRESHOLDS), _lead(of, scores))
+        totals += _counted(
+            (true == of.data.classes.positive) * totals.shape[2] + passed, totals.shape
+        )
+    return totals
+
+
+def area_under_roc(of: Judged, params: Array) -> float | None:
+    """The chance that a positive row outscores a negative one. None where a class is absent."""
+    leads = np.concatenate([_lead(of, scores) for scores, _ in _blocks(of, params)])
+    is_positive = of.data.classes.codes == of.data.classes.positive
+    positives, negatives = int(is_positive.sum()), int((~is_positive).sum())
+    wins = rankdata(leads)[is_positive].sum() - positives * (positives + 1) / 2
+    return float(wins / (positives * negatives)) if positives and negatives else None
+
+
+def _blocks(of: Judged, params: Array) -> Iterator[tuple[Array, Array]]:
+    """Some rows' scores, and their true classes."""
+    problem, codes, first = of.problem, of.data.classes.codes, 0
+    stacked = params.size // problem.size
+    for block in problem.rows.blocks(stacked * problem.family.outputs // 4 + 1):
+        report("accuracy", first / len(codes))
+        yield problem.scores(params, block), codes[first : first + len(block)]
+        first += len(block)
+
+
+def _lead(of: Judged, scores: Array) -> Array:
+    """Of the positive class over the negative."""
+    if scores.shape[-2] == 1:
+        return scores[..., 0, :]
+    return (scores[..., 1, :] - scores[..., 0, :]) * (1 if of.data.classes.positive else -1)
+
+
+def _chosen(of: Judged, scores: Array, threshold: float) -> Array:
+    if not has_two_classes(of):
+        return scores.argmax(axis=-2)
+    return ((_lead(of, scores) > border(threshold)) == bool(of.data.classes.positive)).astype(int)
+
+
+def _counted(cells: Array, shape: tuple[int, ...]) -> Array:
+    each = shape[1] * shape[2]
+    numbered = cells + each * np.arange(shape[0])[:, None]
+    return np.bincount(numbered.ravel(), minlength=shape[0] * each).reshape(shape)
