@@ -8,6 +8,7 @@ SUITES = (
     "descent",
     "typed_losses",
     "overfitting",
+    "networks",
     "growth",
     "reading",
     "choosing",

@@ -37,7 +37,8 @@ SWEEP = """([x, y]) => {
     const [canvas, end] = [document.elementFromPoint(x, y), performance.now() + 5000];
     const move = (now) => {
         const clientX = x + 150 * Math.sin(now / 300);
-        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY: y, pointerId: 1 }));
+        const event = new PointerEvent("pointermove", { clientX, clientY: y, pointerId: 1 });
+        canvas.dispatchEvent(event);
         if (now < end) requestAnimationFrame(move);
     };
     requestAnimationFrame(move);
@@ -219,3 +220,9 @@ def _judging(browser: Browser, address: str) -> Iterator[Row]:
         page.evaluate(SWEEP, spot)
         fps = page.evaluate(STAGE_FRAMES, "confusion")
         yield "dragging the threshold, four panels", f"{fps:.0f} fps", "50 fps", fps >= 50
+        choose(page, "Data", "A spiral")
+        settle(page)
+        page.get_by_role("slider", name="Step", exact=True).press("Home")
+        stage.press("play")
+        fps = page.evaluate(STAGE_FRAMES, "fit")
+        yield "a network's regions, four panels", f"{fps:.0f} fps", "50 fps", fps >= 50

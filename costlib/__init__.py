@@ -17,7 +17,10 @@ from costlib.core.diagnosis.diagnose import diagnose
 from costlib.core.diagnosis.finding import Finding
 from costlib.core.errors import InputError
 from costlib.core.evaluation.quality import Quality
+from costlib.core.families.formulas import Curve
+from costlib.core.families.network import Network
 from costlib.core.fitting.model import Model
+from costlib.core.function import Function
 from costlib.core.landscape.landscape import Landscape, landscape
 from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
@@ -29,12 +32,15 @@ if TYPE_CHECKING:
     import costlib.figures as figures
 
 __all__ = [
+    "Curve",
     "Dataset",
     "Finding",
+    "Function",
     "InputError",
     "Landscape",
     "Minimum",
     "Model",
+    "Network",
     "Objective",
     "Quality",
     "Run",

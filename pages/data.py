@@ -39,6 +39,63 @@ def hint() -> str:
     return "reread" if source.table.edited and source.content else "edit"
 
 
+def show_table() -> None:
+    with st.container(
+        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
+    ):
+        size = report.size_in_words(workspace, t)
+        heading = f'<div class="cs-data-title"><h1>{escape(title)}</h1><p>{size}</p></div>'
+        st.html(heading, width="content")
+        with st.container(horizontal=True, gap="xsmall", width="content", key="data-actions"):
+            paste_button(t)
+            st.download_button(
+                t("data.download"),
+                spreadsheet,
+                file_name=f"{PurePath(source.name).stem if source.kind == 'upload' else title}.csv",
+                mime="text/csv",
+                icon=":material/download:",
+                key="download-table",
+                on_click="ignore",
+                disabled=source.table.frame.empty,
+            )
+            undoable = history.can_undo()
+            action(
+                t("data.undo"), "undo", history.undo, icon=":material/undo:", disabled=not undoable
+            )
+            if not source.is_shared:
+                with st.popover(t("data.remove.button"), icon=":material/delete:", key=remove_key):
+                    st.markdown(t("data.remove.ask"))
+                    remove = partial(history.remove_from_menu, shelf_key)
+                    action(t("data.remove.confirm"), f"do-{remove_key}", remove)
+            explore = partial(state.go_to, "explorer")
+            action(
+                t("data.explore"), "explore", explore, type="primary", icon=":material/play_arrow:"
+            )
+
+    # One slot for all that comes and goes, so that the grid below it is never mounted anew.
+    with st.container(key="data-notices"):
+        if refused and state.visit().refusal == refused.reason:
+            state.visit().refusal = None
+        show_refusal(t)
+        if refused:
+            refused_file_panel(refused, t)
+        else:
+            report.warnings(workspace, t)
+            reading_controls(source, t)
+        st.caption(t(f"data.hint.{hint()}"))
+
+    table_grid(workspace, t)
+    paging_controls(source, t)
+
+    with st.container(key="data-report"):
+        report.left_out(workspace, t)
+        report.remarks(workspace, t)
+        if source.translated and t.has(credit := f"sample.{source.name}.credit"):
+            st.caption(t(credit))
+
+    paste_dialog(t)
+
+
 page_style()
 
 with st.sidebar:
@@ -47,51 +104,9 @@ with st.sidebar:
     data_controls.draw_buttons(t)
     data_controls.column_controls(t)
 
-with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-    size = report.size_in_words(workspace, t)
-    heading = f'<div class="cs-data-title"><h1>{escape(title)}</h1><p>{size}</p></div>'
-    st.html(heading, width="content")
-    with st.container(horizontal=True, gap="xsmall", width="content", key="data-actions"):
-        paste_button(t)
-        st.download_button(
-            t("data.download"),
-            spreadsheet,
-            file_name=f"{PurePath(source.name).stem if source.kind == 'upload' else title}.csv",
-            mime="text/csv",
-            icon=":material/download:",
-            key="download-table",
-            on_click="ignore",
-            disabled=source.table.frame.empty,
-        )
-        undoable = history.can_undo()
-        action(t("data.undo"), "undo", history.undo, icon=":material/undo:", disabled=not undoable)
-        if not source.is_shared:
-            with st.popover(t("data.remove.button"), icon=":material/delete:", key=remove_key):
-                st.markdown(t("data.remove.ask"))
-                remove = partial(history.remove_from_menu, shelf_key)
-                action(t("data.remove.confirm"), f"do-{remove_key}", remove)
-        explore = partial(state.go_to, "explorer")
-        action(t("data.explore"), "explore", explore, type="primary", icon=":material/play_arrow:")
-
-# One slot for all that comes and goes, so that the grid below it is never mounted anew.
-with st.container(key="data-notices"):
-    if refused and state.visit().refusal == refused.reason:
-        state.visit().refusal = None
+if workspace.settings.uses_data:
+    show_table()
+else:
+    st.title(title, anchor=False)
     show_refusal(t)
-    if refused:
-        refused_file_panel(refused, t)
-    else:
-        report.warnings(workspace, t)
-        reading_controls(source, t)
-    st.caption(t(f"data.hint.{hint()}"))
-
-table_grid(workspace, t)
-paging_controls(source, t)
-
-with st.container(key="data-report"):
-    report.left_out(workspace, t)
-    report.remarks(workspace, t)
-    if source.translated and t.has(credit := f"sample.{source.name}.credit"):
-        st.caption(t(credit))
-
-paste_dialog(t)
+    st.info(t("data.no_data"))

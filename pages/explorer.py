@@ -17,9 +17,8 @@ from costlib.ui.explorer.scene import explorer_scene, explorer_stage, find_slow_
 from costlib.ui.explorer.verdict import show_findings
 from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
-from costlib.views.wording.formulas import cost_formula
-from costlib.views.wording.names import cost_name
 from costlib.views.wording.outcome import equation_cards
+from costlib.views.wording.summaries import headline
 from costlib.workspace.results import Incomplete
 
 t = shell.enter()
@@ -42,11 +41,11 @@ with showing_progress(t):
         run = results.run(settings)
 
 with st.container(horizontal=True, vertical_alignment="center", key="headline"):
-    st.title(cost_name(settings.cost, t), anchor=False, width="content")
-    cost = run.objective.problem.cost if run else settings.loss
-    extras = settings.l2, settings.l1, bool(settings.class_weight)
-    st.markdown(f"${cost_formula(cost, t, settings.log_base, *extras)}$")
-    summary_link(results)
+    title, formula = headline(settings, run, t)
+    st.title(title, anchor=False, width="content")
+    st.markdown(f"${formula}$")
+    if settings.uses_data:
+        summary_link(results)
     with st.container(key="phone-only", width="content"):
         first_lesson = routes.page(routes.LESSONS[0], t)
         st.page_link(first_lesson, label=t("page.lessons"), icon=":material/school:")

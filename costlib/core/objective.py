@@ -15,13 +15,17 @@ from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import CostName, find_cost, per_nat
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
-from costlib.core.fitting.baseline import best_constant
-from costlib.core.fitting.family import Linear
+from costlib.core.families.family import Family
+from costlib.core.families.formulas import Curve
+from costlib.core.families.linear import Linear
+from costlib.core.families.network import Layers, Network
+from costlib.core.fitting.baseline import constant_losses, typical_spread
 from costlib.core.fitting.model import Model
 from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem, targets_for
 from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
+from costlib.core.limits import LARGEST_VALUE
 from costlib.core.minimum.minimum import Minimum, find_minimum
 
 MAX_PENALTY = 1e12
@@ -50,8 +54,27 @@ def checked_class_weight(class_weight: str | None, cost: Cost) -> str | None:
     return class_weight
 
 
+def _family_for(choice: Network | Curve | None, cost: Cost, rows: Rows) -> Family:
+    outputs, width = len(rows.targets), len(rows.design)
+    if choice is None:
+        return Linear(outputs, width)
+    if isinstance(choice, Curve):
+        if outputs > 1:
+            raise InputError("error.curve_has_one_output")
+        return choice.family
+    if not isinstance(choice, Network):
+        raise InputError("error.unknown_family")
+    level = float(cost.best_constant(rows.targets)[0]) if cost.task == "regression" else 0.0
+    spread = typical_spread(rows.targets) if cost.in_target_units else 1.0
+    # Glorot's and He's starts are made for targets of about this size.
+    reach = 1.0 if 0.2 < spread < 3 else spread or 1.0
+    level = level if abs(level) < LARGEST_VALUE else 0.0
+    return Layers((width - 1, *choice.hidden, outputs), choice.activation, level, reach)
+
+
 class Objective:
-    """Parameters are (w₁ … w_d, b), one such row for each class under `cross_entropy`.
+    """Parameters are (w₁ … w_d, b), one such row for each class under `cross_entropy`; or
+    those of the `family`.
 
     They live in the space being descended, which is standardised unless `standardize` is false.
     """
@@ -68,6 +91,7 @@ class Objective:
         tau: float = 0.5,
         l1: float = 0.0,
         class_weight: str | None = None,
+        family: Network | Curve | None = None,
     ) -> None:
         chosen = find_cost(cost, delta, tau, log_base)
         scale = per_nat(chosen, log_base)
@@ -75,18 +99,21 @@ class Objective:
         self.data = data
         self.cost = cost
         self.log_base = float(log_base)
-        self.standardize = bool(standardize)
+        self.family = family
+        # A curve's x is in original units.
+        self.standardize = bool(standardize) and not isinstance(family, Curve)
         self.l2 = checked_number(l2, "l2", 0, MAX_PENALTY)
         self.l1 = checked_number(l1, "l1", 0, MAX_PENALTY)
         self.class_weight = checked_class_weight(class_weight, chosen)
         self.delta = chosen.delta
         self.tau = chosen.tau
         scaling, design = _design(data, self.standardize)
-        family, rows = Linear(len(targets), len(design)), Rows.plain(design, targets)
+        rows = Rows.plain(design, targets)
         if self.class_weights is not None:
             rows = rows.weighted(self.class_weights[data.classes.codes])
         penalty = ElasticNet(self.l2, self.l1)
-        self.problem = Problem(chosen, family, penalty, rows, scaling, scale, bool(class_weight))
+        shaped = _family_for(family, chosen, rows)
+        self.problem = Problem(chosen, shaped, penalty, rows, scaling, scale, bool(class_weight))
 
     def value(self, params: ArrayLike) -> float:
         return float(self.problem.value(self.checked(params)))
@@ -113,7 +140,17 @@ class Objective:
 
     def changed(self, degree: float | None = None, **changes: Any) -> Objective:
         """With other arguments, or on the data's polynomial of another degree."""
-        names = "cost", "log_base", "standardize", "l2", "delta", "tau", "l1", "class_weight"
+        names = (
+            "cost",
+            "log_base",
+            "standardize",
+            "l2",
+            "delta",
+            "tau",
+            "l1",
+            "class_weight",
+            "family",
+        )
         data = self.data if degree is None else self.data.without_terms().polynomial(int(degree))
         arguments: dict[str, Any] = {"data": data, **{name: getattr(self, name) for name in names}}
         return Objective(**arguments | changes)
@@ -131,7 +168,7 @@ class Objective:
     def constant_cost(self) -> float:
         """J₀, the cost of the best constant prediction."""
         with np.errstate(all="ignore"):
-            cost = float(self.problem.value(best_constant(self.problem)))
+            cost = float(constant_losses(self.problem) @ self.problem.rows.weights)
         # A typed loss may be undefined at every constant, or fall without end.
         return cost if abs(cost) < 1e250 else 1.0
 

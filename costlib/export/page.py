@@ -18,7 +18,7 @@ from costlib.views.scenes import comparison_scene, run_scene
 from costlib.views.static.figures import lone_track
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, to_json
-from costlib.views.wording.names import cost_name
+from costlib.views.wording.names import objective_name
 
 _FOLDER = Path(__file__).parent
 
@@ -26,7 +26,7 @@ _FOLDER = Path(__file__).parent
 def run_page(track: Track, t: Translator, lines: Array | None = None, credit: str = "") -> str:
     """`lines` numbers the rows of the user's table."""
     run = track.run
-    title = f"{cost_name(run.objective.cost, t)}: {shorten(run.objective.data.target, 60)}"
+    title = objective_name(run.objective, t)
     verdict = verdict_html(run, t, lines)
     return _page(run_scene(track, t), t, title, set_up(run, t), verdict, credit)
 
@@ -35,7 +35,7 @@ def comparison_page(
     tracks: Sequence[Track], t: Translator, lines: Array | None = None, credit: str = ""
 ) -> str:
     verdicts = "".join(
-        f"<h2>{track.index + 1}. {escape(cost_name(track.objective.cost, t))}"
+        f"<h2>{track.index + 1}. {escape(objective_name(track.objective, t))}"
         f" <span>{escape(set_up(track.run, t))}</span></h2>{verdict_html(track.run, t, lines)}"
         for track in tracks
     )

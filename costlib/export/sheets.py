@@ -5,6 +5,7 @@ import pandas as pd
 
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
+from costlib.core.errors import InputError
 from costlib.core.evaluation.decisions import predicted_classes
 from costlib.core.evaluation.examples import examine
 from costlib.core.evaluation.held_out import Judged
@@ -36,6 +37,8 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
 
 def examples_frame(run: Run, t: Translator, lines: Array | None = None) -> pd.DataFrame:
     """`lines` numbers the rows of the user's table. Without it they count from 1."""
+    if not run.objective.problem.family.uses_data:
+        raise InputError("error.function_has_no_data")
     own = _examples_of(run, run.objective, t, lines)
     if not run.held_out:
         return frame_of(own)
@@ -91,6 +94,8 @@ def _class_columns(run: Run, of: Judged, chances: Array, t: Translator) -> Colum
 def _whole_parameter_names(objective: Objective) -> list[str]:
     """The screen's names are cut short, and two of them could then be the same."""
     data = objective.data
+    if not objective.problem.family.is_linear:
+        return objective.problem.family.names
     if objective.problem.family.outputs == 1:
         return [*(f"w[{feature}]" for feature in data.features), "b"]
     return [

@@ -10,6 +10,7 @@ from costlib.core.diagnosis.diagnose import describe
 from costlib.core.diagnosis.generalisation import overfitting
 from costlib.core.evaluation.decisions import EVEN, border, has_two_classes
 from costlib.text import Translator
+from costlib.views.wording.names import family_name
 from costlib.views.wording.outcome import equation_cards, in_table_lines, rate_text
 
 
@@ -19,7 +20,10 @@ def set_up(run: Run, t: Translator) -> str:
     parts = [t(f"optimizer.{run.optimizer}.name"), f"α = {rate_text(run, t)}"]
     if plan.batch_size:
         parts.append(t("share.page.batches", size=plan.batch_size))
+    if not objective.problem.family.uses_data:
+        return " · ".join(parts)
     cost = objective.problem.cost
+    parts += [family_name(objective.family, t, by_formula=True)] * bool(objective.family)
     parts += [f"ℓ = {cost.expression}"] * cost.is_typed
     parts += [f"{name} = {t.number(value)}" for name, value in cost.constants.items()]
     parts += [t("trait.l1", value=objective.l1)] * bool(objective.l1)

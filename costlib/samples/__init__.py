@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.network import Network
 from costlib.samples import made_up
 from costlib.tables import Table
 
@@ -37,6 +39,12 @@ def _anscombe(number: int) -> pd.DataFrame:
 _BINARY = {"cost": "binary_cross_entropy"}
 _SOFTMAX = {"cost": "cross_entropy"}
 
+_NETWORK = {**_BINARY, "family": Network(), "optimizer": "adam", "steps": 500}
+_LOGISTIC = {
+    "family": Curve("L / (1 + exp(-k (x - m)))", L=150, k=0.1, m=20),
+    "optimizer": "newton",
+    "learning_rate": 0.1,
+}
 SAMPLES: dict[str, Sample] = {
     # Unstandardised, so that the first thing anyone sees is a valley and a path that bends.
     "line": Sample(made_up.line, ("car_age",), "price", {"standardize": False}),
@@ -52,6 +60,17 @@ SAMPLES: dict[str, Sample] = {
     "margin": Sample(made_up.margin, ("x1", "x2"), "class", {"cost": "hinge", "l2": 0.02}),
     "rings": Sample(made_up.rings, ("x1", "x2"), "class", {**_BINARY, "degree": 2}),
     "blobs": Sample(made_up.blobs, ("x1", "x2"), "class", _SOFTMAX),
+    "xor": Sample(made_up.xor, ("x1", "x2"), "class", _NETWORK),
+    "moons": Sample(made_up.moons, ("x1", "x2"), "class", _NETWORK),
+    "circles": Sample(made_up.circles, ("x1", "x2"), "class", _NETWORK),
+    "spiral": Sample(
+        made_up.spiral, ("x1", "x2"), "class", {**_NETWORK, "family": Network((12, 8))}
+    ),
+    "growth": Sample(made_up.growth, ("day",), "height", _LOGISTIC),
+    "s_curve": Sample(made_up.s_curve, ("x",), "y", {"family": Curve("v tanh(w x)", v=2.5, w=-1)}),
+    "function": Sample(
+        made_up.nothing, ("x",), "y", {"family": Surface("x^2 + 3y^2"), "start": (2, 1.5)}
+    ),
     "iris": Sample(
         partial(_published, "iris"), ("petal_length", "petal_width"), "species", _SOFTMAX
     ),

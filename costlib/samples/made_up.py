@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import RandomState
 
+from costlib.core.arrays import Array
+
 
 def line() -> pd.DataFrame:
     random = RandomState(11)
@@ -91,6 +93,58 @@ def rings() -> pd.DataFrame:
     angle = random.uniform(0, 2 * np.pi, 90)
     x1, x2 = (radius * np.cos(angle)).round(2), (radius * np.sin(angle)).round(2)
     return pd.DataFrame({"x1": x1, "x2": x2, "class": np.repeat(["A", "B"], 45)})
+
+
+def xor() -> pd.DataFrame:
+    random, corners = RandomState(1), np.repeat([(-1, -1), (1, 1), (-1, 1), (1, -1)], 30, axis=0)
+    return _two_classes(random.normal(corners, 0.33))
+
+
+def moons() -> pd.DataFrame:
+    random = RandomState(2)
+    angle = random.uniform(0, np.pi, 120)
+    arc = np.column_stack([np.cos(angle), np.sin(angle)])
+    return _two_classes(random.normal(np.vstack([arc[:60], (1, 0.5) - arc[60:]]), 0.1))
+
+
+def circles() -> pd.DataFrame:
+    random = RandomState(3)
+    angle, radius = random.uniform(0, 2 * np.pi, 120), np.repeat([1, 2], 60)
+    return _two_classes(random.normal(_polar(radius, angle), 0.15))
+
+
+def spiral() -> pd.DataFrame:
+    random, along = RandomState(4), np.tile(np.linspace(0.15, 1, 80), 2)
+    arms = _polar(3 * along, 2.6 * np.pi * along + np.repeat([0, np.pi], 80))
+    return _two_classes(random.normal(arms, 0.07))
+
+
+def growth() -> pd.DataFrame:
+    random, day = RandomState(5), np.arange(0, 61, 2)
+    height = 180 / (1 + np.exp(-0.14 * (day - 28))) + random.normal(0, 2, len(day))
+    return pd.DataFrame({"day": day, "height": height.round(1)})
+
+
+def s_curve() -> pd.DataFrame:
+    random, x = RandomState(6), np.linspace(-2, 2, 21)
+    return pd.DataFrame(
+        {"x": x.round(1), "y": random.normal(1.5 * np.tanh(1.5 * x), 0.15).round(2)}
+    )
+
+
+def nothing() -> pd.DataFrame:
+    """Holds the place of the data while a bare function is descended."""
+    return pd.DataFrame({"x": [0.0], "y": [0.0]})
+
+
+def _polar(radius: Array, angle: Array) -> Array:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _two_classes(points: Array) -> pd.DataFrame:
+    """The first half is A."""
+    x1, x2 = points.round(2).T
+    return pd.DataFrame({"x1": x1, "x2": x2, "class": np.repeat(["A", "B"], len(x1) // 2)})
 
 
 def _clouds(

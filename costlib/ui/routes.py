@@ -6,7 +6,7 @@ from streamlit.navigation.page import StreamlitPage
 from costlib.text import Translator
 from costlib.ui.launch import app_folder
 
-LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary", "overfitting")
+LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary", "overfitting", "networks")
 #: The pages whose stage can be shown alone.
 STAGES = ("explorer", "compare")
 TOOLS = (*STAGES, "data")

@@ -46,6 +46,8 @@ PALETTE: dict[str, tuple[str, str]] = {
     "current": _RUNS[0],
     "minimum": ("#008a63", "#2fe0a8"),
     "held": ("#7a3fc4", "#c9a2ff"),
+    "positive": ("#00798c", "#4fd6e6"),
+    "negative": ("#b3263e", "#ff8095"),
     "data": ("#44506a", "#b9c4da"),
     "ink": ("#1d2433", "#e8ebf2"),
     "soft": ("#5a6478", "#a3adc2"),

@@ -20,6 +20,7 @@ from costlib.views.panels.fit import (
 )
 from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
 from costlib.views.panels.loss import loss_panel
+from costlib.views.panels.network import network_panel
 from costlib.views.panels.penalty_shape import has_a_shape, shape_panel
 from costlib.views.panels.studies import chosen_value, costs_panel, value_name, weights_panel
 from costlib.views.panels.threshold import roc_panel, threshold_panel
@@ -82,6 +83,7 @@ class View:
     applies: Callable[[Subject], bool] = lambda _: True
     #: The kind of study that it draws, if any.
     study: str = ""
+    needs_data: bool = True
 
 
 def _fit(of: Subject) -> list[Json]:
@@ -94,8 +96,29 @@ def _fit(of: Subject) -> list[Json]:
     return [panel]
 
 
+def _pending(name: str, of: Subject) -> list[Json]:
+    waiting: Json = {"figure": None, "layers": [], "message": of.t("panel.waiting")}
+    return [_named(name, waiting, of.tracks[0], of)] * of.tracks[0].land.is_pending
+
+
+def _surface(of: Subject) -> list[Json]:
+    return _pending("surface", of) or [surface_panel(of.tracks, of.t)]
+
+
+def _networks(of: Subject) -> list[Track]:
+    return [track for track in of.tracks if track.objective.problem.family.is_seeded]
+
+
+def _network(of: Subject) -> list[Json]:
+    return [
+        _named("network", network_panel(k, of.t), k, of, len(of.tracks) > 1) for k in _networks(of)
+    ]
+
+
 def _contour(of: Subject) -> list[Json]:
     t, groups, editing = of.t, of.by_landscape, of.editing
+    if waiting := _pending("contour", of):
+        return waiting
     panels = [contour_panel(group, t, bool(editing and editing.equal_scale)) for group in groups]
     for panel, group in zip(panels, groups, strict=True):
         if len(groups) > 1:
@@ -144,7 +167,9 @@ def _studied(name: str, kind: str, draw: Callable[[Study, Track, Translator], Js
         own = [(study, of.tracks[index]) for (index, k), study in of.studies.items() if k == kind]
         return [_named(name, panel(*each, of), each[1], of, len(of.tracks) > 1) for each in own]
 
-    return View(panels, study=kind)
+    return View(
+        panels, lambda of: any(k.objective.problem.family.is_linear for k in of.tracks), kind
+    )
 
 
 def _shape(of: Subject) -> list[Json]:
@@ -173,11 +198,10 @@ def _confusion(of: Subject) -> list[Json]:
 #: predictions or the confusion matrix.
 VIEWS = {
     "fit": View(_fit),
-    "surface": View(
-        lambda of: [surface_panel(of.tracks, of.t)], lambda of: len(of.by_landscape) == 1
-    ),
-    "curve": View(lambda of: [curve_panel(of.tracks, of.t)]),
-    "contour": View(_contour),
+    "surface": View(_surface, lambda of: len(of.by_landscape) == 1, needs_data=False),
+    "curve": View(lambda of: [curve_panel(of.tracks, of.t)], needs_data=False),
+    "contour": View(_contour, needs_data=False),
+    "network": View(_network, lambda of: bool(_networks(of))),
     "loss": View(_loss),
     "predicted": View(_predicted, lambda of: of.is_on_a_plane and not of.tracks[0].is_classifier),
     "confusion": View(_confusion, lambda of: of.is_on_a_plane and of.tracks[0].is_classifier),
@@ -190,6 +214,7 @@ VIEWS = {
     "shape": View(_shape, lambda of: any(map(has_a_shape, of.tracks))),
 }
 DEFAULT_PANELS = tuple(VIEWS)[:MOST_PANELS]
+NETWORK_PANELS = ("fit", "network", "curve", "contour")
 
 
 def on_show(wanted: Sequence[str], offered: Sequence[str]) -> list[str]:
@@ -197,4 +222,13 @@ def on_show(wanted: Sequence[str], offered: Sequence[str]) -> list[str]:
     spare = [name for name in DEFAULT_PANELS if name in offered and name not in wanted]
     return [
         name if name in offered else spare.pop(0) for name in wanted if name in offered or spare
+    ]
+
+
+def applying(of: Subject) -> list[str]:
+    has_data = of.tracks[0].objective.problem.family.uses_data
+    return [
+        name
+        for name, view in VIEWS.items()
+        if (has_data or not view.needs_data) and view.applies(of)
     ]

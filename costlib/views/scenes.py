@@ -12,7 +12,15 @@ from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
 from costlib.views.panels.inspector import inspector
 from costlib.views.panels.landscape import percent_held
 from costlib.views.panels.plotted import row_count
-from costlib.views.registry import DEFAULT_PANELS, VIEWS, Editing, Studies, Subject, on_show
+from costlib.views.registry import (
+    DEFAULT_PANELS,
+    VIEWS,
+    Editing,
+    Studies,
+    Subject,
+    applying,
+    on_show,
+)
 from costlib.views.tracks import Track, decisions_json, track_json
 from costlib.views.wire import Json
 from costlib.views.wording.names import height_symbol, parameter_names, unit
@@ -28,7 +36,7 @@ def scene(
     readouts: Sequence[Json] = (),
 ) -> Json:
     """`layout` is "pair" or "three" panels to a row, or "explorer" to fill the window."""
-    moves = any(panel["kind"] in ("loss", "residuals") for panel in panels)
+    moves = any(panel["kind"] in ("loss", "residuals", "network") for panel in panels)
     described: Json = {
         "play": _identity(tracks),
         "layout": layout,
@@ -108,8 +116,11 @@ def comparison_scene(
 
 def _of_views(of: Subject, wanted: Sequence[str] | None, readouts: Sequence[Json]) -> Json:
     """Where no panels are `wanted` it has the default ones, and no menu of the others."""
-    offered = [name for name, view in VIEWS.items() if view.applies(of)]
+    offered = applying(of)
     names = on_show(wanted or DEFAULT_PANELS, offered)
+    if "fit" not in offered and len(names) == 3:
+        # Of three panels the last is wide, which suits the curve.
+        names.sort(key=lambda name: name == "curve")
     panels = [panel for name in names for panel in VIEWS[name].panels(of)]
     shown = scene(of.t, panels, of.tracks, of.fit, layout="explorer", readouts=readouts)
     shown["values"] |= {**of.values, "log": wants_log_scale(of.tracks)}
@@ -117,7 +128,9 @@ def _of_views(of: Subject, wanted: Sequence[str] | None, readouts: Sequence[Json
         shown["remarks"].append(of.t("study.uncertain"))
     if wanted is None:
         return shown
-    titles = {name: of.t(f"view.{name}") for name in offered} | {"fit": of.fit.panel["title"]}
+    titles = {name: of.t(f"view.{name}") for name in offered}
+    if "fit" in titles:
+        titles["fit"] = of.fit.panel["title"]
     return _with_menu(shown, names, titles)
 
 
@@ -153,7 +166,9 @@ def run_readouts(track: Track, t: Translator) -> list[Json]:
 def _cost_readout(track: Track, t: Translator) -> Json:
     objective = track.objective
     units = unit(objective.cost, objective.log_base, t)
-    plain = not (objective.problem.penalty or objective.class_weight or track.run.held_out)
+    plain = objective.problem.family.uses_data and not (
+        objective.problem.penalty or objective.class_weight or track.run.held_out
+    )
     whole = len(objective.data) <= 1000 and objective.data.inputs == 1 and plain
     return {
         "type": "cost",
@@ -196,7 +211,7 @@ def _remarks(tracks: Sequence[Track], fit: Fit | None, kinds: set[str], t: Trans
         remarks.append(t("remark.some_points", shown=len(fit.shown), rows=rows))
     if size := next((k.land.sample_size for k in tracks if k.land.sample_size), None):
         remarks.append(t("remark.sampled_landscape", size=size))
-    if any(track.land.has_undefined for track in tracks):
+    if any(track.land.has_holes for track in tracks):
         remarks.append(t("remark.undefined"))
     if any(len(track.steps) < len(track.run.costs) for track in tracks):
         remarks.append(t("remark.some_steps"))

@@ -14,6 +14,9 @@ from costlib.core.descent.steps import is_proximal
 from costlib.core.evaluation.decisions import accuracy, confusion, histograms
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.writing import as_json
+from costlib.core.families.family import Family
+from costlib.core.families.formulas import CurveFamily
+from costlib.core.families.network import Layers
 from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.landscape.framing import behaved, roughness
 from costlib.core.landscape.landscape import Landscape
@@ -24,7 +27,7 @@ from costlib.views.wire import Json, numbers, shown_numbers, with_gaps
 
 _MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
 # What all frames together may send, and may cost to work out.
-_MOST_NUMBERS = 60_000
+_MOST_NUMBERS, _MOST_NUMBERS_OF_NETWORKS = 60_000, 28_000
 _MOST_WORK = 2e9
 _WORK_BETWEEN_REPORTS = 2e7
 
@@ -93,8 +96,13 @@ def _stops(runs: Sequence[Run]) -> Array:
     """Every step or, where that is too much, all the first ones and ever fewer of the rest."""
     count = max(len(run.costs) for run in runs)
     sent = sum(run.params.shape[1] + run.objective.problem.family.outputs**2 + 6 for run in runs)
-    work = sum(run.objective.problem.fast_rows.work for run in runs)
-    most = int(np.clip(min(_MOST_NUMBERS / sent, _MOST_WORK / work), _FEWEST_FRAMES, _MOST_FRAMES))
+    work = sum(run.objective.problem.work for run in runs)
+    room = (
+        _MOST_NUMBERS_OF_NETWORKS
+        if any(r.objective.problem.family.is_seeded for r in runs)
+        else _MOST_NUMBERS
+    )
+    most = int(np.clip(min(room / sent, _MOST_WORK / work), _FEWEST_FRAMES, _MOST_FRAMES))
     if count <= most:
         return np.arange(count)
     lowest = [run.lowest_held_out_step or 0 for run in runs]
@@ -110,10 +118,19 @@ def loss_json(cost: Cost, log_base: float) -> Json:
     return {"loss": tree, "constants": cost.constants | known, "perNat": per_nat(cost, log_base)}
 
 
+def _family_json(family: Family) -> Json:
+    if isinstance(family, Layers):
+        return {"sizes": family.sizes, "activation": family.activation}
+    if isinstance(family, CurveFamily):
+        return {"curve": as_json(family.written), "names": family.names}
+    return {}
+
+
 def model_json(objective: Objective) -> Json:
     """What `stage/preview.js` needs to turn parameters into predictions and losses."""
     powers = objective.data.powers
     return {
+        **_family_json(objective.problem.family),
         **loss_json(objective.problem.cost, objective.log_base),
         "link": objective.problem.cost.link.name,
         "centre": objective.problem.scaling.centre.tolist(),
@@ -174,12 +191,12 @@ def _on_the_slice(track: Track) -> Array:
     """The objective at the point of the plane that is nearest to each frame's."""
     plane, problem = track.land.plane, track.objective.problem
     points, heights = plane.lift(plane.project(track.path)), []
-    together = int(_WORK_BETWEEN_REPORTS // problem.fast_rows.work) + 1
+    together = int(_WORK_BETWEEN_REPORTS // problem.work) + 1
     for first in range(0, len(points), together):
         report("landscape", first / len(points))
         heights.append(problem.value(points[first : first + together]))
-    # Where a typed loss is undefined, the landscape is drawn at its top.
-    return np.asarray(np.nan_to_num(np.concatenate(heights), nan=track.land.costs.max()))
+    # Over a hole the ball is drawn at the landscape's top.
+    return np.asarray(np.nan_to_num(np.concatenate(heights), nan=track.land.filled.max()))
 
 
 def _downhill(track: Track) -> Json:
@@ -202,7 +219,7 @@ def _downhill(track: Track) -> Json:
 
 def _box(land: Landscape) -> Array:
     """The ranges of u, v and height, a little wider than the surface, to which a trail is cut."""
-    box = np.array([[grid.min(), grid.max()] for grid in (land.u, land.v, land.costs)])
+    box = np.array([[grid.min(), grid.max()] for grid in (land.u, land.v, land.filled)])
     # A path's numbers are rounded for the trip, which must not put it outside a level surface.
     margin = 0.15 * np.ptp(box, axis=1) + 1e-6 * np.abs(box).max(axis=1)
     return np.column_stack([box[:, 0] - margin, box[:, 1] + margin])

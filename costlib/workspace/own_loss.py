@@ -6,7 +6,7 @@ from costlib.core.costs.cost import Cost
 from costlib.core.costs.links import Exponential
 from costlib.core.costs.typed import TypedLoss, constants_in
 
-#: By the kind of loss, each one's formula and constants. Their names are under `own_loss.ready`.
+#: By the kind of loss, each one's formula and constants. Their names are under `ready`.
 READY: dict[str, dict[str, tuple[str, dict[str, float]]]] = {
     "regression": {
         "log_cosh": ("ln(cosh(r))", {}),

@@ -8,6 +8,8 @@ from functools import partial
 from costlib.core.arrays import round_down
 from costlib.core.errors import InputError
 from costlib.core.evaluation.studies import strong_penalty
+from costlib.core.limits import LARGEST_SEED
+from costlib.workspace.families import kind_of
 from costlib.workspace.results import Results
 from costlib.workspace.settings import Settings
 
@@ -23,10 +25,17 @@ def preset(name: str, results: Results) -> Runs:
 
 
 def why_not(name: str, results: Results) -> str | None:
-    regression = results.workspace.settings.task == "regression"
+    settings = results.workspace.settings
+    regression, kind = settings.task == "regression", kind_of(settings.family)
+    if name == "starts" and kind != "network":
+        return "preset.needs_network"
+    if kind == "function" and name not in ("rates", "optimizers"):
+        return "preset.needs_data"
+    if name == "scaling" and kind == "curve":
+        return "preset.needs_scaling"
     if name in ("mse_mae", "half") and not regression:
         return "preset.needs_numbers"
-    if name == "penalties" and len(results.dataset(results.workspace.settings).features) < 2:
+    if name == "penalties" and (settings.family or len(results.dataset(settings).features) < 2):
         return "preset.needs_weights"
     return "preset.needs_classes" if name == "bases" and regression else None
 
@@ -35,6 +44,8 @@ def point_of(name: str, results: Results) -> str:
     """The key of what the preset on screen shows."""
     if name == "rates":
         _, right, large = map(results.run, results.workspace.comparison)
+        if results.workspace.settings.family:
+            return "preset.rates.point_nonlinear"
         if large.costs[-1] <= right.costs[-1] and not right.verdict.best.attained:
             return "preset.rates.point_separable"
     return f"preset.{name}.point"
@@ -98,8 +109,13 @@ def _penalties(results: Results, base: Settings) -> Runs:
     return replace(bare, l2=l2), replace(bare, l1=l1)
 
 
-#: Those that are not even listed where they do not apply.
-SPECIALISED = ("penalties",)
+def _starts(results: Results, base: Settings) -> Runs:
+    own = _pinned(results, replace(results.workspace.settings, start=None))
+    return tuple(replace(own, seed=(own.seed + k) % LARGEST_SEED) for k in range(4))
+
+
+#: A comparison that does not apply is listed, with its reason, only for these.
+LISTED_REASONS = ("preset.needs_numbers", "preset.needs_classes")
 PRESETS: dict[str, Callable[[Results, Settings], Runs]] = {
     "rates": _rates,
     "optimizers": _optimizers,
@@ -109,4 +125,5 @@ PRESETS: dict[str, Callable[[Results, Settings], Runs]] = {
     "half": _half,
     "bases": _bases,
     "penalties": _penalties,
+    "starts": _starts,
 }

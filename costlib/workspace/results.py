@@ -16,6 +16,8 @@ from costlib.core.diagnosis.generalisation import overfitting
 from costlib.core.errors import InputError
 from costlib.core.evaluation.decisions import EVEN
 from costlib.core.evaluation.studies import Study, degree_study, penalty_study
+from costlib.core.families.formulas import Surface
+from costlib.core.function import Function
 from costlib.core.landscape.landscape import Landscape, shared_landscape
 from costlib.core.objective import Objective
 from costlib.text import Translator
@@ -66,11 +68,15 @@ class Results:
 
     def objective(self, settings: Settings) -> Objective:
         def build() -> Objective:
+            if isinstance(settings.family, Surface):
+                return Function(settings.family.formula)
             data = self.dataset(settings)
             delta = settings.delta or self.suggested_delta(settings)
             chosen = settings.cost, settings.log_base, settings.standardize, settings.l2
             more: dict[str, Any] = {"l1": settings.l1, "class_weight": settings.class_weight}
-            return Objective(data, *chosen, delta=delta, tau=settings.tau, **more)
+            return Objective(
+                data, *chosen, delta=delta, tau=settings.tau, family=settings.family, **more
+            )
 
         return self.workspace.source.memo.get(self.objective_key(settings), build)
 
@@ -191,7 +197,15 @@ class Results:
         fits = settings.start and len(settings.start) == objective.problem.size
         try:
             start = settings.start if fits else None
-            descend(objective, settings.optimizer, 1.0, 0, start, held_out=self.held_out(settings))
+            descend(
+                objective,
+                settings.optimizer,
+                1.0,
+                0,
+                start,
+                seed=settings.seed,
+                held_out=self.held_out(settings),
+            )
         except InputError as error:
             # The library counts rows from 1, and the visitor sees the file's lines.
             if error.key == "error.undefined_at_start":
@@ -210,7 +224,7 @@ class Results:
             settings.standardize,
             settings.l2,
         )
-        shape += settings.l1, settings.class_weight
+        shape += settings.l1, settings.class_weight, settings.family
         return "objective", self._data_key(settings), shape
 
     def run_key(self, settings: Settings) -> Hashable:

@@ -46,6 +46,10 @@ SET_UPS = {
         few_panels=("fit", "degree"),
     ),
     "penalties": SetUp("marks", {}, "penalties", ("shape", "weights"), ("shape",)),
+    "network": SetUp("xor", {}, None, ("fit", "network", "curve", "contour"), ("fit", "network")),
+    "two_valleys": SetUp(
+        "s_curve", {"learning_rate": 0.05, "steps": 1000}, few_panels=("contour",)
+    ),
     "rare_class": SetUp(
         "faults",
         panels=("fit", "threshold", "confusion", "roc"),

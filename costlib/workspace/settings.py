@@ -12,6 +12,8 @@ from costlib.core.descent import descend
 from costlib.core.descent.optimizers import LARGEST_MEMORY, OPTIMIZERS, find_optimizer, settings_of
 from costlib.core.errors import InputError
 from costlib.core.evaluation.decisions import EVEN, SMALLEST_THRESHOLD
+from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.network import Network
 from costlib.core.objective import MAX_PENALTY, checked_class_weight
 
 MAX_COMPARED = 6
@@ -47,6 +49,8 @@ class Settings:
     held_out: float = 0.0
     split_seed: int = 0
     threshold: float = EVEN
+    #: None for a linear model.
+    family: Network | Curve | Surface | None = None
 
     def __post_init__(self) -> None:
         per_nat(self.loss, self.log_base)
@@ -78,8 +82,16 @@ class Settings:
         return self.loss.task
 
     @property
-    def is_smooth(self) -> bool:
-        return self.loss.smooth and not self.l1
+    def has_hessian(self) -> bool:
+        if isinstance(self.family, Network):
+            return False
+        return (
+            self.loss.smooth and not self.l1 and (not self.family or self.family.family.has_hessian)
+        )
+
+    @property
+    def uses_data(self) -> bool:
+        return not isinstance(self.family, Surface)
 
     @property
     def optimizer_settings(self) -> dict[str, float]:
@@ -98,7 +110,11 @@ class Settings:
             or new.task != self.task
         ):
             lapsed["start"] = None
-        if OPTIMIZERS[new.optimizer].needs_hessian and not new.is_smooth:
+        if new.family != self.family:
+            lapsed |= {"start": None, "axes": None, **({"degree": 1} if new.family else {})}
+        if isinstance(new.family, Curve) and new.task == "multiclass":
+            lapsed |= {"family": None, "start": None}
+        if OPTIMIZERS[new.optimizer].needs_hessian and not new.has_hessian:
             lapsed["optimizer"] = "gd"
         return replace(new, **{key: value for key, value in lapsed.items() if key not in changes})
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from costlib.core.errors import InputError
 from costlib.tables import parse_number
@@ -9,12 +10,22 @@ from costlib.tables import parse_number
 _NAMED = re.compile(r"(w|theta|θ|b)_?(\d{0,4}) ?= ?", re.IGNORECASE)
 
 
-def parse_start(text: str, size: int, decimal: str) -> tuple[float, ...] | None:
-    """None for the origin. One number alone serves for every parameter."""
+def parse_start(
+    text: str, size: int, decimal: str, own: Sequence[str] = ()
+) -> tuple[float, ...] | None:
+    """None for the usual start. One number alone serves for every parameter.
+
+    `own` names the parameters of a model that is not linear, which has no intercept.
+    """
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     names, _, values = (part.strip() for part in re.sub(r"[()\[\]]", "", text).rpartition("="))
     if not names + values:
         return None
+    if own:
+        named = r"([^\W\d]\w*) ?= ?"
+        if names and re.findall(named, text) != list(own):
+            raise InputError("start.error.order", names=list(own))
+        return _in_order(re.sub(rf"[()\[\]]|{named}", "", text).strip(), size, decimal)
     if names.lower() in ("", "θ", "theta"):
         start = _in_order(values, size, decimal)
         # A textbook's θ begins with θ0, the intercept.

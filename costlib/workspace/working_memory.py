@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from costlib.core import limits
+from costlib.core.families.formulas import Curve
+from costlib.core.families.network import Network
 from costlib.workspace.settings import Settings
 from costlib.workspace.workspace import Workspace
 
@@ -33,7 +36,11 @@ def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
 
     def recorded(settings: Settings) -> int:
         classes = min(table.column(workspace.target).distinct, limits.MAX_CLASSES)
-        size = width(settings.degree) * (classes if settings.task == "multiclass" else 1)
+        outputs = classes if settings.task == "multiclass" else 1
+        hidden = settings.family.hidden if isinstance(settings.family, Network) else ()
+        sizes = pairwise([width(settings.degree) - 1, *hidden, outputs])
+        size = sum((inputs + 1) * units for inputs, units in sizes)
+        size = len(settings.family.start) if isinstance(settings.family, Curve) else size
         return min(settings.steps * size, limits.MAX_RECORDED)
 
     # Each data set is there as given and standardised, and one at a time is whitened as well.
@@ -41,4 +48,10 @@ def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
     numbers = rows * (2 * sum(widths) + max(widths) + _VECTORS) + 4 * sum(map(recorded, runs))
     # A split is another copy of the rows.
     numbers += rows * (width(1) + 2) * any(settings.held_out for settings in runs)
-    return _FLOAT * numbers + (_LEAST if rows < 1_000 else _LEAST_ON_MANY_ROWS)
+    if any(isinstance(settings.family, Curve) for settings in runs):
+        # SciPy's least squares holds a few copies of the curve's slopes at every row.
+        numbers += (
+            4 * rows * max(len(s.family.start) + 1 for s in runs if isinstance(s.family, Curve))
+        )
+    is_small = rows < 1_000 and not any(settings.family for settings in runs)
+    return _FLOAT * numbers + (_LEAST if is_small else _LEAST_ON_MANY_ROWS)

@@ -154,7 +154,7 @@ def test_six_long_names_and_their_results_fit_a_phone(visit, server):
     link = address(server, "compare", write_link(own("line", *runs)))
     page = visit(link, PHONE, locale="pt-BR", **STILL)
     stage = StageDriver(page).ready()
-    expect(page.locator(".cs-results td")).to_have_count(36)
+    expect(page.locator(".cs-results td")).to_have_count(42)
     assert len(set(stage.root.locator(".cs-readout").all_inner_texts())) == 6
     overflowing = """(parts) => parts.filter((part) =>
         part.getBoundingClientRect().right > 390 || part.scrollWidth > part.clientWidth + 1)"""

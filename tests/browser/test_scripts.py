@@ -1,5 +1,7 @@
 """The little that the browser computes is held to costlib."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -36,7 +38,7 @@ def test_the_preview_matches_costlib(call, like, cost):
     truths = objective.problem.rows.targets.T.astype(float)
     argument = [model_json(objective), params.tolist(), data.x[:, :2].tolist(), truths.tolist()]
     script = """(m, [model, params, inputs, truths]) => inputs.map((row, i) => {
-        const predicted = m.predictions(model, m.scores(params, m.features(model, row)));
+        const predicted = m.predictions(model, m.scores(model, params, m.features(model, row)));
         return [...predicted, m.loss(model, truths[i], predicted)];
     })"""
     exact = examine(objective, params)
@@ -68,3 +70,22 @@ def test_a_dragged_threshold_gives_costlibs_decisions(call):
     assert np.array(call("preview.js", script, [histogram, cuts])) == pytest.approx(
         np.array(expected)
     )
+
+
+@pytest.mark.parametrize(
+    ("cost", "family"),
+    [
+        ("mse", costlib.Network((3,), "relu")),
+        ("hinge", costlib.Network((4, 3), "tanh")),
+        ("cross_entropy", costlib.Network((2, 5, 3), "sigmoid")),
+        ("poisson", costlib.Curve("a atan(k x) + log(1 + x^2)/pi", a=1, k=2)),
+    ],
+)
+def test_the_preview_of_a_network_or_a_curve_matches_costlib(call, cost, family):
+    objective = costlib.Objective(data := random_data(cost, 25), cost, family=family)
+    params = np.random.default_rng(0).normal(size=objective.problem.size)
+    script = """(m, [model, params, inputs]) =>
+      inputs.map((row) => m.predictions(model, m.scores(model, params, m.features(model, row))))"""
+    sent = json.loads(json.dumps([model_json(objective), params.tolist(), data.x.tolist()]))
+    expected = objective.model(params).predict(data.x)
+    assert np.ravel(call("preview.js", script, sent)) == pytest.approx(expected.ravel())

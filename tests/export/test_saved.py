@@ -28,6 +28,13 @@ LINKS = [
     for link in (FIXTURES / "links_v1.txt").read_text().split()
 ]
 CHECKSUMS = {
+    "xor": "0f066088826e",
+    "moons": "a4777a01e323",
+    "circles": "4315bcd9abc3",
+    "spiral": "75b779b86b26",
+    "growth": "6be364c07ee2",
+    "s_curve": "e2de354b6ee7",
+    "function": "1d5eff57cbef",
     "wave": "940ff892bd9a",
     "marks": "c47f2feaec39",
     "faults": "1c82f836ff55",
@@ -125,6 +132,9 @@ def test_the_format_covers_the_whole_workspace():
 def test_every_sample_travels_and_so_does_a_drawing_made_from_it(name, route):
     sample = Workspace.of_sample(name)
     assert ROUTES[route](sample) == sample
+    if name in ("marks", "function"):
+        # Neither lies on a plane.
+        return
     sketch = editable_sketch(Results(sample, ENGLISH))
     slots = None if sketch.slots is None else sketch.slots.tolist()
     drawn = with_points(sample, sketch, {"x": sketch.x, "y": sketch.y, "classes": slots})

@@ -166,3 +166,27 @@ def test_l1_class_weights_and_held_out_rows(cost, optimizer):
     options = {"l1": 0.05 * (optimizer != "newton"), "l2": 0.1, "class_weight": balanced}
     objective = costlib.Objective(train.polynomial(2), cost, 2, **options)
     assert_repeats(costlib.descend(objective, optimizer, 0.05, 15, batch_size=40, held_out=held))
+
+
+def assert_ends_alike(run):
+    names, printed = execute(run)
+    np.testing.assert_allclose(names["theta"], run.params[-1], rtol=1e-7, atol=1e-9)
+    numbers = [float(line.rpartition(": ")[2]) for line in printed.splitlines()]
+    held = run.held_out_costs[-1:] if run.held_out else []
+    np.testing.assert_allclose(numbers[: 1 + len(held)], [run.costs[-1], *held], atol=1e-12)
+
+
+@pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
+@pytest.mark.parametrize(("like", "cost"), [*zip(COSTS, COSTS, strict=True), TYPED_LOSSES[-1]])
+def test_a_network(like, cost, activation):
+    (train, held), network = random_data(like).split(0.3), costlib.Network((4, 3), activation)
+    objective = costlib.Objective(train, cost, l2=0.01, l1=0.01, family=network)
+    assert_ends_alike(costlib.descend(objective, "gd", 0.05, 15, batch_size=20, held_out=held))
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "adam", "newton"])
+def test_a_curve_and_a_function(optimizer):
+    curve = costlib.Curve("scores sigmoid(k x) + τ", scores=2, k=0.5, τ=1)
+    objective = costlib.Objective(random_data("mse", features=1), "huber", l2=0.01, family=curve)
+    for each in (objective, costlib.Function("ln(cosh(x)) + xy/9 + (y - 2)^2 + e")):
+        assert_ends_alike(costlib.descend(each, optimizer, 0.05, 20))

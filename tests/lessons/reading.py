@@ -4,7 +4,7 @@ import re
 
 from tests.ui.driver import key, open_app, rerun
 
-LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary", "overfitting")
+LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary", "overfitting", "networks")
 _NOISE = r"\\mathbf|\\textstyle|\\text|\\allowbreak|\\[ ,]|[{}\s]"
 
 

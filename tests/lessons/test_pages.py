@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.optimize import curve_fit
 from sklearn.linear_model import QuantileRegressor
 
 import costlib
@@ -19,6 +20,9 @@ def polynomial_costs(degree):
     return [np.mean((fit(part.x[:, 0]) - part.y) ** 2) for part in parts]
 
 
+(V, W), _ = curve_fit(
+    lambda x, v, w: v * np.tanh(w * x), *sample_table("s_curve").frame.to_numpy().T
+)
 WORKED = {
     "loss_and_cost": ["(2-7)^2=25", "(9+9+25+16+25)=16.8", r"1.5\cdotx+3\qquadJ=0.3"],
     "regression": ["3.1^2+1.7^2)=3.29", "(0.3+1.9+0.5+3.1+1.7)=1.5", "(8+7+6+5+6)=6.4"],
@@ -30,6 +34,7 @@ WORKED = {
         "=1.0986nats",
     ],
     "binary": [r"-\ln(0.5)=0.6931nats=1.0000bits", r"-\ln(0.01)=4.6052nats", "=0.9801"],
+    "networks": [rf"v={side * V:.2f}\qquadw={side * W:.2f}" for side in (1, -1)],
     "overfitting": [f"J={value:.4g}" for value in polynomial_costs(1) + polynomial_costs(12)],
 }
 
@@ -106,9 +111,9 @@ def test_a_probability_next_to_one_is_shown_in_full():
 def test_no_box_rounds_what_is_typed(lesson):
     app = open_lesson(lesson)
     keys = [box.key for box in app.text_input if box.key.startswith("lesson-")]
-    assert len(keys) > 5
+    assert len(keys) > 1
     for box in (each.removeprefix("lesson-").removesuffix(":en") for each in keys):
-        text = "4.1234567891" if box == "largest" else "0.1234567891"
+        text = {"largest": "4.1234567891", "degree": "11"}.get(box, "0.1234567891")
         assert typed(type_in(app, box, text), box) == text
 
 

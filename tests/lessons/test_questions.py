@@ -31,6 +31,8 @@ def solve(name, given):
         "best_degree": lambda *v: v[v[8:].index(min(v[8:]))],
         "baseline": lambda healthy, ill: healthy / (healthy + ill),
         "recall": lambda hits, _, misses: hits / (hits + misses),
+        "forward": lambda v, w, b, u, one, x: v * max(w * x - b, 0) + u * max(one - x, 0),
+        "parameters": lambda a, b, c: a * b + b + b * c + c,
         "median": lambda *values: median(values),
         "photo1": lambda p: -math.log(p),
         "photo0": lambda p: -math.log(1 - p),

@@ -28,7 +28,7 @@ def test_it_opens_on_a_slow_a_right_and_a_diverging_rate():
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_each_preset_sets_up_runs_that_differ(name):
-    app = preset(name, "overlapping" if name == "bases" else None)
+    app = preset(name, {"bases": "overlapping", "penalties": "marks", "starts": "xor"}.get(name))
     labels = [readout["label"] for readout in scenes(app)["compare"]["readouts"]]
     assert len(set(labels)) == len(workspace(app).comparison) > 1
 

@@ -71,9 +71,14 @@ def test_links_and_the_iframe_keep_the_panels_and_a_hidden_answer():
 
 def test_a_folded_group_says_what_it_holds():
     app = open_app()
-    assert groups(app) == ["No regularisation", "**Model** a line", "**Training** plain, 200 steps"]
+    assert groups(app)[1:] == [
+        "No regularisation",
+        "**Model** a line",
+        "**Training** plain, 200 steps",
+    ]
     rerun(pick(app, "sample:curve").text_input(key=key(app, "run-l2")).set_value("0.5"))
     assert groups(app) == [
+        "No rows held out",
         "L2 regularisation, λ = 0.5",
         "**Model** degree 3, standardised",
         "**Training** momentum, 200 steps",

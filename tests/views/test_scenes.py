@@ -138,7 +138,7 @@ def test_a_long_name_keeps_its_end_and_its_power():
     frame = pd.DataFrame({name: [1, 2, 3, 4], "y": [2, 6, 12, 20]})
     line = exact_equation(costlib.Dataset.from_frame(frame, [name], "y").polynomial(2))
     assert "…" in line
-    assert line.endswith("(US$)² + 0")
+    assert line.endswith("(US$)²")
 
 
 def test_a_cost_of_nine_digits_reaches_the_stage_with_all_of_them():

@@ -7,7 +7,7 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.links import Sigmoid
-from costlib.core.costs.scored import with_values
+from costlib.core.expressions.algebra import with_values
 from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.evaluation import Program
 from costlib.core.expressions.parser import FormulaError, parse, place_of

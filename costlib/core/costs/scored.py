@@ -10,18 +10,16 @@ In the score nothing need pass through a rounded probability. The names that are
 | softmax | `u`, the logarithm of the true class's probability | u |
 """
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from costlib.core.arrays import lazy
 from costlib.core.costs.cost import Task
 from costlib.core.costs.links import Exponential, Prediction
-from costlib.core.expressions.algebra import is_positive, simple, stable
+from costlib.core.expressions.algebra import simple, stable, with_values
+from costlib.core.expressions.corners import has_corners
 from costlib.core.expressions.derivative import derivative
-from costlib.core.expressions.tree import ONE, ZERO, Node, name, number, parts, substituted
-
-_CORNERS = ("abs", "sign", "min", "max", "where")
+from costlib.core.expressions.tree import ONE, ZERO, Node, name
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,16 +37,7 @@ class Scored:
 
     @property
     def is_smooth(self) -> bool:
-        """Whether no part that moves with the score has a corner, a jump or a cusp."""
-
-        def is_sharp(part: Node) -> bool:
-            if part.op == "where" and part.args[0] is _IS_POSITIVE_CLASS:
-                return False
-            fraction = part.op == "^" and (part.args[1].op != "number" or _has_a_cusp(part.args[1]))
-            root = (fraction or part.op == "sqrt") and not _stays_above_zero(part.args[0])
-            return (root or part.op in _CORNERS) and any(p.value in self.by for p in parts(part))
-
-        return not any(map(is_sharp, parts(self.loss)))
+        return not has_corners(self.loss, self.by)
 
 
 _IS_POSITIVE_CLASS = Node(">", name("t"), ZERO)
@@ -74,31 +63,3 @@ def scored(written: Node, task: Task, link: type[Prediction], known: Mapping[str
         p = Node("exp", name("z"))
         return Scored(rewritten(p=p, r=Node("-", p, name("y"))), ("z",))
     return Scored(rewritten(), ("p", "r"))
-
-
-def with_values(written: Node, known: Mapping[str, Node]) -> Node:
-    """In its stable form, and with `log` spelt out as natural logarithms."""
-    base = known["base"]
-
-    def build(op: str, *args: Node) -> Node:
-        if op == "log":
-            return simple("/", stable("ln", args[0]), simple("ln", base))
-        return stable(op, *args)
-
-    built = substituted(written, {"pi": number(math.pi), **known}, build)
-    return substituted(built, {"e": number(math.e)}, simple)
-
-
-def _has_a_cusp(exponent: Node) -> bool:
-    return float(exponent.value) % 1 != 0
-
-
-def _stays_above_zero(node: Node) -> bool:
-    """As 1 + r² does."""
-    if node.op == "+" and any(map(is_positive, node.args)):
-        return all(is_positive(arg) or _is_a_square(arg) for arg in node.args)
-    return is_positive(node)
-
-
-def _is_a_square(node: Node) -> bool:
-    return node.op == "^" and node.args[1].op == "number" and float(node.args[1].value) % 2 == 0

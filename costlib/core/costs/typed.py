@@ -14,8 +14,9 @@ from costlib.core.arrays import Array, checked_number, lazy
 from costlib.core.costs.classification import times
 from costlib.core.costs.cost import Cost, Task
 from costlib.core.costs.links import Exponential, Identity, Prediction, Sigmoid, Softmax
-from costlib.core.costs.scored import Scored, scored, with_values
+from costlib.core.costs.scored import Scored, scored
 from costlib.core.errors import InputError
+from costlib.core.expressions.algebra import with_values
 from costlib.core.expressions.evaluation import Program
 from costlib.core.expressions.parser import FUNCTIONS, FormulaError, parse, place_of, tidy
 from costlib.core.expressions.tree import ONE, ZERO, Node, name, names_in, number, uses

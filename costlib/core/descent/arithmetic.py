@@ -65,9 +65,8 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
         p = problem.cost.link(problem.scores(params, rows))
         own = rows.targets.argmax(axis=0), np.arange(count)
         slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own] * rows.factors
-        on_paper = (
-            np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * np.diag(problem.gram).min()
-        )
+        smallest = np.diag(problem.gram).min() if problem.family.is_linear else 0.0
+        on_paper = np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * smallest
         # What is remembered or divided by can make dust count, so there it has to be shown.
         if optimizer.is_plain:
             gradient = direction = gradient * on_paper

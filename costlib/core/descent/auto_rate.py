@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
+from costlib.core.descent.nonlinear_rates import rate_for_watching, rates_to_try
 from costlib.core.descent.steps import Plan, take_steps
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.baseline import best_constant, typical_size
@@ -13,7 +14,7 @@ from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.core.progress import report
 
-_TRIAL_STEPS, _LONGEST_TRIAL = 200, 1_000
+_TRIAL_STEPS, _NETWORK_TRIAL, _LONGEST_TRIAL = 200, 500, 1_000
 _TRIAL_SCORES = 1_500
 _RATES_TRIED = 18
 
@@ -23,6 +24,8 @@ def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[
     problem, optimizer = objective.problem, plan.optimizer
     if optimizer.needs_hessian:
         return (1.0, decay or 1.0) if plan.batch_size is None else (0.1, decay or 0.1)
+    if not problem.family.is_linear:
+        return _for_a_nonlinear_model(objective, plan, decay)
     if problem.cost.quadratic and _is_plain(plan):
         return _tidy(problem, plan, _for_a_quadratic(problem)), decay or 1.0
     if is_unbounded(problem):
@@ -35,6 +38,21 @@ def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[
             for rate in _rates_to_try(problem, plan, distance)
         ]
     )
+    rate, share = trials[_gentlest_good(_trial_costs(objective, plan, trials), objective)]
+    return float(rate), float(share)
+
+
+def _for_a_nonlinear_model(
+    objective: Objective, plan: Plan, decay: float | None
+) -> tuple[float, float]:
+    problem = objective.problem
+    if is_unbounded(problem) or (problem.family.is_typed and objective.minimum().is_unbounded):
+        return _tidy(problem, plan, rate_for_watching(objective, plan)), decay or 1.0
+    noisy = plan.batch_size is not None or plan.optimizer.restless or not problem.is_smooth
+    cornered = problem.family.is_typed and not problem.has_hessian
+    decays = [decay] if decay else [1.0, 0.03, *[1e-3] * cornered] if noisy or cornered else [1.0]
+    rates = rates_to_try(objective, _on_a_sample(problem, plan), plan)
+    trials = np.array([(_tidy(problem, plan, rate), share) for share in decays for rate in rates])
     rate, share = trials[_gentlest_good(_trial_costs(objective, plan, trials), objective)]
     return float(rate), float(share)
 
@@ -165,21 +183,29 @@ def _decays_to_try(problem: Problem, plan: Plan, nearness: float) -> list[float]
     ]
 
 
+def _on_a_sample(problem: Problem, plan: Plan) -> Problem:
+    if problem.is_quadratic and plan.batch_size is None:
+        return problem
+    size = max(_TRIAL_SCORES // problem.family.breadth, 4 * len(problem.rows.design), 300)
+    if plan.batch_size is None:
+        return problem.on(compressed_rows.sampled(problem.rows, size, problem.is_classifier))
+    if len(problem.rows) <= size:
+        return problem
+    # Batches weigh their rows equally, so this sample must too.
+    chosen = np.random.default_rng(0).choice(len(problem.rows), size, replace=False)
+    return problem.on(problem.rows.take(chosen))
+
+
 def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
     """(steps, trials): every trial walks at once, on a sample of the rows."""
-    problem = objective.problem
-    if not (problem.cost.quadratic and plan.batch_size is None):
-        size = max(_TRIAL_SCORES // len(problem.rows.targets), 4 * len(problem.gram), 300)
-        if plan.batch_size is None:
-            problem = problem.on(compressed_rows.sampled(problem.rows, size, problem.is_classifier))
-        elif len(problem.rows) > size:
-            # Batches weigh their rows equally, so this sample must too.
-            chosen = np.random.default_rng(0).choice(len(problem.rows), size, replace=False)
-            problem = problem.on(problem.rows.take(chosen))
+    problem = _on_a_sample(objective.problem, plan)
     # Under a penalty's cap on the rate, the best decay depends on how many steps there are.
     capped = problem.penalty.l2 and problem.cost.in_target_units
     longest = _LONGEST_TRIAL if capped else _TRIAL_STEPS
     steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(plan.steps, 10, longest))
+    if problem.family.is_seeded:
+        # A rate that is too high may not show until late.
+        steps = int(np.clip(plan.steps, steps, _NETWORK_TRIAL))
     costs = []
     with np.errstate(all="ignore"):
         for _, cost, _ in take_steps(
@@ -187,7 +213,7 @@ def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
         ):
             costs.append(cost)
             report("rate", len(costs) / (steps + 1))
-    return np.nan_to_num(np.array(costs), nan=np.inf, posinf=np.inf)
+    return np.nan_to_num(np.array(costs), nan=np.inf, posinf=np.inf, neginf=np.inf)
 
 
 def _gentlest_good(costs: Array, objective: Objective) -> int:
@@ -211,7 +237,9 @@ def _gentlest_good(costs: Array, objective: Objective) -> int:
     still_falling = costs[steps // 2, best] - ends[best]
     finest = 1e-10 if objective.problem.cost.smooth else 1e-4
     # On separable classes a huge rate ends the run in one jump, with nothing to watch.
-    if objective.problem.is_classifier and ends[best] < 0.003 * span:
+    if (
+        objective.problem.is_classifier and ends[best] < 0.003 * span
+    ) or objective.problem.family.is_seeded:
         finest = 0.003
     slack = np.clip(0.1 * still_falling, finest * span, 0.005 * span)
     return int(np.argmax(ends <= ends[best] + slack))

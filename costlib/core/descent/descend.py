@@ -92,7 +92,9 @@ def step_work(problem: Problem, optimizer: str, batch_size: int | None) -> float
     """Multiplications in one step."""
     batch = min(batch_size or 0, len(problem.rows))
     # Gathering a batch from all over memory takes several times as long as using it.
-    work = problem.work + 8 * batch * problem.rows.work / len(problem.rows)
+    work = problem.work + batch * (
+        8 * problem.rows.work / len(problem.rows) + problem.family.operations
+    )
     if OPTIMIZERS[optimizer].needs_hessian:
         work += work + (batch or len(problem.fast_rows)) * problem.size**2 / 4 + 4 * problem.size**3
     return work
@@ -120,6 +122,8 @@ def _plan(
         raise InputError("error.no_hessian")
     if rule.needs_hessian and not problem.is_smooth:
         raise InputError("error.no_hessian_with_l1")
+    if rule.needs_hessian and not problem.has_hessian:
+        raise InputError("error.no_hessian_in_the_model")
     if rule.needs_hessian and problem.size > _LARGEST_NEWTON:
         raise InputError("error.newton_too_large", count=problem.size, limit=_LARGEST_NEWTON)
     if batch_size is not None:
@@ -128,14 +132,17 @@ def _plan(
     steps = checked_whole(steps, "steps", 0, limits.MAX_STEPS)
     if steps > (limit := most_steps(objective, optimizer, batch_size)):
         raise InputError("error.too_much_work", limit=limit)
-    first = problem.family.start() if start is None else objective.checked(start, "start")
-    if problem.cost.is_typed and len(rows := undefined_rows(problem, first)):
+    seed = checked_whole(seed, "seed", 0, limits.LARGEST_SEED)
+    first = problem.family.start(seed) if start is None else objective.checked(start, "start")
+    if problem.is_typed and len(rows := undefined_rows(problem, first)):
+        if not problem.family.uses_data:
+            raise InputError("error.function_undefined_at_start", x=first[0], y=first[1])
         listed = (objective.data.rows[rows[:13]] + 1).tolist()
         raise InputError("error.undefined_at_start", count=len(rows), rows=listed)
     with np.errstate(all="ignore"):
         if not np.abs(first).max() < _LARGEST_PARAM or not problem.value(first) < 1e250:
             raise InputError("error.start_too_far")
-    return Plan(rule, first, steps, batch_size, checked_whole(seed, "seed", 0, limits.LARGEST_SEED))
+    return Plan(rule, first, steps, batch_size, seed)
 
 
 def _record(

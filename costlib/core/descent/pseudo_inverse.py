@@ -24,11 +24,16 @@ class PseudoInverse:
 
     @classmethod
     def of(cls, problem: Problem) -> PseudoInverse:
-        bound = problem.curvature_bound()
-        own = np.diag(bound)
-        own = np.where(own > 0, own, own[-1])
+        if problem.family.is_linear:
+            bound = problem.curvature_bound()
+        else:
+            with np.errstate(all="ignore"):
+                bound = problem.hessian(problem.family.start(), for_newton=True)
+            bound = np.nan_to_num(bound, posinf=0, neginf=0)
+        own = np.abs(np.diag(bound))
+        own = np.where(own > 0, own, own[-1] or 1.0)
         scale = np.sqrt(own) if own.max() > _UNEVEN * own.min() else np.ones(len(own))
-        steepest = np.linalg.eigvalsh(bound / np.outer(scale, scale))[-1]
+        steepest = np.abs(np.linalg.eigvalsh(bound / np.outer(scale, scale))).max()
         return cls(problem, np.tile(scale, problem.family.outputs), _FLAT * float(steepest))
 
     def at(self, params: Array, batch: Array | None) -> Array:

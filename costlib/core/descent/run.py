@@ -127,7 +127,7 @@ class Run:
     def limit(self) -> RateLimit | None:
         """None where no rate is proven safe: a batch, say, may curve more than all the rows."""
         problem, optimizer = self.objective.problem, self.plan.optimizer
-        sharp = problem.cost.quadratic and problem.is_smooth
+        sharp = problem.is_quadratic and problem.is_smooth
         proven = not self.plan.batch_size and (sharp or optimizer.is_plain)
         rate = optimizer.stable_rate(problem.steepness) if proven and problem.steepness else None
         return RateLimit(rate, sharp) if rate else None
@@ -147,6 +147,12 @@ class Run:
     @property
     def rates(self) -> Array:
         return rate_at(np.arange(len(self.costs)), self.plan.steps, self.learning_rate, self.decay)
+
+    @property
+    def has_own_start(self) -> bool:
+        return not np.array_equal(
+            self.plan.start, self.objective.problem.family.start(self.plan.seed)
+        )
 
     def batches(self) -> Iterator[Array | None]:
         return islice(self.plan.batches(len(self.objective.data)), len(self.costs))

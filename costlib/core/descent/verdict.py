@@ -8,7 +8,7 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.fitting.baseline import rounding_cost, typical_constant_loss
 from costlib.core.fitting.pathologies import is_flat
-from costlib.core.minimum.minimum import Minimum, improved, nearest_to
+from costlib.core.minimum.minimum import Minimum, from_this_valley, improved, nearest_to
 from costlib.core.objective import Objective
 
 Status = Literal["converged", "out_of_steps", "diverged"]
@@ -35,16 +35,20 @@ class Verdict:
 
 def judge(objective: Objective, params: Array, costs: Array, diverged: bool) -> Verdict:
     problem, best, lowest = objective.problem, objective.minimum(), int(costs.argmin())
+    if not best.is_unbounded and not problem.family.is_linear:
+        best = from_this_valley(problem, best, params[lowest])
     if best.is_unbounded:
         return Verdict("diverged" if diverged else "out_of_steps", None, best, np.inf, 1.0, 0.0)
     rounding = rounding_cost(problem) + 1e-13 * min(abs(best.cost), abs(costs[lowest]))
-    if not best.certain and costs[lowest] < best.cost - rounding:
-        best = improved(problem, best, params[lowest])
-    best = nearest_to(problem, best, params[0 if diverged else -1])
-    of_span, of_minimum, finest = _SMOOTH_SHARES if problem.cost.smooth else _CORNER_SHARES
+    if problem.family.is_linear:
+        if not best.certain and costs[lowest] < best.cost - rounding:
+            best = improved(problem, best, params[lowest])
+        best = nearest_to(problem, best, params[0 if diverged else -1])
+    smooth = problem.cost.smooth and problem.family.has_hessian
+    of_span, of_minimum, finest = _SMOOTH_SHARES if smooth else _CORNER_SHARES
     span = _span(objective, best.cost, float(costs[0]), of_span / 10, rounding)
     tolerance = of_span * span
-    if best.attained and abs(objective.constant_cost) > rounding:
+    if best.is_landmark and abs(objective.constant_cost) > rounding:
         tolerance = min(tolerance, max(of_minimum * abs(best.cost), finest * span))
     tolerance = max(tolerance, rounding)
     step = (
@@ -65,6 +69,8 @@ def arrival(costs: Array, level: float) -> int | None:
 
 def _span(objective: Objective, least: float, first: float, share: float, rounding: float) -> float:
     constant = objective.constant_cost
+    if not objective.problem.family.uses_data:
+        return max(constant - least, first - least, 1e-9 * abs(least), 1e-300)
     if abs(constant) <= rounding:
         # The target is constant. A start of the visitor's own must not loosen the test.
         at_zero = abs(float(objective.problem.value(objective.problem.family.start())))

@@ -8,6 +8,7 @@ from costlib.core.arrays import Array, round_down
 from costlib.core.descent.optimizers import Momentum, Newton
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding, other_costs
+from costlib.core.diagnosis.nonlinear import dead_units, symmetric, uneven_parameters
 from costlib.core.diagnosis.separators import separator
 from costlib.core.evaluation.examples import examine
 from costlib.core.fitting.scaling import Scaling
@@ -21,7 +22,10 @@ _PENALISED = {"l2": 0.01, **AUTOMATIC_RATE}
 
 
 def causes(run: Run) -> list[Finding]:
-    checks = _ill_conditioned, _separable, _collinear, outliers
+    family = run.objective.problem.family
+    checks = [_ill_conditioned, _separable, _collinear, outliers]
+    if not family.is_linear:
+        checks = [symmetric, dead_units] if family.is_seeded else [uneven_parameters, outliers]
     return [found for check in checks if (found := check(run))]
 
 
@@ -71,7 +75,7 @@ def _has_arrived(run: Run) -> bool:
 def _condition(objective: Objective, at: Array | None) -> float:
     """The steepest curvature over the gentlest, leaving out directions that are exactly level."""
     problem, level = objective.problem, len(objective.minimum().level_moves)
-    outputs, width = problem.family.outputs, problem.family.width
+    outputs, width = problem.family.outputs, problem.linear.width
     if (
         at is not None
         and problem.cost.smooth

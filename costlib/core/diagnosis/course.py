@@ -12,6 +12,8 @@ from costlib.core.descent.run import Run
 from costlib.core.descent.steps import is_proximal
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding, other_costs
 from costlib.core.evaluation.examples import examine
+from costlib.core.limits import LARGEST_SEED
+from costlib.core.minimum.nonlinear import bottom
 from costlib.text import Message
 
 
@@ -22,7 +24,9 @@ def course(run: Run) -> list[Finding]:
     if step is None:
         name = "best_found" if not best.certain else "minimum" if best.attained else "infimum"
         goal = Message(f"finding.goal.{name}")
-        told = _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
+        told = (
+            _levelled_off(run) or _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
+        )
         values = {**told.message.values, "goal": goal}
         return [replace(told, message=replace(told.message, values=values))]
     key = "settled" if not best.certain else "reached" if best.attained else "near_best"
@@ -32,6 +36,17 @@ def course(run: Run) -> list[Finding]:
     zigzag = chosen and step > 5 and _zigzags(run, run.params[: step + 1])
     fix = _calmer_rate(run)
     return [arrived] + [finding("oscillating.zigzag", fix, rate=run.learning_rate)] * zigzag
+
+
+def _levelled_off(run: Run) -> Finding | None:
+    """A network can nearly always be made to fit its rows more closely, so this is no fault."""
+    late, learnt = run.costs[-len(run.costs) // 4 :], run.objective.constant_cost - run.costs[-1]
+    if not run.objective.problem.family.is_seeded or len(late) < 10:
+        return None
+    if learnt < 0.3 * run.verdict.span or np.ptp(late) > 0.02 * learnt:
+        return None
+    another = {"seed": (run.plan.seed + 1) % LARGEST_SEED, "start": None}
+    return finding("settled", another, cost=float(run.costs[-1]), best=run.verdict.best.cost)
 
 
 def _calmer_rate(run: Run) -> Fix:
@@ -97,8 +112,10 @@ def _slow(run: Run, gap: float) -> Finding:
         steeper = other_costs(run.objective.problem.cost.steeper_alternatives, run.plan.optimizer)
         told = finding("slow.plateau", {"start": None, **AUTOMATIC_RATE}, **values)
         return replace(told, alternatives=steeper)
-    stopped = steps > 20 and late < 1e-6 * min(gap, whole)
-    if stopped and not run.objective.problem.cost.convex and _is_level(run):
+    stopped = steps > 20 and late < (
+        1e-6 if run.objective.problem.family.is_linear else 1e-3
+    ) * min(gap, whole)
+    if stopped and not run.objective.problem.is_convex and _is_level(run):
         return finding("slow.settled", {}, **values)
     if not run.is_automatic:
         better, decay = choose_rate(run.objective, run.plan, None)
@@ -115,6 +132,11 @@ def _slow(run: Run, gap: float) -> Finding:
 
 def _is_level(run: Run) -> bool:
     first, last = run.objective.problem.value_and_gradient(run.params[[0, -1]])[1]
+    if not run.objective.problem.family.is_linear:
+        # A steep start makes any crawl look level, so the valley's own bottom must be near.
+        with np.errstate(all="ignore"):
+            floor = bottom(run.objective.problem, run.params[-1]).value
+        return bool(run.costs[-1] - floor < 0.05 * run.verdict.gap)
     return bool(np.abs(last).max() < 1e-4 * np.abs(first).max())
 
 
@@ -124,7 +146,12 @@ def _is_on_a_plateau(run: Run, gap: float) -> bool:
         gap > 0.2 * run.verdict.span and run.costs[len(run.costs) // 2] - run.costs[-1] < gap / 50
     )
     problem = run.objective.problem
-    if problem.cost.convex or problem.cost.link is not Sigmoid or not level:
+    if (
+        problem.cost.convex
+        or not problem.family.is_linear
+        or problem.cost.link is not Sigmoid
+        or not level
+    ):
         return False
     end = examine(run.objective, run.params[-1])
     saturated = np.abs(end.predictions.ravel() - 0.5) > 0.4

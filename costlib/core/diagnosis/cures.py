@@ -13,7 +13,7 @@ from costlib.core.descent.run import Run
 from costlib.core.descent.verdict import arrival
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix
 from costlib.core.errors import InputError
-from costlib.core.limits import MAX_SHOWN_STEPS, MAX_WORK
+from costlib.core.limits import LARGEST_SEED, MAX_SHOWN_STEPS, MAX_WORK
 
 #: Gives the run that a fix leads to. The app has its own, whose runs it keeps.
 Attempt = Callable[[Fix], Run]
@@ -41,7 +41,7 @@ class Cures:
             if self._left_after(fix) <= (0.5 if once and "batch_size" not in fix else 0):
                 return fix
         best, run = min(candidates, key=self._left_after, default={}), self._run
-        attained = run.verdict.best.attained
+        attained = run.verdict.best.is_landmark
         can_grow = run.plan.steps < self._most_steps(_arguments(run)) or not attained
         if best and self._left_after(best) <= 0.5 and can_grow:
             return best
@@ -56,11 +56,29 @@ class Cures:
     def _ladder(self) -> Iterator[Fix]:
         """From the smallest change to the largest."""
         run, objective = self._run, self._run.objective
-        smooth, base = objective.problem.is_smooth, dict(AUTOMATIC_RATE)
+        family, smooth, base = (
+            objective.problem.family,
+            objective.problem.has_hessian,
+            dict(AUTOMATIC_RATE),
+        )
         yield dict(base)
-        if not objective.standardize and not objective.problem.penalty:
+        if not (objective.standardize or objective.problem.penalty or family.is_typed):
             base = {"standardize": True, **base, "start": None}
             yield dict(base)
+        if family.is_seeded:
+            yield {"optimizer": Adam.name, **base, "steps": max(run.plan.steps, 500)}
+            yield {"seed": (run.plan.seed + 1) % LARGEST_SEED, **base, "start": None}
+            yield {"steps": max(4 * run.plan.steps, 500), **base}
+            return
+        if family.is_typed and smooth:
+            # From afar, whole steps of Newton's may overshoot.
+            yield {"optimizer": Newton.name, **base}
+            yield {
+                "optimizer": Newton.name,
+                **base,
+                "learning_rate": 0.1,
+                "steps": max(run.plan.steps, 200),
+            }
         yield {"steps": max(5 * run.plan.steps, 200), **base}
         base |= {"batch_size": None, "steps": max(run.plan.steps, 200)}
         yield base
@@ -84,6 +102,8 @@ class Cures:
         run, verdict = self._run, self._run.verdict
         there = {"start": tuple(verdict.best.params.tolist()), "batch_size": None}
         yield self._trimmed({**there, **AUTOMATIC_RATE})
+        if not run.objective.problem.family.is_linear:
+            return
         bend = np.trace(run.objective.problem.curvature_bound())
         rate = round_down(min(verdict.tolerance, 1.0) / bend / 100, 1)
         yield self._trimmed({**there, "optimizer": Gd.name, "learning_rate": rate, "decay": None})
@@ -111,7 +131,10 @@ class Cures:
         wanted: Any = {**_arguments(before), **fix}
         each = step_work(before.objective.problem, wanted["optimizer"], wanted["batch_size"])
         work = wanted["steps"] * (each + _STEP_OVERHEAD)
-        if self._spent + work > _MOST_WORK:
+        # No search proves where a model that is not linear should end, so it gets less patience.
+        if self._spent + work > _MOST_WORK / (
+            1 if before.objective.problem.family.is_linear else 4
+        ):
             return np.inf
         self._spent += work
         try:
@@ -135,7 +158,7 @@ def _arguments(run: Run) -> dict[str, Any]:
         "learning_rate": None if run.is_automatic else run.learning_rate,
         "decay": run.given_decay,
         "steps": plan.steps,
-        "start": tuple(plan.start.tolist()) if plan.start.any() else None,
+        "start": tuple(plan.start.tolist()) if run.has_own_start else None,
         "batch_size": plan.batch_size,
         "seed": plan.seed,
     }

@@ -10,6 +10,7 @@ from costlib.core.diagnosis.course import course
 from costlib.core.diagnosis.cures import Attempt, Cures, rerun
 from costlib.core.diagnosis.finding import Finding, changes_problem
 from costlib.core.diagnosis.generalisation import ignored_class, overfitting
+from costlib.core.diagnosis.nonlinear import saddle, symmetric
 from costlib.core.diagnosis.own_loss import hopeless, misplaced
 
 
@@ -22,7 +23,12 @@ def diagnose(run: Run, *, held_out: Dataset | None = None) -> list[Finding]:
 
 def describe(run: Run) -> list[Finding]:
     """Quicker than `diagnose`: each `fix` is only a guess, and overfitting is not looked for."""
-    verdict = hopeless(run)
+    verdict, stuck = (
+        hopeless(run),
+        None if run.status == "converged" else symmetric(run) or saddle(run),
+    )
+    if stuck:
+        return [stuck, *filter(None, [verdict])]
     told = [verdict] if verdict else [*course(run), *causes(run), ignored_class(run)]
     return [*filter(None, [*told, misplaced(run)])]
 
@@ -31,10 +37,12 @@ def with_cures(run: Run, findings: list[Finding], attempt: Attempt) -> list[Find
     verdict, *others = findings
     if run.status == "converged" and all(changes_problem(f.fix) or not f.fix for f in findings):
         return findings
-    if verdict.kind in ("unbounded", "flat"):
+    if verdict.kind == "flat" or run.verdict.best.is_unbounded:
         return findings
     cures = Cures(run, attempt)
-    if run.status != "converged":
+    if verdict.kind == "settled":
+        verdict = replace(verdict, fix=cures.if_it_helps(verdict.fix))
+    elif run.status != "converged":
         cure = cures.first(verdict.fix)
         verdict = replace(verdict, fix=cure, is_incurable=not cure)
     tried = [verdict] + [

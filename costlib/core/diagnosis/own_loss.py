@@ -1,9 +1,11 @@
 """What to say of a typed loss that does not do what a loss should."""
 
+import numpy as np
+
 from costlib.core.arrays import Array
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.run import Run
-from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding
 from costlib.core.fitting.pathologies import (
     better_than_right,
     ignored_truth,
@@ -17,9 +19,16 @@ from costlib.text.translator import Exact
 def hopeless(run: Run) -> Finding | None:
     """The verdict, where the loss itself is why the run went nowhere."""
     problem = run.objective.problem
+    if (
+        run.failed_at is not None
+        and not problem.family.uses_data
+        and np.isnan(problem.value(run.failed_at))
+    ):
+        x, y = run.failed_at.tolist()
+        return finding("diverged.function_undefined", _shorter(run), step=len(run.costs), x=x, y=y)
     if run.verdict.best.is_unbounded:
-        return finding("unbounded", {})
-    if run.failed_at is not None and problem.cost.is_typed:
+        return finding("unbounded.loss", {}) if problem.family.uses_data else _bottomless(run)
+    if run.failed_at is not None and problem.is_typed and problem.family.uses_data:
         rows = undefined_rows(problem, run.failed_at)
         if len(rows) and abs(run.costs[-1]) < 1e100:
             return _undefined(run, rows, run.objective.data)
@@ -41,7 +50,25 @@ def misplaced(run: Run) -> Finding | None:
 def _undefined(run: Run, rows: Array, data: Dataset) -> Finding:
     listed = rows[:13].tolist()
     values = {"count": len(rows), "rows": (data.rows[listed] + 1).tolist(), "step": len(run.costs)}
-    fix = AUTOMATIC_RATE if not run.is_automatic else {"learning_rate": run.learning_rate / 10}
     return Finding(
-        "diverged", Message("finding.diverged.undefined", values), dict(fix), tuple(listed)
+        "diverged", Message("finding.diverged.undefined", values), _shorter(run), tuple(listed)
     )
+
+
+def _shorter(run: Run) -> Fix:
+    return {"learning_rate": run.learning_rate / 10} if run.is_automatic else dict(AUTOMATIC_RATE)
+
+
+def _bottomless(run: Run) -> Finding:
+    end, problem = run.params[-1], run.objective.problem
+    angles = np.arange(16) * np.pi / 8
+    around = end + 0.01 * (1 + np.abs(end).max()) * np.column_stack(
+        [np.cos(angles), np.sin(angles)]
+    )
+    slopes = np.linalg.norm(run.gradients, axis=1)
+    with np.errstate(all="ignore"):
+        in_a_dip = (
+            slopes[-1] <= 2e-3 * slopes.max() and (problem.value(around) > run.costs[-1]).all()
+        )
+    x, y = end.round(4).tolist()
+    return finding("unbounded.local" if in_a_dip else "unbounded.function", {}, x=x, y=y)

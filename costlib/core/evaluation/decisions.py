@@ -79,7 +79,7 @@ def _blocks(of: Judged, params: Array) -> Iterator[tuple[Array, Array]]:
     """Some rows' scores, and their true classes."""
     problem, codes, first = of.problem, of.data.classes.codes, 0
     stacked = params.size // problem.size
-    for block in problem.rows.blocks(stacked * problem.family.outputs // 4 + 1):
+    for block in problem.rows.blocks(stacked * problem.family.breadth // 4 + 1):
         report("accuracy", first / len(codes))
         yield problem.scores(params, block), codes[first : first + len(block)]
         first += len(block)

@@ -20,7 +20,7 @@ def examine(of: Judged, params: Array, rows: Array | None = None) -> Examples:
     problem = of.problem
     chosen = problem.rows if rows is None else problem.rows.take(rows)
     predictions, losses = [], []
-    for block in chosen.blocks(len(chosen.targets)):
+    for block in chosen.blocks(problem.family.breadth):
         p = problem.cost.link(problem.scores(params, block))
         predictions.append(p.value)
         losses.append(problem.cost.loss(block.targets, p).sum(axis=0))

@@ -60,6 +60,9 @@ def strengths(objective: Objective, setting: Setting) -> list[float]:
 def strong_penalty(objective: Objective, setting: Setting) -> float:
     """For L1, the least that makes every weight zero. For L2, one that leaves them a twentieth."""
     problem = objective.changed(l1=0.0, l2=0.0).problem
+    if not problem.family.is_linear:
+        size = float(problem.family.start() ** 2 @ problem.family.is_weight) or 1.0
+        return round_down(float(np.clip(abs(objective.constant_cost) / size, 1e-200, MAX_PENALTY)))
     with np.errstate(all="ignore"):
         constant = best_constant(problem)
         pulls = np.abs(problem.value_and_gradient(constant)[1]) * problem.family.is_weight

@@ -5,12 +5,12 @@ ordinary values. `stable` puts a function that is safe in the place of each such
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from costlib.core.expressions.evaluation import OPERATIONS
-from costlib.core.expressions.tree import ONE, ZERO, Node, name, number
+from costlib.core.expressions.tree import ONE, ZERO, Node, name, number, substituted
 
 
 def simple(op: str, *args: Node) -> Node:
@@ -38,6 +38,19 @@ def stable(op: str, *args: Node) -> Node:
     if op == "abs" and args[0].op == "neg":
         return stable("abs", args[0].args[0])
     return args[0] if op == "abs" and is_positive(args[0]) else simple(op, *args)
+
+
+def with_values(written: Node, known: Mapping[str, Node]) -> Node:
+    """In its stable form, and with `log` spelt out as natural logarithms."""
+    base = known["base"]
+
+    def build(op: str, *args: Node) -> Node:
+        if op == "log":
+            return simple("/", stable("ln", args[0]), simple("ln", base))
+        return stable(op, *args)
+
+    built = substituted(written, {"pi": number(math.pi), **known}, build)
+    return substituted(built, {"e": number(math.e)}, simple)
 
 
 def is_positive(node: Node) -> bool:

@@ -22,6 +22,8 @@ _OUTER: dict[str, Callable[[Node, Node], Node]] = {
     "sign": lambda u, f: ZERO,
     "sin": lambda u, f: simple("cos", u),
     "cos": lambda u, f: _minus(simple("sin", u)),
+    "tan": lambda u, f: _add(ONE, _power(f, TWO)),
+    "atan": lambda u, f: _over(ONE, _add(ONE, _power(u, TWO))),
     "cosh": lambda u, f: simple("sinh", u),
     "sinh": lambda u, f: simple("cosh", u),
     "tanh": lambda u, f: _subtract(ONE, _power(f, TWO)),

@@ -26,6 +26,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{"==": np.equal, "!=": np.not_equal, "where": np.where, "min": np.minimum, "max": np.maximum},
     **{"exp": np.exp, "ln": np.log, "sqrt": np.sqrt, "abs": np.abs, "sign": np.sign},
     **{"sin": np.sin, "cos": np.cos, "tanh": np.tanh, "cosh": np.cosh, "sinh": np.sinh},
+    **{"tan": np.tan, "atan": np.arctan},
     "^": lambda base, exponent: np.asarray(base) ** exponent,
     "sigmoid": lambda u: 1 / (1 + np.exp(-u)),
     "!": lambda u: special.gamma(np.where(u > -1, u + 1, np.nan)),

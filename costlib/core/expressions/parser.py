@@ -15,12 +15,13 @@ from costlib.core.expressions.tree import Node, name, number, parts
 from costlib.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, MAX_FORMULA_PARTS
 from costlib.text import Message
 
+_OF_ONE_ARGUMENT = "exp ln log sqrt abs sign sin cos tan atan sinh cosh tanh sigmoid"
 #: With how many arguments each takes.
-FUNCTIONS = dict.fromkeys("exp ln log sqrt abs sign sin cos sinh cosh tanh sigmoid".split(), 1)  # noqa: SIM905
+FUNCTIONS = dict.fromkeys(_OF_ONE_ARGUMENT.split(), 1)
 FUNCTIONS |= {"min": 2, "max": 2, "where": 3}
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ"}
 GREEK |= {"mu": "μ", "sigma": "σ", "tau": "τ"}
-_SAME_NAME = {"ŷ": "p", "y_hat": "p", "yhat": "p", "π": "pi", "√": "sqrt"}
+_SAME_NAME = {"ŷ": "p", "y_hat": "p", "yhat": "p", "π": "pi", "√": "sqrt", "arctan": "atan"}
 _SAME_FUNCTION = {"if": "where", "se": "where", "raiz": "sqrt", "sen": "sin", "sgn": "sign"}
 _ENDS_OPERAND = ("NAME", "NUMBER", "RAISED", "_BANG", "_CLOSE", "_RIGHT_BAR")
 _SAME_SIGN = {"≤": "<=", "≥": ">=", "≠": "!=", "=": "=="}

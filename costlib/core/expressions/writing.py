@@ -14,7 +14,7 @@ _LATEX_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 _LATEX_NAMES = {"pi": r"\pi"} | {
     spelling: rf"\{word}" for word, letter in GREEK.items() for spelling in (word, letter)
 }
-_NUMPY_NAMES = {"ln": "log", "min": "minimum", "max": "maximum"}
+_NUMPY_NAMES = {"ln": "log", "min": "minimum", "max": "maximum", "atan": "arctan"}
 #: Functions that NumPy lacks. A script defines those that it uses.
 NOT_IN_NUMPY = ("sigmoid", "softplus", "ln_cosh", "ln_factorial", "!")
 
@@ -90,24 +90,47 @@ def _latex_operation(op: str, args: list[_Text], t: Translator, log: str) -> _Te
 def numpy_code(root: Node, rename: Callable[[str], str] = str) -> str:
     """`rename` gives each name's identifier, so that no text of the user's becomes code."""
 
+    def function(op: str) -> str:
+        own = "factorial" if op == "!" else op
+        return own if op in NOT_IN_NUMPY else f"np.{_NUMPY_NAMES.get(op, op)}"
+
+    style = _Style(lambda value: repr(value).removesuffix(".0"), rename, function, {"^": " ** "})
+    return _in_a_line(root, style)
+
+
+def plain_text(root: Node, t: Translator) -> str:
+    signs = {"^": "^", "*": "·", "/": "/", "-": " − ", "neg": "−", ",": "; "}
+    return _in_a_line(root, _Style(lambda value: t.number(value, 12), str, str, signs))
+
+
+class _Style(NamedTuple):
+    number: Callable[[float], str]
+    name: Callable[[str], str]
+    function: Callable[[str], str]
+    #: Those that are not written as the operator itself between spaces.
+    signs: Mapping[str, str]
+
+
+def _in_a_line(root: Node, style: _Style) -> str:
     def visit(part: Node, args: list[_Text]) -> _Text:
-        op = part.op
+        op, sign = part.op, style.signs.get(part.op, f" {part.op} ")
         if op == "number":
-            text = repr(part.value).removesuffix(".0")
-            return _Text(text, _SIGN if text.startswith("-") else _ATOM)
+            return _Text(style.number(float(part.value)), _SIGN if float(part.value) < 0 else _ATOM)
         if op == "name":
-            return _Text(rename(str(part.value)), _ATOM)
+            return _Text(style.name(str(part.value)), _ATOM)
         if op == "neg":
-            return _Text(f"-{args[0].within(_PRODUCT)}", _SIGN)
+            return _Text(style.signs.get(op, "-") + args[0].within(_PRODUCT), _SIGN)
         if op == "^":
-            return _Text(f"{args[0].within(_ATOM)} ** {args[1].within(_POWER)}", _POWER)
+            return _Text(args[0].within(_ATOM) + sign + args[1].within(_POWER), _POWER)
         if op in ("+", "-", "*", "/", *COMPARISONS):
             binding = _COMPARISON if op in COMPARISONS else _SUM if op in "+-" else _PRODUCT
+            left = args[0].within(_SIGN if binding == _PRODUCT else binding)
             right = args[1].within(max(binding + 1, _PRODUCT) if binding > _COMPARISON else _SUM)
-            return _Text(f"{args[0].within(binding)} {op} {right}", binding)
-        own = "factorial" if op == "!" else op
-        function = own if op in NOT_IN_NUMPY else f"np.{_NUMPY_NAMES.get(op, op)}"
-        return _Text(f"{function}({', '.join(arg.text for arg in args)})", _ATOM)
+            return _Text(
+                left + sign + right, min(binding, _SIGN) if args[0].binding == _SIGN else binding
+            )
+        inside = style.signs.get(",", ", ").join(arg.text for arg in args)
+        return _Text(f"{style.function(op)}({inside})", _ATOM)
 
     return fold(root, visit).text
 

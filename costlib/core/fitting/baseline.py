@@ -7,12 +7,24 @@ from costlib.core.costs.fast_losses import losses_of
 from costlib.core.fitting.problem import Problem
 
 
-def best_constant(problem: Problem) -> Array:
-    """The parameters whose constant prediction costs least."""
+def constant_scores(problem: Problem) -> Array:
+    """The one score, for each output, that costs least."""
     rows, targets = problem.rows, problem.rows.targets
     if problem.is_balanced:
         targets = targets[:, np.unique(rows.class_codes(), return_index=True)[1]]
-    return problem.family.constant(problem.cost.best_constant(targets))
+    return problem.cost.best_constant(targets)
+
+
+def best_constant(problem: Problem) -> Array:
+    """The parameters of a linear model that gives those."""
+    return problem.linear.constant(constant_scores(problem))
+
+
+def constant_losses(problem: Problem) -> Array:
+    scores = constant_scores(problem)[:, None]
+    blocks = problem.rows.blocks(len(scores))
+    losses = [losses_of(problem.cost, b.targets, np.repeat(scores, len(b), axis=1)) for b in blocks]
+    return problem.per_nat * np.concatenate(losses)
 
 
 def rounding_cost(problem: Problem) -> float:
@@ -44,8 +56,7 @@ def typical_spread(y: Array) -> float:
 
 def typical_constant_loss(problem: Problem) -> float:
     """Like the best constant's cost, but not swollen by outliers."""
-    scores = problem.scores(best_constant(problem))
-    return problem.per_nat * typical_size(losses_of(problem.cost, problem.rows.targets, scores))
+    return typical_size(constant_losses(problem))
 
 
 def best_line_through_origin(problem: Problem) -> Array:

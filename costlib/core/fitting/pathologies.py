@@ -7,7 +7,7 @@ from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.problem import Problem
 
 _ROWS_TRIED = 200
-_FAR = 10.0 ** np.array([2, 4, 8, 16, 32])
+_FAR = 10.0 ** np.array([2, 3, 4, 6, 8, 12, 16, 24, 32])
 # A score at which a probability is 0 or 1 to the last digit.
 _SURE = 40.0
 
@@ -16,7 +16,7 @@ def undefined_rows(problem: Problem, params: Array) -> Array:
     """The positions of the examples whose loss, or its slope, is no finite number."""
     found = []
     with np.errstate(all="ignore"):
-        for block in problem.rows.blocks(problem.family.outputs):
+        for block in problem.rows.blocks(problem.family.breadth):
             p = problem.cost.link(problem.scores(params, block))
             loss, slope = problem.cost.loss_and_slope(block.targets, p)
             found.append(~np.isfinite(loss.sum(axis=0) + slope.sum(axis=0)))
@@ -25,16 +25,33 @@ def undefined_rows(problem: Problem, params: Array) -> Array:
 
 def is_unbounded(problem: Problem) -> bool:
     """Whether the objective falls without end: along some parameter, or into a pit at a row."""
+    if not problem.family.uses_data:
+        angles = np.arange(16) * np.pi / 8
+        ways = np.column_stack([np.cos(angles), np.sin(angles)]).round(9)
+        with np.errstate(all="ignore"):
+            return _has_no_floor(problem.value(problem.family.start() + _FAR[:, None, None] * ways))
     if not problem.cost.is_typed:
         return False
     if problem.cost.in_target_units and _has_a_pit(problem):
         return True
     few = problem.on(compressed_rows.sampled(problem.rows, 2_000, problem.is_classifier))
     size = 1 + np.abs(few.rows.targets).max() * problem.cost.in_target_units
-    axes = np.eye(problem.size)[-100:]
+    axes = np.eye(count := min(problem.size, 100), problem.size, problem.size - count)
+    origin = problem.family.start() * problem.family.is_typed
     with np.errstate(all="ignore"):
-        far = np.array([few.value(size * reach * np.vstack([axes, -axes])) for reach in _FAR])
+        far = np.array(
+            [few.value(origin + size * reach * np.vstack([axes, -axes])) for reach in _FAR]
+        )
     return _has_no_floor(far)
+
+
+def is_in_a_pit(problem: Problem, params: Array) -> bool:
+    """Whether a function falls without end towards this point, as ln(x² + y²) does."""
+    ways = np.vstack([np.eye(2), -np.eye(2)]) + 0.3
+    with np.errstate(all="ignore"):
+        return _has_no_floor(
+            problem.value(params + np.array([1e-2, 1e-4, 1e-6])[:, None, None] * ways)
+        )
 
 
 def _has_a_pit(problem: Problem) -> bool:
@@ -48,7 +65,9 @@ def _has_no_floor(costs: Array) -> bool:
     """Along the first axis each drop is as deep as the one before, so they add up to no floor."""
     with np.errstate(all="ignore"):
         drops = -np.diff(costs, axis=0)
-        deepening = (drops[-1] > 1e-6) & (drops[-1] >= drops[-2]) & (drops[-2] > 0)
+        deepening = (
+            (drops[-1] > 1e-6) & (drops[-1] >= 0.99 * drops[-2]) & (drops[-7:] > 0).all(axis=0)
+        )
     return bool((deepening | (costs == -np.inf).any(axis=0)).any())
 
 

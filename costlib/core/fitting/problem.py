@@ -12,8 +12,9 @@ from costlib.core.costs.cost import Cost
 from costlib.core.costs.fast_losses import losses_and_slopes, losses_of
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
+from costlib.core.families.family import Family
+from costlib.core.families.linear import Linear
 from costlib.core.fitting import compressed_rows
-from costlib.core.fitting.family import Linear
 from costlib.core.fitting.model import Model
 from costlib.core.fitting.penalty import Penalty
 from costlib.core.fitting.rows import Rows
@@ -38,7 +39,7 @@ class Problem:
     """A cost, a family and a penalty, on rows of data."""
 
     cost: Cost
-    family: Linear
+    family: Family
     penalty: Penalty
     rows: Rows
     #: What was done to the features in `rows`.
@@ -60,6 +61,30 @@ class Problem:
     def is_smooth(self) -> bool:
         return self.cost.smooth and not self.penalty.l1
 
+    @property
+    def has_hessian(self) -> bool:
+        return self.is_smooth and self.family.has_hessian
+
+    @property
+    def is_convex(self) -> bool:
+        return self.cost.convex and self.family.is_linear
+
+    @property
+    def is_quadratic(self) -> bool:
+        """But for an L1 penalty."""
+        return self.cost.quadratic and self.family.is_linear
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether a user wrote some of it, so that it may be undefined or have no floor."""
+        return self.cost.is_typed or self.family.is_typed
+
+    @property
+    def linear(self) -> Linear:
+        """The family, for methods that serve no other."""
+        assert isinstance(self.family, Linear)
+        return self.family
+
     @lazy
     def corners(self) -> Array:
         """What the penalty multiplies each |parameter| by."""
@@ -68,12 +93,12 @@ class Problem:
     @property
     def work(self) -> float:
         """Multiplications in one pass. A long typed loss counts for more than the usual ten."""
-        width = len(self.rows.design)
-        return self.fast_rows.work * (width + self.cost.operations) / (width + 10)
+        each = self.family.operations + self.family.outputs * self.cost.operations
+        return len(self.fast_rows) * each
 
     @lazy
     def fast_rows(self) -> Rows:
-        worth_it = self.cost.quadratic and len(self.rows) > _WORTH_FACTORING
+        worth_it = self.is_quadratic and len(self.rows) > _WORTH_FACTORING
         return compressed_rows.factored(self.rows) if worth_it else self.rows
 
     @lazy
@@ -86,7 +111,7 @@ class Problem:
     def steepness(self) -> float | None:
         """L, the Hessian's largest eigenvalue: exact for a squared cost, and otherwise a bound.
         None where there is no bound."""
-        if not self.cost.smooth or self.cost.max_curvature is None:
+        if not (self.cost.smooth and self.family.is_linear) or self.cost.max_curvature is None:
             return None
         return float(np.linalg.eigvalsh(self.curvature_bound())[-1])
 
@@ -102,8 +127,10 @@ class Problem:
         return self.family.scores(params, (self.rows if rows is None else rows).design)
 
     def model(self, params: Array) -> Model:
-        coefficients = self.scaling.to_original(self.family.shaped(params))
-        return Model(coefficients, self.cost.task, self.cost.link)
+        original = self.family.in_original_units(params, self.scaling.centre, self.scaling.spread)
+        return Model(
+            self.family, original, len(self.rows.design) - 1, self.cost.task, self.cost.link
+        )
 
     def penalty_at(self, params: Array) -> Array:
         if not self.penalty:
@@ -112,19 +139,20 @@ class Problem:
 
     def value(self, params: Array) -> Array:
         mean = np.zeros(params.shape[:-1])
-        for block in self.fast_rows.blocks(mean.size * self.family.outputs):
+        for block in self.fast_rows.blocks(mean.size * self.family.breadth):
             mean += losses_of(self.cost, block.targets, self.scores(params, block)) @ block.weights
         return self.per_nat * mean + self.penalty_at(params)
 
     def value_and_gradient(self, params: Array, batch: Array | None = None) -> tuple[Array, Array]:
         rows = self.fast_rows if batch is None else self.rows.take(batch)
         mean, gradient = np.zeros(params.shape[:-1]), np.zeros(params.shape)
-        for block in rows.blocks(mean.size * self.family.outputs):
-            losses, slopes = losses_and_slopes(self.cost, block.targets, self.scores(params, block))
+        for block in rows.blocks(mean.size * self.family.breadth):
+            scores, backward = self.family.forward(params, block.design)
+            losses, slopes = losses_and_slopes(self.cost, block.targets, scores)
             mean += losses @ block.weights
             if not rows.even:
                 slopes = slopes * block.weights
-            gradient += self.family.gradient(params, block.design, slopes)
+            gradient += backward(slopes)
         gradient = self.per_nat * (gradient * rows.weights[0] if rows.even else gradient)
         if self.penalty:
             gradient += self.penalty.gradient(params, self.family.is_weight)
@@ -138,7 +166,7 @@ class Problem:
             p = self.cost.link(self.scores(params, block))
             couplings = [(c * block.weights, v) for c, v in self.cost.couplings(block.targets, p)]
             bends = curvature(block.targets, p) * block.weights
-            mean += self.family.hessian(block.design, bends, couplings)
+            mean += self.family.hessian(params, block.design, bends, couplings)
         return self.per_nat * mean + self.penalty.hessian(self.family.is_weight)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.families.family import unstandardised
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,5 +35,4 @@ class Scaling:
         return design
 
     def to_original(self, params: Array) -> Array:
-        weights = params[..., :-1] / self.spread
-        return np.concatenate([weights, params[..., -1:] - (weights @ self.centre)[..., None]], -1)
+        return unstandardised(params, self.centre, self.spread)

@@ -57,9 +57,9 @@ def _began(run: Run) -> float:
 def _leaps(run: Run) -> bool:
     """On separable classes a run can go any distance without its cost rising."""
     problem = run.objective.problem
-    if not problem.is_classifier or len(run.params) < 2:
+    if not (problem.is_classifier and problem.family.is_linear) or len(run.params) < 2:
         return False
-    move = problem.family.shaped(run.params[1] - run.params[0])
+    move = problem.linear.shaped(run.params[1] - run.params[0])
     with np.errstate(all="ignore"):
         # Written so that an overflow counts as a leap.
         return not np.sum(move @ problem.gram * move) <= _LEAP**2

@@ -20,6 +20,8 @@ _EXACT_SCORES = 3_000_000
 MOST_SCORES = 500_000
 # A block of rows is reused for every grid point, so it is kept small enough to stay cached.
 _BLOCK = 16_384
+# Multiplications in a landscape that has no shortcut: some seconds.
+_MOST_WORK = 1e10
 _FIRST_NODES = 10
 _TOO_HIGH = 1e300
 _SPLINE_TOLERANCE = 6e-4
@@ -28,6 +30,8 @@ _FEWEST_BINS, _MOST_BINS = 48, 4_000
 
 def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Array, int | None]:
     """The objective at every (v, u), NaN where it is undefined, and the size of any sample."""
+    if not problem.family.is_linear:
+        return _of_any_family(problem, plane, u, v)
     cost, (rows, sample) = problem.cost, _fewer_rows(problem, plane, u, v)
     basis = problem.scores(np.vstack([plane.origin, plane.directions]), rows)
     if cost.piecewise_linear and (corner := cost.corner(rows.targets)):
@@ -46,9 +50,29 @@ def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Arra
     return problem.per_nat * (np.maximum(costs, 0) if cost.nonnegative else costs) + penalty, sample
 
 
+def _of_any_family(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Array, int | None]:
+    """Every point outright: a network or a formula may have detail that a spline would miss."""
+    size = int(_MOST_WORK / len(u) / len(v) * len(problem.rows) / problem.work)
+    sample = max(size, 1_000) if len(problem.rows) > max(size, 1_000) else None
+    if sample:
+        problem = problem.on(compressed_rows.sampled(problem.rows, sample, problem.is_classifier))
+    together = max(4 * _BLOCK // (min(len(problem.rows), 512) * problem.family.breadth), 1)
+
+    def exact(across: Array, up: Array) -> Array:
+        points, costs = np.column_stack([across, up]), np.empty(len(up))
+        for first in range(0, len(points), together):
+            report("landscape", first / len(points))
+            some = slice(first, first + together)
+            costs[some] = problem.value(plane.lift(points[some]))
+        return np.where(np.abs(costs) < _TOO_HIGH, costs, np.nan)
+
+    with np.errstate(all="ignore"):
+        return exact(*(axis.ravel() for axis in np.meshgrid(u, v))).reshape(len(v), -1), sample
+
+
 def _fewer_rows(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Rows, int | None]:
     rows = problem.fast_rows
-    cost, family = problem.cost, problem.family
+    cost, family = problem.cost, problem.linear
     outputs, rounded = (
         family.outputs,
         cost.gives_probabilities and cost.smooth and not cost.is_typed,

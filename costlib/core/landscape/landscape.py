@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from costlib.core.arrays import Array, checked_whole, read_only
+from costlib.core.arrays import Array, checked_whole, lazy, read_only
 from costlib.core.descent.run import Run
 from costlib.core.fitting.penalty import outline
 from costlib.core.fitting.problem import Problem
@@ -27,7 +27,7 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """`costs[j, i]` is the objective at `params_at(u[i], v[j])`."""
+    """`costs[j, i]` is the objective at `params_at(u[i], v[j])`, or NaN where that is undefined."""
 
     u: Array
     v: Array
@@ -39,11 +39,20 @@ class Landscape:
     plane: Plane = field(repr=False)
     #: False where it was framed without waiting for the minimum.
     has_minimum: bool = True
-    #: Whether a typed loss is undefined on some of it. That part is as high as the highest.
-    has_undefined: bool = False
+    #: Whether it only holds the place of one that is still to be computed.
+    is_pending: bool = False
 
     def params_at(self, u: float, v: float) -> Array:
         return self.plane.lift(np.array([u, v], dtype=float))
+
+    @lazy
+    def has_holes(self) -> bool:
+        return bool(np.isnan(self.costs).any())
+
+    @lazy
+    def filled(self) -> Array:
+        """The costs, with each hole as high as the highest."""
+        return np.nan_to_num(self.costs, nan=np.nan_to_num(np.fmax.reduce(self.costs, axis=None)))
 
     @property
     def is_slice(self) -> bool:
@@ -66,7 +75,8 @@ def shared_landscape(
 ) -> Landscape:
     """One landscape for runs on the same objective. `known` is reused if it has the same view."""
     resolution = checked_whole(resolution, "resolution", 2, MAX_RESOLUTION)
-    target = goal(leading(runs), with_minimum)
+    is_pending = not with_minimum and not runs[0].objective.problem.family.is_linear
+    resolution, target = 2 if is_pending else resolution, goal(leading(runs), with_minimum)
     plane = choose_plane(runs, target, axes)
     bounds = window(plane, runs, target)
     bounds = equalised(bounds) if equal_scale else bounds
@@ -77,7 +87,8 @@ def shared_landscape(
         return known if same else replace(known, has_minimum=with_minimum)
     problem = runs[0].objective.problem
     share = movement_share(plane, runs) if problem.size > 2 else 1.0
-    return replace(_over(problem, plane, u, v), share=share, has_minimum=with_minimum)
+    land = _over(problem, plane, u, v)
+    return replace(land, share=share, has_minimum=with_minimum, is_pending=is_pending)
 
 
 def in_fixed_window(objective: Objective, w: Range, b: Range, resolution: int = 64) -> Landscape:
@@ -107,7 +118,4 @@ def bare_landscape(objective: Objective, through: Array, axes: Sequence[int]) ->
 
 def _over(problem: Problem, plane: Plane, u: Array, v: Array) -> Landscape:
     costs, sample_size = grid_costs(problem, plane, u, v)
-    undefined = np.isnan(costs)
-    costs[undefined] = costs[~undefined].max() if not undefined.all() else 0.0
-    grid = read_only(u), read_only(v), read_only(costs)
-    return Landscape(*grid, 1.0, sample_size, plane, has_undefined=bool(undefined.any()))
+    return Landscape(read_only(u), read_only(v), read_only(costs), 1.0, sample_size, plane)

@@ -32,7 +32,7 @@ class Plane:
 
 def goal(run: Run, with_minimum: bool) -> Array:
     """Where the run is heading. Without the minimum, or a finite one, that is its lowest point."""
-    if with_minimum and run.verdict.best.attained:
+    if with_minimum and run.verdict.best.is_landmark:
         return run.verdict.best.params
     return run.params[int(run.costs.argmin())]
 
@@ -44,6 +44,12 @@ def leading(runs: Sequence[Run]) -> Run:
 def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None) -> Plane:
     size = runs[0].params.shape[1]
     anchor = target if leading(runs).diverged else leading(runs).params[-1]
+    if axes is None and size > 2 and runs[0].objective.problem.family.is_typed:
+        # Each parameter has its own units, which a mixture of them would not respect.
+        points = np.vstack([*framed_paths(runs), target])
+        axes = sorted(
+            np.argsort(-np.ptp(points, axis=0) / (np.abs(points).max(axis=0) + 1e-300))[:2]
+        )
     if axes is None and size > 2:
         return Plane(anchor, _main_directions(runs, anchor, target), None)
     asked = (0, 1) if axes is None else axes if np.iterable(axes) else ()
@@ -67,9 +73,11 @@ def movement_share(plane: Plane, runs: Sequence[Run]) -> float:
 def window(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
     """[[u low, u high], [v low, v high]], around the start, the minimum and the path."""
     problem = runs[0].objective.problem
+    if not problem.family.is_linear:
+        return _around_the_paths(plane, runs, target)
     centre = plane.project(target)
     # How far a unit along each axis moves the scores: the window is about as deep both ways.
-    moves = problem.family.shaped(plane.directions)
+    moves = problem.linear.shaped(plane.directions)
     pace = np.sqrt(np.abs(np.einsum("aki,ij,akj->a", moves, problem.gram, moves)))
     pace = np.where(pace > 1e-7 * pace.max(), pace, pace.max()) if pace.any() else np.ones(2)
     points = plane.project(np.vstack(framed_paths(runs))) - centre
@@ -84,6 +92,32 @@ def window(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
     strides = np.ceil(np.log(np.maximum(1.06 * needed / reach, 1)) / np.log(_STRIDE))
     reach = reach * _STRIDE**strides
     return np.column_stack([centre - reach[0], centre + reach[1]])
+
+
+def _around_the_paths(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
+    """With two parameters it also holds the other valleys that are as deep and not far off, and
+    for a function the origin. It lets go of a path that falls for ever."""
+    family, paths = runs[0].objective.problem.family, plane.project(np.vstack(framed_paths(runs)))
+    points = plane.project(np.array([run.params[0] for run in runs]))
+    if not family.uses_data:
+        points = np.vstack([points, [[-1, -1], [1, 1]]])
+    if family.is_seeded or runs[0].verdict.best.attained:
+        points = np.vstack([points, plane.project(target)])
+    sizes = np.abs(points).max(axis=0)
+    if family.size == 2:
+        ties = plane.project(np.reshape(runs[0].verdict.best.ties, (-1, 2)))
+        points = np.vstack([points, ties[(np.abs(ties) <= 5 * sizes).all(axis=1)]])
+    if not family.is_seeded and not runs[0].verdict.best.attained:
+        paths = paths[(np.abs(paths) <= 1.5 * sizes).all(axis=1)]
+    points = np.vstack([points, paths])
+    low, high = points.min(axis=0), points.max(axis=0)
+    if plane.axes and family.uses_data and not family.is_seeded:
+        # Each parameter has its own units.
+        least = np.where(sizes > 0, 0.3 * sizes, 1.0)
+    else:
+        least = np.full(2, 0.6 * (high - low).max() or 1.0)
+    half = 0.7 * np.maximum(high - low, least)
+    return np.column_stack([(low + high) / 2 - half, (low + high) / 2 + half])
 
 
 def equalised(bounds: Array) -> Array:

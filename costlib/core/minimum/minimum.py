@@ -7,15 +7,17 @@ import numpy as np
 from costlib.core.arrays import Array, read_only
 from costlib.core.fitting.baseline import best_constant, rounding_cost
 from costlib.core.fitting.model import Model
-from costlib.core.fitting.pathologies import is_unbounded
+from costlib.core.fitting.pathologies import is_in_a_pit, is_unbounded
 from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
+from costlib.core.minimum.nonlinear import bottom, is_as_low, valleys
 from costlib.core.minimum.quasi_newton import quasi_newton
 from costlib.core.minimum.search import Search, Solution
 from costlib.core.minimum.solvers import solve
 from costlib.core.minimum.whitening import Whitening
 
 _SLOW_ROWS = 20_000
+_BOTTOMLESS = 1e30
 _LARGEST_SECOND_LOOK, _NO_PULL = 2_000_000, 1e-7
 
 
@@ -35,17 +37,27 @@ class Minimum:
     redundant: Array = field(repr=False)
     #: Whether rounding in high powers of a feature hides a lower cost.
     is_blurred: bool = field(default=False, repr=False)
+    #: Where the model is not linear, all the points that were found to be as low.
+    ties: tuple[Array, ...] = field(default=(), repr=False)
 
     @property
     def is_unbounded(self) -> bool:
         return self.cost == -np.inf
 
+    @property
+    def is_landmark(self) -> bool:
+        """Whether it is worth pointing at. A network's is only one of very many."""
+        return self.attained and not self.model.family.is_seeded
+
 
 def find_minimum(problem: Problem) -> Minimum:
-    level, redundant = np.empty((0, problem.family.width)), np.empty(0, int)
+    level, redundant = np.empty((0, len(problem.rows.design))), np.empty(0, int)
     if is_unbounded(problem):
-        start = read_only(problem.family.start())
-        return Minimum(-np.inf, start, problem.model(start), False, False, level, redundant)
+        return _uncertain(problem, Solution(problem.family.start(), -np.inf, attained=False))
+    if not problem.family.is_linear:
+        with np.errstate(all="ignore"):
+            best, *others = valleys(problem)
+        return replace(_uncertain(problem, best), ties=tuple(each.params for each in others))
     with np.errstate(all="ignore"):
         if problem.penalty.is_elastic_net:
             whitening = Whitening.of(problem)
@@ -56,12 +68,25 @@ def find_minimum(problem: Problem) -> Minimum:
         else:
             found = quasi_newton(problem, best_constant(problem), Search(problem.rows.work))
     # Of equally good minima, the one nearest to zero: that is where plain descent ends.
-    shaped = problem.family.shaped(found.params)
+    shaped = problem.linear.shaped(found.params)
     params = read_only((shaped - shaped @ level.T @ level).ravel())
     exact = abs(found.value) <= rounding_cost(problem) and problem.cost.nonnegative
     status = found.attained, found.certain or exact
     cost = 0.0 if exact else found.value
     return Minimum(cost, params, problem.model(params), *status, level, redundant)
+
+
+def _uncertain(problem: Problem, found: Solution) -> Minimum:
+    params, cost, attained = read_only(found.params.copy()), found.value, found.attained
+    if attained and not problem.family.uses_data:
+        if cost < -_BOTTOMLESS or is_in_a_pit(problem, params):
+            cost, attained = -np.inf, False
+        # Such as exp(x), which only levels off.
+        attained &= not (problem.value(np.array([[2], [10]]) * params) < cost).all()
+    if np.isfinite(cost) and abs(cost) < 1e-20 and not problem.family.uses_data:
+        cost = min(cost, 0.0)
+    level = np.empty((0, len(problem.rows.design)))
+    return Minimum(cost, params, problem.model(params), attained, False, level, np.empty(0, int))
 
 
 def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
@@ -94,7 +119,8 @@ def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
 
 def is_slow_to_find(problem: Problem) -> bool:
     """On many rows, a corner's minimum or a search from many starts outlasts the descent."""
-    return (not problem.cost.smooth or problem.cost.is_typed) and len(problem.rows) > _SLOW_ROWS
+    hard = not problem.cost.smooth or problem.is_typed
+    return problem.family.is_seeded or (hard and len(problem.rows) > _SLOW_ROWS)
 
 
 def improved(problem: Problem, best: Minimum, lower: Array) -> Minimum:
@@ -104,9 +130,20 @@ def improved(problem: Problem, best: Minimum, lower: Array) -> Minimum:
     return replace(best, cost=found.value, params=found.params, model=problem.model(found.params))
 
 
+def from_this_valley(problem: Problem, best: Minimum, params: Array) -> Minimum:
+    """For a model that is not linear: the bottom below `params`, if that is as low as `best`."""
+    if problem.family.is_seeded and problem.value(params) >= best.cost:
+        return best
+    with np.errstate(all="ignore"):
+        own = bottom(problem, params)
+        if not is_as_low(problem, own.value, best.cost):
+            return best
+        return replace(_uncertain(problem, own), ties=(best.params, *best.ties))
+
+
 def nearest_to(problem: Problem, best: Minimum, params: Array) -> Minimum:
     """Where many points share the minimum, the one that is nearest to `params`."""
-    family = problem.family
+    family = problem.linear
     offset = family.shaped(params - best.params)
     level = offset @ best.level_moves.T @ best.level_moves
     if family.outputs > 1:

@@ -46,7 +46,7 @@ def newton(problem: Problem, start: Array, search: Search, tolerance: float = 1e
 
 def _step(problem: Problem, params: Array, gradient: Array, search: Search) -> tuple[Array, float]:
     """What to subtract, and what that would gain if the cost had no curvature."""
-    outputs, width = problem.family.outputs, problem.family.width
+    outputs, width = problem.family.outputs, problem.linear.width
     search.spend(problem.rows.work + len(problem.rows) * problem.size**2 / 10)
     curvature = problem.hessian(params)
     if outputs > 1:

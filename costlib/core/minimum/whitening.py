@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.families.linear import Linear
 from costlib.core.fitting.compressed_rows import triangular_factor
-from costlib.core.fitting.family import Linear
 from costlib.core.fitting.penalty import Penalty
 from costlib.core.fitting.problem import Problem
 from costlib.core.fitting.scaling import Scaling

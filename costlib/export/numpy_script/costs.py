@@ -4,17 +4,17 @@
 """
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.scored import Scored, scored
-from costlib.core.expressions.parser import GREEK, parse
+from costlib.core.expressions.parser import parse
 from costlib.core.expressions.tree import ONE, Node, name, names_in, number, uses
 from costlib.core.expressions.writing import numpy_code
 from costlib.core.objective import Objective
+from costlib.export.numpy_script.families import FamilyCode, identifier
 
 _HELPERS = {
     "sigmoid": "def sigmoid(z):\n    return np.exp(-np.logaddexp(0, -z))  # $sigmoid",
@@ -29,15 +29,14 @@ def log_softmax(z):
     return z - np.log(np.exp(z).sum(axis=1, keepdims=True))"""
 #: How each name in a scored loss is worked out.
 _VARIABLES = {
-    "p": "p = X @ theta",
-    "r": "r = X @ theta - y  # $residuals",
-    "z": "z = X @ theta",
+    "p": "p = {scores}",
+    "r": "r = {scores} - y  # $residuals",
+    "z": "z = {scores}",
     "t": "t = 2 * y - 1  # $sides",
-    "m": "m = t * (X @ theta)  # $margins",
-    "log_p": "log_p = log_softmax(X @ theta.T)",
+    "m": "m = t * ({scores})  # $margins",
+    "log_p": "log_p = log_softmax({scores})",
     "u": "u = np.sum(y * log_p, axis=1)  # $true_log",
 }
-_WORDS = {letter: word for word, letter in GREEK.items()}
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class CostCode:
     hessian: list[str]
 
 
-def cost_code(objective: Objective, with_hessian: bool) -> CostCode:
+def cost_code(objective: Objective, family: FamilyCode, with_hessian: bool) -> CostCode:
     cost = objective.problem.cost
     identifiers = _identifiers(cost)
     # A built-in cost is divided by ln(base) as a whole.
@@ -67,20 +66,23 @@ def cost_code(objective: Objective, with_hessian: bool) -> CostCode:
         bend = (
             in_the_score(cost.newton_expression).loss if cost.newton_expression else own.curvature
         )
-    trees = own.loss, own.slope, bend
-    helpers = [code for op, code in _HELPERS.items() if any(uses(tree, op) for tree in trees)]
+    helpers = helpers_for(own.loss, own.slope, bend, *family.trees)
     helpers += [_LOG_SOFTMAX] * (cost.task == "multiclass")
     constants = {identifiers[each]: value for each, value in cost.constants.items()}
     weighted = bool(objective.class_weight)
-    lines = partial(_lines, cost, weighted)
+    lines = partial(_lines, cost, family, weighted)
     value = lines(
         {"loss": own.loss}, "np.average(loss, weights=c)" if weighted else "np.mean(loss)"
     )
-    return CostCode(constants, helpers, value, *_derivatives(cost, lines, own.slope, bend))
+    return CostCode(constants, helpers, value, *_derivatives(cost, family, lines, own.slope, bend))
+
+
+def helpers_for(*trees: Node) -> list[str]:
+    return [code for op, code in _HELPERS.items() if any(uses(tree, op) for tree in trees)]
 
 
 def _derivatives(
-    cost: Cost, lines: Callable[..., list[str]], slope: Node, bend: Node
+    cost: Cost, family: FamilyCode, lines: Callable[..., list[str]], slope: Node, bend: Node
 ) -> tuple[list[str], list[str]]:
     if cost.task == "multiclass":
         hessian = lines({"slope": slope, "bend": bend}, "np.block(blocks) / len(y)")
@@ -92,16 +94,22 @@ def _derivatives(
             "    return X.T * pull @ X",
             "blocks = [[part(j, k) for k in K] for j in K]",
         ]
-        return lines({"slope": slope}, "(y - np.exp(log_p)).T * slope @ X / len(y)"), hessian
+        return lines(
+            {"slope": slope}, family.gradient.format("(y - np.exp(log_p)) * slope[:, None]")
+        ), hessian
     pull = "(t * slope)" if cost.task == "binary" else "slope"
-    gradient = lines({"slope": slope}, f"X.T @ {pull} / len(y)")
-    return gradient, lines({"bend": bend}, "X.T * bend @ X / len(y)")
+    gradient = lines({"slope": slope}, family.gradient.format(pull))
+    return gradient, lines({"bend": bend}, family.hessian.format("bend"))
 
 
-def _lines(cost: Cost, weighted: bool, trees: dict[str, Node], result: str) -> list[str]:
+def _lines(
+    cost: Cost, family: FamilyCode, weighted: bool, trees: dict[str, Node], result: str
+) -> list[str]:
     needed = {each for tree in trees.values() for each in names_in(tree)}
     needed |= {"binary": {"t"}, "multiclass": {"log_p"}}.get(cost.task, set())
-    lines = [code for each, code in _VARIABLES.items() if each in needed]
+    lines = [
+        code.format(scores=family.scores) for each, code in _VARIABLES.items() if each in needed
+    ]
     if weighted:
         classes = "y.argmax(axis=1)" if cost.task == "multiclass" else "y.astype(int)"
         lines.append(f"c = CLASS_WEIGHTS[{classes}]  # $class_weights")
@@ -118,12 +126,6 @@ def _lines(cost: Cost, weighted: bool, trees: dict[str, Node], result: str) -> l
 
 
 def _identifiers(cost: Cost) -> dict[str, str]:
-    """The grammar lets only letters, digits and `_` into a constant's name."""
     if not cost.is_typed:
-        return {each: _WORDS[each].upper() for each in cost.constants}
-    plain = {
-        each: re.sub(r"[^\w]|[^\x00-\x7f]", "", _WORDS.get(each, each)) for each in cost.constants
-    }
-    return {
-        each: f"C{place}_{text}".rstrip("_") for place, (each, text) in enumerate(plain.items(), 1)
-    }
+        return {each: identifier(each, "")[1:].upper() for each in cost.constants}
+    return {each: identifier(each, f"C{place}") for place, each in enumerate(cost.constants, 1)}

@@ -10,9 +10,11 @@ from textwrap import fill
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import is_proximal
+from costlib.core.families.formulas import Curve, SurfaceFamily
 from costlib.core.objective import Objective
-from costlib.export.numpy_script.costs import CostCode, cost_code
+from costlib.export.numpy_script.costs import CostCode, cost_code, helpers_for
 from costlib.export.numpy_script.data import data_code, data_frame
+from costlib.export.numpy_script.families import family_code, function_code
 from costlib.export.numpy_script.textbook import BATCHES_CODE, UPDATE_CODE
 from costlib.export.spreadsheet import csv_bytes, to_csv
 from costlib.text import Message, Translator
@@ -21,13 +23,19 @@ from costlib.views.wording.names import height_title
 
 
 def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> str:
-    code = cost_code(run.objective, run.plan.optimizer.needs_hessian)
-    imports = ["import math"] * any("math." in helper for helper in code.helpers) + ["import sys"]
+    family, with_hessian = run.objective.problem.family, run.plan.optimizer.needs_hessian
+    if isinstance(family, SurfaceFamily):
+        constants, data = dict[str, object](), []
+        functions = [*helpers_for(family.tree, *family.bends), *function_code(family, with_hessian)]
+    else:
+        model = family_code(run.objective)
+        code = cost_code(run.objective, model, with_hessian)
+        constants, data = {**model.constants, **code.constants}, [data_code(run, t, data_file)]
+        functions = [*code.helpers, *model.functions, *_functions(run, code, model.is_weight)]
+    imports = ["import math"] * any("math." in helper for helper in functions) + ["import sys"]
     imports += ["from pathlib import Path"] * bool(data_file) + ["", "import numpy as np"]
-    opening = [_docstring(run, t), "\n".join(imports), _constants(run, code, t)]
-    opening.append(data_code(run, t, data_file))
-    working = [*code.helpers, *_functions(run, code)]
-    working += [BATCHES_CODE * bool(run.plan.batch_size), _loop(run)]
+    opening = [_docstring(run, t), "\n".join(imports), _constants(run, constants, t), *data]
+    working = [*functions, BATCHES_CODE * bool(run.plan.batch_size), _loop(run)]
     comments = t.section("share.script")
     filled = [Template(part).substitute(comments) for part in working if part]
     return "\n\n\n".join(["\n\n".join(opening), *filled]) + "\n\n" + _report(run, t) + "\n"
@@ -55,7 +63,7 @@ def _docstring(run: Run, t: Translator) -> str:
     return f'"""{title}\n\n{fill(" ".join(about), 92)}\n"""'
 
 
-def _constants(run: Run, code: CostCode, t: Translator) -> str:
+def _constants(run: Run, own: dict[str, object], t: Translator) -> str:
     objective, plan = run.objective, run.plan
     values: dict[str, object] = {"RATE": float(run.learning_rate), "STEPS": len(run.costs) - 1}
     if run.decay != 1:
@@ -69,15 +77,14 @@ def _constants(run: Run, code: CostCode, t: Translator) -> str:
         values["SCALE"] = scale
     if plan.batch_size:
         values |= {"BATCH_SIZE": plan.batch_size, "SEED": plan.seed}
-    values |= code.constants
+    values |= own
+    if isinstance(objective.family, Curve):
+        values["CURVE"] = objective.family.formula
     if objective.problem.cost.is_typed:
         values["FORMULA"] = objective.problem.cost.expression
     if _changes_base(objective):
         values["LOG_BASE"] = objective.log_base
-    if objective.l2:
-        values["L2"] = objective.l2
-    if objective.l1:
-        values["L1"] = objective.l1
+    values |= {name: value for name, value in (("L2", objective.l2), ("L1", objective.l1)) if value}
     comments = t.section("share.script.constants")
     return "\n".join(
         f"{name} = {value!r}" + (f"  # {comments[name]}" if name in comments else "")
@@ -97,14 +104,12 @@ def _changes_base(objective: Objective) -> bool:
     return objective.problem.cost.logarithmic and objective.log_base != math.e
 
 
-def _functions(run: Run, code: CostCode) -> list[str]:
+def _functions(run: Run, code: CostCode, is_weight: str) -> list[str]:
     objective, penalties = run.objective, _penalties(run)
     parts = {"cost": code.value, "gradient": code.gradient}
     if run.plan.optimizer.needs_hessian:
         parts["hessian"] = code.hessian
-    functions = ["is_weight = np.append(np.ones(len(FEATURES)), 0)  # $penalty"] * bool(
-        penalties["cost"]
-    )
+    functions = [f"is_weight = {is_weight}  # $penalty"] * bool(penalties["cost"])
     if penalties["cost"]:
         functions.append(f"def penalty(theta):\n    return {penalties['cost']}")
         penalties["cost"] = "penalty(theta)"
@@ -130,19 +135,24 @@ def _penalties(run: Run) -> dict[str, str]:
 
 
 def _loop(run: Run) -> str:
-    start, several = run.params[0], run.model.task == "multiclass"
-    if start.any():
-        shaped = run.objective.problem.family.shaped(start) if several else start
+    start, several, family = run.params[0], run.model.task == "multiclass", run.model.family
+    about = "own_start" if not family.is_linear else "start_classes" if several else "start"
+    if not family.is_linear:
+        first = fill(
+            f"np.array({start.tolist()})", 92, subsequent_indent="    ", break_on_hyphens=False
+        )
+    elif start.any():
+        shaped = run.objective.problem.linear.shaped(start) if several else start
         first = f"np.array({shaped.tolist()})"
     else:
         first = "np.zeros((len(CLASSES), X.shape[1]))" if several else "np.zeros(X.shape[1])"
-    lines = [f"theta = {first}  # {'$start_classes' if several else '$start'}"]
+    lines = [f"theta = {first}  # ${about}"]
     lines += [f"{name} = np.zeros_like(theta)" for name in run.plan.optimizer.memory]
-    rows, rate = "X, y", "RATE"
+    rows, rate = "theta, X, y" if family.uses_data else "theta", "RATE"
     head = "for step in range(STEPS):"
     if run.plan.batch_size:
-        rows, head = "X[rows], y[rows]", "for step, rows in zip(range(STEPS), batches()):"
-    body = [f"g = gradient(theta, {rows})"]
+        rows, head = "theta, X[rows], y[rows]", "for step, rows in zip(range(STEPS), batches()):"
+    body = [f"g = gradient({rows})"]
     if run.decay != 1:
         rate = "rate"
         body.append("rate = RATE * DECAY ** (step / DECAY_STEPS)")
@@ -157,17 +167,28 @@ def _loop(run: Run) -> str:
 
 def _report(run: Run, t: Translator) -> str:
     objective, several = run.objective, run.model.task == "multiclass"
-    split = "theta[:, :-1], theta[:, -1]" if several else "theta[:-1], theta[-1]"
-    lines = [f"weights, intercept = {split}"]
-    if objective.standardize:
+    family, lines = run.model.family, []
+    if family.is_linear:
+        split = "theta[:, :-1], theta[:, -1]" if several else "theta[:-1], theta[-1]"
+        lines.append(f"weights, intercept = {split}")
+    if family.is_linear and objective.standardize:
         lines.append(f"weights = weights / deviation  # {t('share.script.original_units')}")
         lines.append("intercept = intercept - weights @ mean")
     final = t("share.script.final", height=height_title(objective, t))
-    lines += ["final_cost = cost(theta, X, y)", "", f"# {t('share.script.any_output')}"]
-    lines += [_PRINT_ANYTHING, f"print({final!r}, final_cost)"]
+    lines += [
+        "final_cost = cost(theta, X, y)" if family.uses_data else "final_cost = cost(theta)",
+        "",
+    ]
+    lines += [f"# {t('share.script.any_output')}", _PRINT_ANYTHING, f"print({final!r}, final_cost)"]
     if run.held_out:
         held = "cost(theta, X_held, y_held)" + " - penalty(theta)" * bool(objective.problem.penalty)
         lines.append(f"print({t('share.script.final_held_out')!r}, {held})")
+    if not family.is_linear:
+        named = [
+            f"for name, value in zip({family.names!r}, theta):",
+            '    print(f"  {name}:", value)',
+        ]
+        return "\n".join(lines + named * family.is_typed)
     intercept = repr(t("share.script.intercept"))
     if several:
         return "\n".join(lines) + _PRINT_EACH_CLASS.format(intercept=intercept)

@@ -3,7 +3,7 @@
 `$name` stands for a comment, which the catalogues hold under `share.script`.
 """
 
-#: `{rate}` is the step's learning rate, `{rows}` the examples that it uses, and `{scaled}` puts
+#: `{rate}` is the step's learning rate, `{rows}` the arguments of its gradient, and `{scaled}` puts
 #: a Hessian's parameters on one scale where they need it.
 UPDATE_CODE = {
     "gd": ("theta = theta - {rate} * g",),
@@ -22,7 +22,7 @@ UPDATE_CODE = {
         "theta = theta - {rate} * m_hat / (np.sqrt(v_hat) + EPSILON)",
     ),
     "newton": (
-        "bends, axes = np.linalg.eigh(hessian(theta, {rows}){scaled})",
+        "bends, axes = np.linalg.eigh(hessian({rows}){scaled})",
         "kept = abs(bends) > FLAT  # $pseudo_inverse",
         "inverse = axes[:, kept] / bends[kept] @ axes[:, kept].T{scaled}",
         "theta = theta - {rate} * (inverse @ g.ravel()).reshape(theta.shape)",

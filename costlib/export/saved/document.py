@@ -7,11 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from costlib.core.costs.registry import CostName
-from costlib.core.costs.typed import TypedLoss
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_VALUE
+from costlib.export.saved.formulas import read_cost, read_family, write_cost, write_family
 from costlib.export.saved.reading import list_of, record, require, typed
 from costlib.export.saved.table import read_table, write_table
 from costlib.samples import SAMPLES, sample_table
@@ -50,6 +49,7 @@ OMITTED: Json = {
     "held_out": 0.0,
     "split_seed": 0,
     "threshold": 0.5,
+    "family": None,
 }
 
 
@@ -79,7 +79,10 @@ def read_document(document: object) -> Workspace:
 
 def write_choices(choices: Choices, brief: bool = False) -> Json:
     def written(settings: Settings) -> Json:
-        values = (vars(settings) | {"cost": _write_cost(settings.cost)}).items()
+        values = (
+            vars(settings)
+            | {"cost": write_cost(settings.cost), "family": write_family(settings.family)}
+        ).items()
         return {name: value for name, value in values if not brief or value != OMITTED[name]}
 
     return {
@@ -105,6 +108,8 @@ def read_choices(written: object) -> Choices:
 def with_choices(source: Source, choices: Choices) -> Workspace:
     for name in (*choices.features, choices.target):
         source.table.column(name)
+    is_function = goes_by_name(source) and source.name == "function"
+    require(all(run.uses_data != is_function for run in (choices.settings, *choices.comparison)))
     return Workspace(source, **vars(choices))
 
 
@@ -112,22 +117,9 @@ def _read_settings(written: object) -> Settings:
     values = record(written, **OMITTED)
     # A refusal quotes these, so they must be text that can be shown.
     typed(values["optimizer"], str)
-    return Settings(**{**values, "cost": _read_cost(values["cost"])})
-
-
-def _write_cost(cost: CostName) -> object:
-    if isinstance(cost, str):
-        return cost
-    return {"formula": cost.formula, "task": cost.task, "constants": dict(cost.constants)}
-
-
-def _read_cost(written: object) -> CostName:
-    if not isinstance(written, dict):
-        return typed(written, str)
-    fields = record(written, "formula", "task", "constants")
-    constants = typed(fields["constants"], dict)
-    require("task" not in list_of(list(constants), str))
-    return TypedLoss(typed(fields["formula"], str), typed(fields["task"], str), **constants)
+    return Settings(
+        **{**values, "cost": read_cost(values["cost"]), "family": read_family(values["family"])}
+    )
 
 
 def write_source(source: Source, table_writer: Callable[[Table], object]) -> Json:

@@ -15,7 +15,7 @@ from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.views.wording.run_labels import numbered_runs
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.presets import PRESETS, SPECIALISED, Runs, point_of, preset, why_not
+from costlib.workspace.presets import LISTED_REASONS, PRESETS, Runs, point_of, preset, why_not
 from costlib.workspace.results import Results
 from costlib.workspace.settings import MAX_COMPARED
 
@@ -32,7 +32,7 @@ def preset_picker(results: Results) -> None:
     with st.container(horizontal=True, gap="xsmall", key="presets"):
         for name in PRESETS:
             reason = why_not(name, results)
-            if reason and name in SPECIALISED:
+            if reason and reason not in LISTED_REASONS:
                 continue
             label = t(f"preset.{name}.name")
             action(
@@ -146,7 +146,8 @@ def _edit(edit: Callable[[Runs, int], tuple[Runs, int]]) -> None:
 def _with_runs(workspace: Workspace) -> Workspace:
     """The ready comparison that was last on show, if it suits these columns."""
     name, results = workspace.preset, Results(workspace, state.translator())
-    return _with_preset(name if name and not why_not(name, results) else OPENING_PRESET, workspace)
+    opening = "starts" if not why_not("starts", results) else OPENING_PRESET
+    return _with_preset(name if name and not why_not(name, results) else opening, workspace)
 
 
 def _with_preset(name: str, workspace: Workspace) -> Workspace:

@@ -97,6 +97,8 @@ def _figures(run: Run, t: Translator) -> dict[str, str]:
     if run.held_out_costs is not None:
         held = cost_text(run.held_out_costs[-1], run.objective, t)
         figures["held_out"] = "—" if early_stop(run) else held
+    if not run.objective.problem.family.uses_data:
+        return figures
     return figures | {"quality": quality_in_short(run, t)}
 
 

@@ -80,11 +80,17 @@ def source_title(workspace: Workspace, t: Translator) -> str:
 def column_controls(t: Translator) -> None:
     workspace = state.visit().workspace
     with steady_place():
-        if not workspace.is_on_canvas:
+        if workspace.settings.uses_data and not workspace.is_on_canvas:
             _columns(t, workspace)
 
 
 def held_out_controls(t: Translator) -> None:
+    with steady_place():
+        if state.settings().uses_data:
+            _held_out(t)
+
+
+def _held_out(t: Translator) -> None:
     share = state.settings().held_out
 
     def name(option: float) -> str:

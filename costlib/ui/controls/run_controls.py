@@ -13,8 +13,11 @@ from costlib.core.costs.typed import Typed, TypedLoss
 from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.descent.run import Run
 from costlib.core.evaluation.decisions import EVEN, border, has_two_classes, threshold_at
+from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.network import Network
 from costlib.core.limits import MAX_DEGREE
 from costlib.text import Translator
+from costlib.ui.controls.family_controls import FamilyControls
 from costlib.ui.controls.own_loss import OwnLoss, typical_error
 from costlib.ui.controls.rate_controls import rate_controls
 from costlib.ui.controls.widgets import (
@@ -54,6 +57,13 @@ class RunControls:
     prefix: str = "run"
 
     def cost(self) -> None:
+        with steady_place():
+            if isinstance(self.settings.family, Surface):
+                self._family().function(self.settings.family)
+            else:
+                self._cost()
+
+    def _cost(self) -> None:
         t, settings = self.t, self.settings
         with steady_place():
             self._cost_menu()
@@ -77,17 +87,34 @@ class RunControls:
             rate_controls(self.t, self.settings, run, self._setter("learning_rate"), self.prefix)
 
     def model(self, run: Run | None) -> None:
-        t, settings = self.t, self.settings
+        with steady_place():
+            if self.settings.uses_data:
+                self._model(run)
+
+    def _family(self) -> FamilyControls:
+        return FamilyControls(self.t, self.settings, self.apply, self.current, self.prefix)
+
+    def _model(self, run: Run | None) -> None:
+        t, settings, family = self.t, self.settings, self.settings.family
         inputs = len(state.visit().workspace.features) if run is None else run.objective.data.inputs
         with folded(t("group.model"), model_summary(settings, inputs, t), "group-model"):
-            self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
-            switch(
-                t("control.standardize.label"),
-                f"{self.prefix}-standardize",
-                settings.standardize,
-                self._setter("standardize"),
-                help=t("control.standardize.help"),
-            )
+            self._family().menu()
+            with steady_place():
+                if isinstance(family, Network):
+                    self._family().network(family)
+                elif isinstance(family, Curve):
+                    self._family().curve(family)
+                else:
+                    self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
+            with steady_place():
+                if not isinstance(family, Curve):
+                    switch(
+                        t("control.standardize.label"),
+                        f"{self.prefix}-standardize",
+                        settings.standardize,
+                        self._setter("standardize"),
+                        help=t("control.standardize.help"),
+                    )
             with steady_place():
                 if settings.task != "regression":
                     self._classes(run)
@@ -104,9 +131,10 @@ class RunControls:
             self._optimizer()
             decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
             self._choice("decay", decays, self._decay_name)
-            self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
             with steady_place():
-                if settings.batch_size:
+                if settings.uses_data:
+                    self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
+                if settings.batch_size or isinstance(settings.family, Network):
                     self._number("seed")
                 if run:
                     st.caption(" ".join(rate_remarks(run, t)))
@@ -151,19 +179,24 @@ class RunControls:
 
     def _start(self, run: Run) -> None:
         t, names = self.t, parameter_names(run.objective)
-        size, given = len(names), self.settings.start
+        size, given, family = len(names), self.settings.start, run.objective.problem.family
+        own = () if family.is_linear else names
         apart = "; " if t.decimal_mark == "," else ", "
         shown = apart.join(write_number(value, t) for value in given or ()) * (
             len(given or ()) == size
+        )
+        usual = apart.join(
+            [*(t.number(x) for x in run.plan.start[:4] * bool(own)), *["…"] * (size > 4)]
         )
         label = "control.start.standardised" if run.objective.standardize else "control.start.label"
         text(
             t(label),
             f"{self.prefix}-start",
             shown,
-            lambda typed: self.apply(start=parse_start(typed, size, t.decimal_mark)),
-            help=t.markdown("control.start.help", names=names),
-            placeholder=apart.join(["0"] * min(size, 4) + ["…"] * (size > 4)),
+            lambda typed: self.apply(start=parse_start(typed, size, t.decimal_mark, own)),
+            help=t.markdown("start.error.order" if own else "control.start.help", names=names)
+            + f" {t('control.start.zeros')}" * family.is_seeded,
+            placeholder=t("control.start.random") if family.is_seeded else usual,
         )
         if given is not None:
             reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
@@ -171,7 +204,7 @@ class RunControls:
 
     def _optimizer(self) -> None:
         t, settings = self.t, self.settings
-        smooth = settings.is_smooth
+        smooth = settings.has_hessian
         names = [name for name, rule in OPTIMIZERS.items() if smooth or not rule.needs_hessian]
         self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))
@@ -180,6 +213,8 @@ class RunControls:
                 remark := f"control.optimizer.remark.{settings.optimizer}.{settings.loss.name}"
             ):
                 st.caption(t(remark))
+            if isinstance(settings.family, Curve) and OPTIMIZERS[settings.optimizer].needs_hessian:
+                st.caption(t("control.gauss_newton"))
             for name in settings.optimizer_settings:
                 self._number(name)
 

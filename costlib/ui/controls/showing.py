@@ -59,7 +59,7 @@ def run_frame(settings: Settings, run: Run | None, t: Translator) -> Json:
     costs = offer("cost", t("control.cost.label"), titles)
     return {
         "rate": run and rate_json(run, t),
-        "choices": [costs],
+        "choices": [costs] * settings.uses_data,
         "values": {"cost": settings.loss.name},
     }
 
@@ -74,7 +74,7 @@ def edit_run(values: dict[str, Any], apply: Callable[..., object]) -> None:
     if "rate" in values:
         rate, t = values["rate"], state.translator()
         apply(learning_rate=typed_number(rate, t) if isinstance(rate, str) else rate)
-    if "cost" in values:
+    if "cost" in values and state.settings().uses_data:
         apply(cost=values["cost"])
     if "threshold" in values:
         state.change_every_run(threshold=values["threshold"])

@@ -36,7 +36,7 @@ def _wanted(results: Results, runs: Sequence[Settings]) -> dict[int, tuple[int, 
     kinds = {VIEWS[name].study for name in screen.current().panels} - {""}
     wanted: dict[int, tuple[int, str]] = {}
     for index, settings in enumerate(runs):
-        for kind in sorted(kinds):
+        for kind in () if settings.family else sorted(kinds):
             identity = hash((results.workspace.source, results.study_key(settings, kind)))
             wanted.setdefault(identity, (index, kind))
     return wanted

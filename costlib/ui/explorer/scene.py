@@ -1,5 +1,6 @@
 """The explorer's stage: the scene for the current workspace, and what its edits do."""
 
+from dataclasses import replace
 from typing import Any
 
 from costlib.core.descent.run import Run
@@ -13,7 +14,7 @@ from costlib.views.scenes import run_scene, waiting_scene
 from costlib.views.tracks import make_tracks
 from costlib.views.wire import to_json
 from costlib.views.wording.outcome import in_table_lines
-from costlib.workspace import Workspace
+from costlib.workspace import Settings, Workspace
 from costlib.workspace.drawing import editable_sketch, with_points
 from costlib.workspace.results import Incomplete, Results
 
@@ -32,7 +33,7 @@ def explorer_scene(results: Results) -> str:
     def build() -> str:
         findings = results.findings(settings) if with_minimum else []
         editing = Editing(
-            sketch=editable_sketch(results),
+            sketch=editable_sketch(results) if settings.uses_data else None,
             # A stray click must not alter someone's own file.
             armed=source.kind != "upload",
             equal_scale=visit.equal_scale,
@@ -68,7 +69,10 @@ def _solved() -> set[int]:
 
 
 def _subject(results: Results) -> int:
-    return hash((results.workspace.source, results.objective_key(results.workspace.settings)))
+    """A network's landscape is slow too, and each of its runs has its own."""
+    settings = replace(results.workspace.settings, threshold=Settings.threshold)
+    key = results.run_key if settings.family else results.objective_key
+    return hash((results.workspace.source, key(settings)))
 
 
 def explorer_stage(results: Results, scene: str, run: Run | None) -> None:

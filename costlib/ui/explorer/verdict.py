@@ -6,7 +6,7 @@ from zlib import crc32
 
 import streamlit as st
 
-from costlib.core.diagnosis.finding import Fix, changes_problem
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix, changes_problem
 from costlib.text import Message, Translator
 from costlib.ui.controls.widgets import action
 from costlib.views.wording.outcome import in_table_lines
@@ -15,6 +15,7 @@ from costlib.workspace.results import Results
 
 _ICONS = {"converged": ":green[:material/check_circle:]", "diverged": ":red[:material/error:]"}
 _AGAINST_OVERFITTING = {"degree": "fix.degree", "l2": "fix.l2_of", "steps": "fix.stop"}
+_ICONS["settled"] = _ICONS["converged"]
 _OTHER_ICON = ":orange[:material/lightbulb:]"
 
 
@@ -38,6 +39,8 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
 
 def _label(fix: Fix, kind: str, t: Translator) -> str:
     """It names every change, but for letting go of a rate or a start along with a larger one."""
+    if kind in ("saddle", "symmetric") and fix.keys() <= {"start", *AUTOMATIC_RATE}:
+        return t("fix.nudge" if kind == "saddle" else "fix.random_start")
     if kind == "overfitting":
         name = next(name for name in _AGAINST_OVERFITTING if name in fix)
         return t(_AGAINST_OVERFITTING[name], value=fix[name])

@@ -74,7 +74,8 @@ def _one_runs_files(results: Results, settings: Settings, suffix: str) -> None:
     else:
         offer("script", "py", lambda: standalone_script(run(), t))
     offer("steps", "csv", lambda: csv_bytes(to_csv(trajectory_frame(run(), t), t)))
-    offer("examples", "csv", lambda: csv_bytes(to_csv(examples_frame(run(), t, lines), t)))
+    if settings.uses_data:
+        offer("examples", "csv", lambda: csv_bytes(to_csv(examples_frame(run(), t, lines), t)))
 
 
 def _animation(results: Results, page: str) -> str:

@@ -11,6 +11,7 @@ import numpy as np
 from costlib.core.costs.distributions import Distribution, one_hot
 from costlib.core.costs.losses import best_prediction, cost, loss
 from costlib.core.evaluation.decisions import accuracy, precision_and_recall
+from costlib.core.families.network import Layers
 from costlib.text import Translator
 from costlib.views.lessons import working
 from costlib.views.lessons.probes import BINARY
@@ -32,7 +33,7 @@ class Question:
 
     def verdict(self, reply: Fraction) -> str:
         """ "right", or else a name under `lesson.slip`."""
-        miss = abs(reply - Fraction(self.answer))
+        miss = abs(reply - Fraction(f"{self.answer:.12g}"))
         if miss <= _HUNDREDTH / 2:
             return "right"
         for name, mistaken in self.slips.items():
@@ -186,10 +187,31 @@ def _recall(random: Random, t: Translator) -> Question:
     return Question("recall", given, recall, steps, {"precision": precision})
 
 
+def _forward(random: Random, t: Translator) -> Question:
+    x, (w, b, v, u) = random.randint(2, 4), (random.randint(2, 5) for _ in range(4))
+    relu = r"\operatorname{ReLU}"
+    given = rf"\hat y = {v}\,{relu}({w}x - {b}) + {u}\,{relu}(1 - x) \qquad x = {x}"
+    params, design = np.array([w, -b, -1, 1, v, u, 0.0]), np.array([[x], [1.0]])
+    answer = Layers((1, 2, 1), "relu").scores(params, design).item()
+    steps = (rf"{v}\,{relu}({w * x - b}) + {u}\,{relu}({1 - x}) = \mathbf{{{t.latex(answer)}}}",)
+    return Question("forward", given, answer, steps, {"no_relu": v * (w * x - b) + u * (1 - x)})
+
+
+def _parameters(random: Random, t: Translator) -> Question:
+    inputs, units, outputs = random.randint(2, 5), random.randint(3, 8), random.randint(1, 3)
+    network = Layers((inputs, units, outputs), "relu")
+    steps = (rf"{units}({inputs} + 1) + {outputs}({units} + 1) = \mathbf{{{network.size}}}",)
+    slips = {"no_biases": float(network.is_weight.sum())}
+    return Question(
+        "parameters", rf"{inputs} \to {units} \to {outputs}", network.size, steps, slips
+    )
+
+
 _QUESTIONS: dict[str, tuple[Callable[[Random, Translator], Question], ...]] = {
     "loss_and_cost": (_one_loss, _regression("mse")),
     "regression": (_regression("mae"), _regression("half_mse"), _median),
     "cross_entropy": (_flower("nats", math.e), _flower("bits", 2), _two_flowers),
     "binary": (_photo(1), _photo(0), _three_photos),
     "overfitting": (_best_degree, _baseline, _recall),
+    "networks": (_forward, _parameters),
 }

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.function import Function
 from costlib.core.landscape.framing import behaved, ceiling
 from costlib.core.objective import Objective
 from costlib.text import Translator
@@ -41,7 +42,11 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
     return {
         "id": "curve",
         "kind": "curve",
-        "title": t("panel.curve"),
+        "title": t(
+            "panel.curve"
+            if tracks[0].objective.problem.family.uses_data
+            else "panel.function_curve"
+        ),
         "figure": flat_figure(t, across, linear, traces),
         "unrevealing": _before_the_run(scales, title, t),
         "layers": _layers(scales),
@@ -124,6 +129,8 @@ def wants_log_scale(tracks: Sequence[Track]) -> bool:
 def _unit_of(objective: Objective) -> Hashable:
     """Equal for costs whose values can be read on one axis."""
     cost = objective.problem.cost
+    if isinstance(objective, Function):
+        return objective.formula
     if cost.logarithmic:
         return "logarithm", objective.log_base
     if cost.quadratic:

@@ -114,7 +114,7 @@ def _has_a_margin(track: Track) -> bool:
 
 
 def _best_layer(track: Track, layer: Json) -> list[Json]:
-    if track.label or not track.best or not track.best.attained:
+    if track.label or not track.best or not track.best.is_landmark:
         return []
     return [{**layer, "params": track.best.params.tolist(), "colour": "minimum"}]
 

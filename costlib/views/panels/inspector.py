@@ -42,7 +42,9 @@ def inspector(track: Track, lines: Array, t: Translator) -> Json:
             for row, at in zip(rows.tolist(), _places(track, rows).tolist(), strict=True)
         },
         "quantities": [label for label, _ in updates[0]],
-        "losses": _losses_part(track, listed, t),
+        "losses": _losses_part(track, listed, t)
+        if track.objective.problem.family.uses_data
+        else None,
         "update": _update_part(track, names, t),
     }
 
@@ -162,7 +164,9 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
         written = {name: t.number(value, _SETTING_DIGITS) for name, value in settings.items()}
         lines.append(_template(f"rule.{run.optimizer}.note", t, **written))
     own = "_typed" * (objective.problem.cost.is_typed and _slope_kind(track) == "softmax")
-    lines.append(t(f"inspect.gradient.{_slope_kind(track)}{own}"))
+    family = objective.problem.family
+    kind = "network" if family.is_seeded else "curve" if family.uses_data else "function"
+    lines.append(t(f"inspect.gradient.{_slope_kind(track) + own if family.is_linear else kind}"))
     if run.plan.batch_size:
         key = "batch_rows" if _names_its_batches(track) else "batch"
         lines.append(_template(key, t, size=run.plan.batch_size))

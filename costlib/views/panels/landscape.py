@@ -11,7 +11,13 @@ from costlib.views.palette import BANDED_SCALE, BANDS, HEIGHTS_SCALE
 from costlib.views.panels.style import axis, base_layout, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, plot_text, spatial_text, typed_array
-from costlib.views.wording.names import height_title, parameter_names, parameter_title, with_unit
+from costlib.views.wording.names import (
+    height_letter,
+    height_title,
+    parameter_names,
+    parameter_title,
+    with_unit,
+)
 
 _TOP_SHADE = 65_535
 
@@ -60,8 +66,8 @@ def start_tool(track: Track, value: str = "start") -> Json:
 
 def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
     lead, land = tracks[0], tracks[0].land
-    names = [*_axis_names(lead, t), with_unit("J", lead.objective, t)]
-    low, high = float(land.costs.min()), float(land.costs.max())
+    names = [*_axis_names(lead, t), with_unit(height_letter(lead.objective), lead.objective, t)]
+    low, high = float(land.filled.min()), float(land.filled.max())
     heights = [low - 0.01 * (high - low), high if high > low else low + (abs(low) or 1)]
     hover = "<br>".join(
         f"{plot_text(n)} = %{{{a}:.4~g}}" for n, a in zip(names, "xyz", strict=True)
@@ -111,6 +117,8 @@ def _paths(tracks: Sequence[Track], **options: bool) -> list[Json]:
 
 def _title(kind: str, tracks: Sequence[Track], t: Translator) -> str:
     land = tracks[0].land
+    if kind == "surface" and not tracks[0].objective.problem.family.uses_data:
+        return t("panel.function_surface")
     return t(
         f"panel.{kind}_slice" if land.is_slice else f"panel.{kind}", percent=percent_held(land)
     )
@@ -139,11 +147,11 @@ def _axis_titles(track: Track, t: Translator) -> list[str]:
 
 
 def _minimum_at(track: Track) -> list[float] | None:
-    if not track.best or not track.best.attained:
+    if not track.best or not track.best.is_landmark:
         return None
     plane = track.land.plane
     at = plane.project(track.best.params)
-    return [*at.tolist(), track.objective.value(plane.lift(at))]
+    return [*at.tolist(), float(np.nan_to_num(track.objective.value(plane.lift(at))))]
 
 
 def _minimum_name(track: Track, t: Translator) -> str:
@@ -157,7 +165,7 @@ def _minimum_name(track: Track, t: Translator) -> str:
 
 def _shades(land: Landscape) -> tuple[Array, float]:
     """Heights raised to the power that spreads the levels over the floor as well as the walls."""
-    heights = (land.costs - land.costs.min()) / (np.ptp(land.costs) or 1.0)
+    heights = (land.filled - land.filled.min()) / (np.ptp(land.filled) or 1.0)
     typical = np.clip(np.median(heights), 1e-9, 0.9)
     power = float(np.clip(np.log(0.45) / np.log(typical), 0.25, 0.7))
     return np.round(_TOP_SHADE * heights**power).astype(np.uint16), power
@@ -167,11 +175,11 @@ def _contours(track: Track, t: Translator) -> Json:
     land = track.land
     shades, power = _shades(land)
     marks = np.array([1, 4, 7, 10, 12.6]) / BANDS
-    levels = land.costs.min() + np.ptp(land.costs) * marks ** (1 / power)
+    levels = land.filled.min() + np.ptp(land.filled) * marks ** (1 / power)
     digits = next((d for d in (2, 3, 4, 6) if len({t.number(v, d) for v in levels}) == 5), 8)
     # The ticks go where their rounded values really are.
     levels = np.array([float(f"{level:.{digits}g}") for level in levels])
-    marks = np.clip((levels - land.costs.min()) / (np.ptp(land.costs) or 1.0), 0, 1) ** power
+    marks = np.clip((levels - land.filled.min()) / (np.ptp(land.filled) or 1.0), 0, 1) ** power
     band = _TOP_SHADE / BANDS
     return {
         "type": "contour",
@@ -179,7 +187,10 @@ def _contours(track: Track, t: Translator) -> Json:
         "dx": np.ptp(land.u) / (len(land.u) - 1),
         "y0": land.v[0],
         "dy": np.ptp(land.v) / (len(land.v) - 1),
-        "z": typed_array(shades),
+        "z": typed_array(
+            np.where(np.isnan(land.costs), np.nan, shades) if land.has_holes else shades
+        ),
+        "connectgaps": False,
         "colorscale": HEIGHTS_SCALE,
         "contours": {"start": band, "end": _TOP_SHADE - band / 2, "size": band},
         "line": {"color": "@contour", "width": 0.7, "smoothing": 0},

@@ -16,7 +16,12 @@ from costlib.views.wording.names import with_unit
 
 def has_a_shape(track: Track) -> bool:
     problem = track.objective.problem
-    return bool(problem.penalty and problem.family.is_weight.sum() >= 2 and track.best)
+    return bool(
+        problem.family.is_linear
+        and problem.penalty
+        and problem.family.is_weight.sum() >= 2
+        and track.best
+    )
 
 
 def shape_panel(track: Track, t: Translator) -> Json:

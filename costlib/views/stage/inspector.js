@@ -93,7 +93,7 @@ function parts({ scene, number }, step) {
       ...lines.map((/** @type {string} */ line) => element("p", "", fill(line, sums))),
     );
   return [
-    section(sheet.losses, step.worst.map(example)),
+    ...(sheet.losses ? [section(sheet.losses, step.worst.map(example))] : []),
     section(sheet.update, sheet.quantities.map(quantity)),
   ];
 }

@@ -13,19 +13,42 @@ export function features(model, inputs) {
   return [...(terms ?? inputs).map((x, j) => (x - model.centre[j]) / model.spread[j]), 1];
 }
 
+/** @type {Record<string, (z: number) => number>} */
+const ACTIVATIONS = {
+  tanh: Math.tanh,
+  relu: (z) => Math.max(z, 0),
+  sigmoid: (z) => 1 / (1 + Math.exp(-z)),
+};
+
 /**
- * One score for each output.
+ * Each layer's values, ending with the scores. A linear model has only those.
+ * @param {Model} model
  * @param {number[]} params
  * @param {number[]} row From `features`.
  */
-export function scores(params, row) {
-  const totals = [];
-  for (let first = 0; first < params.length; first += row.length) {
-    let total = 0;
-    for (let j = 0; j < row.length; j++) total += params[first + j] * row[j];
-    totals.push(total);
+export function activations({ sizes, activation = "" }, params, row) {
+  const [layers, counts] = [[row], sizes ?? [row.length - 1, params.length / row.length]];
+  for (let depth = 1, at = 0; depth < counts.length; depth++) {
+    const [inputs, values] = [layers[depth - 1], new Array(counts[depth])];
+    for (let unit = 0; unit < values.length; unit++) {
+      let total = 0;
+      for (let j = 0; j < counts[depth - 1]; j++) total += params[at++] * inputs[j];
+      total += params[at++];
+      values[unit] = depth < counts.length - 1 ? ACTIVATIONS[activation](total) : total;
+    }
+    layers.push(values);
   }
-  return totals;
+  return layers.slice(1);
+}
+
+/**
+ * One score for each output.
+ * @type {(model: Model, params: number[], row: number[]) => number[]}
+ */
+export function scores(model, params, row) {
+  if (!model.names) return activations(model, params, row).pop() ?? [];
+  const own = Object.fromEntries(model.names.map((name, j) => [name, params[j]]));
+  return [evaluate(model.curve, { e: Math.E, pi: Math.PI, ...own, base: Math.E, x: row[0] })];
 }
 
 /**

@@ -6,6 +6,10 @@
  * @property {Record<string, number>} constants
  * @property {"identity" | "exponential" | "sigmoid" | "softmax"} link
  * @property {number} perNat
+ * @property {number[]} [sizes] A network's inputs, hidden layers and outputs.
+ * @property {string} [activation]
+ * @property {any} [curve] A typed curve's tree.
+ * @property {string[]} [names] Its parameters.
  * @property {number[]} centre
  * @property {number[]} spread
  * @property {number[][] | null} powers

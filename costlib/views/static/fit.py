@@ -3,6 +3,7 @@
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.errors import InputError
 from costlib.core.evaluation.decisions import border
 from costlib.core.fitting.model import Model
 from costlib.text import Translator
@@ -18,6 +19,8 @@ _NODES = 160
 
 
 def plain_fit(track: Track, t: Translator) -> Json:
+    if not track.objective.problem.family.uses_data:
+        raise InputError("error.function_has_no_data")
     fit, run, examples = fit_panel([track], t), track.run, plotted(track.run)
     data, is_held = examples.data, examples.training < 0
     sketch = sketch_of(data, run.model.task, examples.rows)
@@ -88,7 +91,7 @@ def _curves(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
         ]
     output = sketch.positive if sketch.shape == "levels" else 0
     lines = [line(track.run.model, output, t("share.figure.model"), color="@current", width=2.6)]
-    if (best := track.best) and best.attained:
+    if (best := track.best) and best.is_landmark:
         lines.append(line(best.model, output, t("legend.best"), color="@minimum", dash="dash"))
     return lines
 

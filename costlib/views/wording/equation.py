@@ -5,6 +5,11 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.costs.links import Exponential, Identity
 from costlib.core.data.dataset import Dataset
+from costlib.core.expressions.algebra import simple
+from costlib.core.expressions.tree import Node, name, substituted
+from costlib.core.expressions.writing import plain_text
+from costlib.core.families.formulas import CurveFamily
+from costlib.core.families.network import Layers
 from costlib.core.fitting.baseline import typical_spread
 from costlib.core.fitting.model import Model
 from costlib.text import Translator
@@ -21,6 +26,16 @@ _ROUNDING = 5e-3
 
 def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     """One line, or for softmax one for each class's score. The lines are plain text."""
+    family = model.family
+    if isinstance(family, Layers):
+        return [t("network.equation", shape=" → ".join(map(str, family.sizes)), count=family.size)]
+    if not family.uses_data:
+        values = model.params.round(9 - int(np.log10(np.abs(model.params).max() + 1))).tolist()
+        return [
+            "; ".join(f"{n} = {t.number(v)}" for n, v in zip(family.names, values, strict=True))
+        ]
+    if isinstance(family, CurveFamily):
+        return _with_the_target([_curve(family, model.params, data, t)], model, data, t)
     # A sample alone could miss every row in which a rare feature is not 0.
     rows = np.concatenate([shown_rows(len(data)), data.x.argmin(axis=0), data.x.argmax(axis=0)])
     design = data.design[:, rows].T
@@ -32,6 +47,26 @@ def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     coefficients = coefficients * matters
     digits = _digits_needed(coefficients, design, _ROUNDING * max(spread, size / 10))
     sums = [_sum(row, feature_names(data, 60), digits, t) for row in coefficients]
+    return _with_the_target(sums, model, data, t)
+
+
+def _curve(family: CurveFamily, params: Array, data: Dataset, t: Translator) -> str:
+    design = data.design[:, shown_rows(len(data))]
+    with np.errstate(all="ignore"):
+        scores = family.scores(params, design)
+        for digits in _DIGITS:
+            rounded = np.array([float(f"{value:.{digits}g}") for value in params])
+            if np.abs(family.scores(rounded, design) - scores).max() <= _ROUNDING * np.ptp(scores):
+                break
+    # As names, the numbers are not worked out together, while their signs still are.
+    known = {"x": name(feature_names(data, 60)[0])}
+    for own, value in zip(family.names, params, strict=True):
+        size = name(t.number(abs(value), digits))
+        known[own] = Node("neg", size) if value < 0 else size
+    return plain_text(substituted(family.written, known, simple), t)
+
+
+def _with_the_target(sums: list[str], model: Model, data: Dataset, t: Translator) -> list[str]:
     target = shorten(data.target, 40)
     if model.task == "regression":
         return [
@@ -56,7 +91,7 @@ def _digits_needed(coefficients: Array, design: Array, allowed: float) -> int:
 
 
 def _sum(row: Array, features: list[str], digits: int, t: Translator) -> str:
-    factors = [f"·[{name}]" if "=" in name else f"·{name}" for name in features]
+    factors = [f"·[{each}]" if "=" in each else f"·{each}" for each in features]
     kept = [(value, factor) for value, factor in zip(row, [*factors, ""], strict=True) if value]
     terms = [f"{'−' if v < 0 else '+'} {t.number(abs(v), digits)}{factor}" for v, factor in kept]
     if not terms:

@@ -10,6 +10,7 @@ from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.tree import ONE, TWO, Node, fold, name, names_in, substituted, uses
 from costlib.core.expressions.writing import latex, latex_name
+from costlib.core.families.formulas import Curve, Surface
 from costlib.text import Translator
 from costlib.text.catalogue import catalogue
 
@@ -68,6 +69,11 @@ def loss_formulas(cost: Cost, log_base: float, t: Translator) -> tuple[str, str]
     head = rf"\frac{{\partial \ell}}{{\partial {symbols[by[0]]}}}"
     written = latex(slope, t, symbols) if _length(slope) < _LONGEST else r"\dots"
     return rf"\ell = {latex(loss, t, symbols)}", f"{head} = {written}"
+
+
+def family_formula(family: Curve | Surface, t: Translator) -> str:
+    head = r"\hat y" if isinstance(family, Curve) else "f(x, y)"
+    return f"{head} = " + latex(parse(family.formula), t, {"log": r"\ln"})
 
 
 def update_rule(optimizer: str, t: Translator) -> str:

@@ -20,7 +20,9 @@ def equation_cards(run: Run, t: Translator) -> str:
     if run.status != "diverged":
         fitted = equation(run.model, objective.data, t)
     if best.attained:
-        exact = equation(best.model, objective.data, t)
+        exact = (
+            equation(best.model, objective.data, t) if best.is_landmark else [t("network.other")]
+        )
     kind = "best_found" if not best.certain else "exact" if best.attained else "infimum"
     kind = "unbounded" if best.is_unbounded else kind
     last, ideal = t("equation.fitted", count=len(run.costs) - 1), t(f"equation.{kind}")
@@ -29,7 +31,12 @@ def equation_cards(run: Run, t: Translator) -> str:
         _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], objective, t)}", fitted),
         _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, objective, t)}", exact),
     )
-    flat = objective.problem.cost.piecewise_linear and run.status == "converged" and fitted != exact
+    flat = (
+        objective.problem.cost.piecewise_linear
+        and objective.problem.family.is_linear
+        and run.status == "converged"
+        and fitted != exact
+    )
     remark = f"<small>{escape(t('equation.flat_floor'))}</small>" if flat else ""
     quality = f'<p class="cs-quality">{escape(quality_sentence(run, t))}</p>'
     return f'<div class="cs-equations">{"".join(cards)}</div>{remark}{quality}'

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
+from costlib.core.families.formulas import Curve
+from costlib.core.families.network import Network
 from costlib.text import Translator
 from costlib.text.numbers import DIGITS
-from costlib.views.wording.names import cost_name, unit
+from costlib.views.wording.names import cost_name, family_name, unit
 from costlib.workspace import Settings
 
 #: One setting of each run, in words. None where it does not apply to that run.
@@ -18,7 +20,9 @@ _MOST_COORDINATES = 3
 def run_labels(runs: Sequence[Settings], t: Translator) -> list[str]:
     """A setting is named where it differs among the runs to which it applies."""
     traits = _traits(runs, t)
-    differing = [trait for trait in traits if len(set(trait) - {None}) > 1] or traits[:1]
+    differing = [trait for trait in traits if len(set(trait) - {None}) > 1] or traits[
+        : 1 if runs[0].uses_data else 2
+    ]
     return [", ".join(filter(None, words)) for words in zip(*differing, strict=True)]
 
 
@@ -33,7 +37,8 @@ def _traits(runs: Sequence[Settings], t: Translator) -> list[Trait]:
     # In a race the optimisers' names are enough, and the table has their rates.
     race = len({run.optimizer for run in runs}) == len(runs)
     return [
-        [cost_name(run.cost, t, short=True) for run in runs],
+        [cost_name(run.cost, t, short=True) if run.uses_data else None for run in runs],
+        [family_name(run.family, t, by_formula=True) for run in runs],
         numbers("tau", lambda run: run.loss.has_tau),
         [_own_constants(run, t) for run in runs],
         numbers("delta", lambda run: run.loss.has_delta),
@@ -47,7 +52,7 @@ def _traits(runs: Sequence[Settings], t: Translator) -> list[Trait]:
         [_class_weight(run, t) for run in runs],
         numbers("degree"),
         [t("trait.steps", count=run.steps) for run in runs],
-        numbers("seed", lambda run: run.batch_size is not None),
+        numbers("seed", lambda run: run.batch_size is not None or isinstance(run.family, Network)),
         [_start(run, t) for run in runs],
     ]
 
@@ -116,9 +121,12 @@ def _decays(runs: Sequence[Settings], t: Translator) -> Trait:
     ]
 
 
-def _start(run: Settings, t: Translator) -> str:
-    if not run.start or not any(run.start):
+def _start(run: Settings, t: Translator) -> str | None:
+    own = tuple(run.family.start.values()) if isinstance(run.family, Curve) else (1.0, 1.0)
+    if not run.start and isinstance(run.family, Network):
+        return None
+    if not (start := run.start or (own if run.family else ())) or not any(start):
         return t("trait.origin")
-    shown = [t.number(value) for value in run.start[:_MOST_COORDINATES]]
+    shown = [t.number(value) for value in start[:_MOST_COORDINATES]]
     # A comma may be the decimal mark.
-    return t("trait.start", point="; ".join(shown + ["…"] * (len(shown) < len(run.start))))
+    return t("trait.start", point="; ".join(shown + ["…"] * (len(shown) < len(start))))

@@ -1,7 +1,20 @@
 """What each folded group of controls holds, in one line."""
 
+from costlib.core.descent.run import Run
+from costlib.core.families.formulas import Surface
 from costlib.text import Translator
+from costlib.views.wording.formulas import cost_formula, family_formula
+from costlib.views.wording.names import cost_name, family_name
 from costlib.workspace import Settings
+
+
+def headline(settings: Settings, run: Run | None, t: Translator) -> tuple[str, str]:
+    """What is being minimised: its name, and its formula."""
+    if isinstance(settings.family, Surface):
+        return t("cost.function.name"), family_formula(settings.family, t)
+    cost = run.objective.problem.cost if run else settings.loss
+    extras = settings.l2, settings.l1, bool(settings.class_weight)
+    return cost_name(settings.cost, t), cost_formula(cost, t, settings.log_base, *extras)
 
 
 def penalty_summary(settings: Settings, t: Translator) -> str:
@@ -20,7 +33,9 @@ def model_summary(settings: Settings, inputs: int, t: Translator) -> str:
     parts = [
         t("group.degree", degree=settings.degree) if settings.degree > 1 else t(f"group.{shape}")
     ]
-    parts += [t("group.standardised")] * settings.standardize
+    if settings.family:
+        parts = [family_name(settings.family, t)]
+    parts += [t("group.standardised")] * (settings.standardize and not settings.family)
     parts += [t("group.balanced")] * bool(settings.class_weight)
     moved = settings.task != "regression" and settings.threshold != Settings.threshold
     return ", ".join(parts + [t("group.threshold")] * moved)
@@ -34,4 +49,6 @@ def training_summary(settings: Settings, t: Translator) -> str:
         parts.append(t("group.batches", size=settings.batch_size))
     if settings.decay not in (None, 1):
         parts.append(t("group.decay"))
-    return ", ".join(parts + [t("group.start")] * (settings.start is not None))
+    return ", ".join(
+        parts + [t("group.start")] * (settings.start is not None and settings.uses_data)
+    )

@@ -13,7 +13,7 @@ const ON_THE_MARGIN = 1.01;
 
 /** @type {(model: Model, params: number[], inputs: number[]) => number[]} */
 export const predictAt = (model, params, inputs) =>
-  predictions(model, scores(params, features(model, inputs)));
+  predictions(model, scores(model, params, features(model, inputs)));
 
 /**
  * The loss of each point of a one-feature plot, at the run's current parameters.

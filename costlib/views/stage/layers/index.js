@@ -6,6 +6,7 @@ import { confusion } from "./confusion.js";
 import { curve, flagged, hint, points, predicted, residuals, supports, worst } from "./fit.js";
 import { chosen, level, rates, roc, scoreBars } from "./choices.js";
 import { lossRows } from "./loss.js";
+import { network } from "./network.js";
 import { costs, heldCosts, path, star } from "./paths.js";
 import { regions } from "./regions.js";
 
@@ -23,6 +24,7 @@ export const PAINTERS = {
   heldCosts,
   level,
   lossRows,
+  network,
   rates,
   roc,
   scoreBars,

@@ -85,7 +85,12 @@ export function near([x, y]) {
  */
 export function polyline(pen, points, colour, width, dash = []) {
   pen.beginPath();
-  for (const point of points) pen.lineTo(...near(point));
+  // A typed curve may be undefined on a stretch, and must not be joined across it.
+  let joins = false;
+  for (const point of points) {
+    pen[joins ? "lineTo" : "moveTo"](...near(point));
+    joins = !Number.isNaN(point[1]);
+  }
   Object.assign(pen, {
     strokeStyle: colour,
     lineWidth: width,

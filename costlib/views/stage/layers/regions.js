@@ -33,7 +33,7 @@ export function regions(pen, layer, view) {
   const params = layer.params ?? paramsAt(view, track);
   // A sigmoid is a softmax whose negative class always scores 0.
   const byClass = mesh.nodes
-    .map((row) => scores(params, row))
+    .map((row) => scores(track.model, params, row))
     .map((z) => (z.length > 1 ? z : [0, z[0]]));
   const edge = layer.at ?? border(view.values.threshold ?? 0.5);
   if (layer.negative !== undefined) for (const z of byClass) z[layer.negative] += edge;

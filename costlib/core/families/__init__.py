@@ -1,0 +1,1 @@
+"""Families of models: parameters to scores, and slopes to a gradient. They know no loss."""

@@ -1,0 +1,90 @@
+"""What a family of models is.
+
+Parameters come flat, or as a stack (…, size), so that many can be tried in one pass. A design has
+a line for each feature and then a line of ones.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from costlib.core.arrays import Array
+
+#: From the slopes of the rows' losses, shaped as the scores, to the gradient of their sum.
+Backward = Callable[[Array], Array]
+# Numbers that one pass may hold at once, however many parameters are stacked.
+_MOST_HELD = 400_000
+
+
+class Family:
+    #: Whether the scores are linear in the parameters, which every exact method requires.
+    is_linear: ClassVar[bool] = False
+    #: Whether it is a formula that a user wrote, so that it may be undefined anywhere.
+    is_typed: ClassVar[bool] = False
+    #: Whether its start is drawn from a seed. It then has many minima, and none is a landmark.
+    is_seeded: ClassVar[bool] = False
+    uses_data: ClassVar[bool] = True
+
+    @property
+    def outputs(self) -> int:
+        return 1
+
+    @property
+    def size(self) -> int:
+        return len(self.is_weight)
+
+    @property
+    def is_weight(self) -> Array:
+        """1 for each parameter that a penalty covers."""
+        raise NotImplementedError
+
+    @property
+    def names(self) -> list[str]:
+        raise NotImplementedError
+
+    @property
+    def has_hessian(self) -> bool:
+        return False
+
+    @property
+    def breadth(self) -> int:
+        """Numbers held for each row during a pass."""
+        return self.outputs
+
+    @property
+    def operations(self) -> int:
+        """Multiplications for each row in a pass."""
+        raise NotImplementedError
+
+    def start(self, seed: int = 0) -> Array:
+        raise NotImplementedError
+
+    def forward(self, params: Array, design: Array) -> tuple[Array, Backward]:
+        """The scores, as (…, outputs, rows), and the way back from them."""
+        raise NotImplementedError
+
+    def scores(self, params: Array, design: Array) -> Array:
+        stack = params.reshape(-1, self.size)
+        together = max(_MOST_HELD // (self.breadth * design.shape[1]), 1)
+        parts = [
+            self.forward(stack[first : first + together], design)[0]
+            for first in range(0, len(stack), together)
+        ]
+        return np.concatenate(parts).reshape(*params.shape[:-1], self.outputs, -1)
+
+    def hessian(
+        self, params: Array, design: Array, bends: Array, couplings: Sequence[tuple[Array, Array]]
+    ) -> Array:
+        """Of the sum, where a row's loss bends by diag(bends), plus c·vvᵀ for each coupling."""
+        raise NotImplementedError
+
+    def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:
+        """The parameters that give the same scores on features that are not standardised."""
+        return params
+
+
+def unstandardised(units: Array, centre: Array, spread: Array) -> Array:
+    """For rows of weights on standardised features, each followed by its intercept."""
+    weights = units[..., :-1] / spread
+    return np.concatenate([weights, units[..., -1:] - (weights @ centre)[..., None]], -1)

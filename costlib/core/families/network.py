@@ -1,0 +1,147 @@
+"""A small neural network, with its forward and backward passes side by side."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from costlib.core.arrays import Array, checked_whole, lazy
+from costlib.core.errors import InputError
+from costlib.core.families.family import Backward, Family, unstandardised
+from costlib.core.limits import MAX_LAYERS, MAX_UNITS
+
+
+class Activation(NamedTuple):
+    of: Callable[[Array], Array]
+    #: Its slope, from its own value a.
+    slope: Callable[[Array], Array]
+
+
+ACTIVATIONS = {
+    "tanh": Activation(np.tanh, lambda a: 1 - a * a),
+    "relu": Activation(lambda z: np.maximum(z, 0), lambda a: a > 0),
+    "sigmoid": Activation(lambda z: (1 + np.tanh(z / 2)) / 2, lambda a: a * (1 - a)),
+}
+
+
+@dataclass(frozen=True)
+class Network:
+    """`hidden` has the number of units in each hidden layer."""
+
+    hidden: Sequence[int] = (8,)
+    activation: str = "tanh"
+
+    def __post_init__(self) -> None:
+        sizes = list(self.hidden) if np.iterable(self.hidden) else [self.hidden]
+        checked_whole(len(sizes), "layers", 1, MAX_LAYERS)
+        units = tuple(checked_whole(size, "units", 1, MAX_UNITS) for size in sizes)
+        object.__setattr__(self, "hidden", units)
+        if not isinstance(self.activation, str) or self.activation not in ACTIVATIONS:
+            raise InputError("error.activation", name=str(self.activation), known=list(ACTIVATIONS))
+
+
+@dataclass(frozen=True, eq=False)
+class Layers(Family):
+    """Parameters run layer by layer, and in a layer unit by unit: its weights, then its bias."""
+
+    #: The inputs, each hidden layer, and the outputs.
+    sizes: tuple[int, ...]
+    activation: str
+    #: Where the targets lie, and how far apart. The last layer starts on their scale.
+    level: float = 0.0
+    reach: float = 1.0
+    is_seeded = True
+
+    def forward(self, params: Array, design: Array) -> tuple[Array, Backward]:
+        layers, activation = self.layers(params), ACTIVATIONS[self.activation]
+        inputs = self.inputs_of_each_layer(params, design)
+        scores = layers[-1][..., :-1] @ inputs[-1] + layers[-1][..., -1:]
+
+        def backward(slopes: Array) -> Array:
+            gradients = []
+            for depth in reversed(range(len(layers))):
+                # A weight's slope is its unit's times its input. A bias has the input 1.
+                of_weights = slopes @ inputs[depth].swapaxes(-1, -2)
+                of_biases = slopes.sum(axis=-1, keepdims=True)
+                gradients.append(np.concatenate([of_weights, of_biases], axis=-1))
+                if depth:
+                    # The chain rule: back through the weights, then through the activation.
+                    slopes = _times(layers[depth][..., :-1].swapaxes(-1, -2), slopes)
+                    slopes *= activation.slope(inputs[depth])
+            return np.concatenate([g.reshape(*params.shape[:-1], -1) for g in gradients[::-1]], -1)
+
+        return scores, backward
+
+    def inputs_of_each_layer(self, params: Array, design: Array) -> list[Array]:
+        """The features, and then each hidden layer's activations, as (…, units, rows)."""
+        inputs = [design[:-1]]
+        for layer in self.layers(params)[:-1]:
+            sums = _times(layer[..., :-1], inputs[-1])
+            sums += layer[..., -1:]
+            inputs.append(ACTIVATIONS[self.activation].of(sums))
+        return inputs
+
+    def layers(self, params: Array) -> list[Array]:
+        """Each as (…, units, inputs + 1), and a view of `params`."""
+        return [
+            params[..., part].reshape(*params.shape[:-1], *shape) for part, shape in self._parts
+        ]
+
+    def start(self, seed: int = 0) -> Array:
+        """He's for ReLU, and otherwise Glorot's."""
+        generator, params = np.random.default_rng(seed), np.zeros(self.size)
+        for layer, (inputs, units) in zip(self.layers(params), pairwise(self.sizes), strict=True):
+            variance = 2 / (inputs if self.activation == "relu" else inputs + units)
+            layer[:, :-1] = generator.normal(0, np.sqrt(variance), (units, inputs))
+        layer *= self.reach
+        layer[:, -1] = self.level
+        return params
+
+    def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:
+        first = unstandardised(self.layers(params)[0], centre, spread).ravel()
+        return np.concatenate([first, params[len(first) :]])
+
+    @property
+    def outputs(self) -> int:
+        return self.sizes[-1]
+
+    @property
+    def size(self) -> int:
+        return int(self._parts[-1][0].stop)
+
+    @property
+    def is_weight(self) -> Array:
+        return np.concatenate(
+            [np.tile(np.arange(width) < width - 1, units) for _, (units, width) in self._parts]
+        ).astype(float)
+
+    @property
+    def names(self) -> list[str]:
+        """w2[3,1] is in layer 2, from unit 1 of the layer before to unit 3."""
+        return [
+            f"w{depth}[{unit},{source}]" if source < width else f"b{depth}[{unit}]"
+            for depth, (_, (units, width)) in enumerate(self._parts, 1)
+            for unit in range(1, units + 1)
+            for source in range(1, width + 1)
+        ]
+
+    @property
+    def breadth(self) -> int:
+        return sum(self.sizes[1:])
+
+    @property
+    def operations(self) -> int:
+        return self.size + 10 * self.breadth
+
+    @lazy
+    def _parts(self) -> list[tuple[slice, tuple[int, int]]]:
+        shapes = [(units, inputs + 1) for inputs, units in pairwise(self.sizes)]
+        edges = np.cumsum([0, *(units * width for units, width in shapes)]).tolist()
+        return [(slice(*ends), shape) for ends, shape in zip(pairwise(edges), shapes, strict=True)]
+
+
+def _times(matrix: Array, columns: Array) -> Array:
+    """The matrix product. NumPy's is slow where each sum has only one term."""
+    return matrix * columns if matrix.shape[-1] == 1 else matrix @ columns

@@ -1,0 +1,45 @@
+"""Costs and models as JSON values. A formula among them is parsed, and never executed."""
+
+from costlib.core.costs.registry import CostName
+from costlib.core.costs.typed import TypedLoss
+from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.network import Network
+from costlib.export.saved.reading import list_of, record, require, typed
+
+
+def write_cost(cost: CostName) -> object:
+    if isinstance(cost, str):
+        return cost
+    return {"formula": cost.formula, "task": cost.task, "constants": dict(cost.constants)}
+
+
+def read_cost(written: object) -> CostName:
+    if not isinstance(written, dict):
+        return typed(written, str)
+    fields = record(written, "formula", "task", "constants")
+    constants = typed(fields["constants"], dict)
+    require("task" not in list_of(list(constants), str))
+    return TypedLoss(typed(fields["formula"], str), typed(fields["task"], str), **constants)
+
+
+def write_family(family: Network | Curve | Surface | None) -> object:
+    if isinstance(family, Network):
+        return {"kind": "network", "hidden": family.hidden, "activation": family.activation}
+    if isinstance(family, Curve):
+        return {"kind": "curve", "formula": family.formula, "start": dict(family.start)}
+    return family and {"kind": "function", "formula": family.formula}
+
+
+def read_family(written: object) -> Network | Curve | Surface | None:
+    if written is None:
+        return None
+    kind = typed(written, dict).get("kind")
+    if kind == "network":
+        fields = record(written, "kind", "hidden", "activation")
+        return Network(list_of(fields["hidden"], int), typed(fields["activation"], str))
+    if kind == "curve":
+        fields = record(written, "kind", "formula", "start")
+        list_of(list(typed(fields["start"], dict)), str)
+        return Curve(typed(fields["formula"], str), **fields["start"])
+    require(kind == "function")
+    return Surface(typed(record(written, "kind", "formula")["formula"], str))

@@ -1,0 +1,135 @@
+"""Controls for the kind of model: a network's layers, a typed curve, or a bare function."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import streamlit as st
+
+from costlib.core.data.dataset import Dataset
+from costlib.core.errors import InputError
+from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.network import ACTIVATIONS, Network
+from costlib.core.limits import LARGEST_SEED
+from costlib.text import Translator
+from costlib.ui.controls.formula_field import formula_field, ready_buttons
+from costlib.ui.controls.widgets import action, choice, text, typed_number, write_number
+from costlib.ui.session import screen, state
+from costlib.views.registry import NETWORK_PANELS
+from costlib.views.wording.formulas import family_formula
+from costlib.workspace import Settings, families
+from costlib.workspace.results import Incomplete
+
+
+@dataclass(frozen=True)
+class FamilyControls:
+    t: Translator
+    settings: Settings
+    apply: Callable[..., object]
+    current: Callable[[], Settings]
+    prefix: str
+
+    def menu(self) -> None:
+        t, kind = self.t, families.kind_of(self.settings.family)
+        kinds = ["linear", "network", *["curve"] * (self.settings.task != "multiclass")]
+        key = f"{self.prefix}-family"
+        choice("family", t, kinds, kind, lambda k: t(f"control.family.{k}"), self._pick, key=key)
+
+    def network(self, network: Network) -> None:
+        t, prefix = self.t, self.prefix
+        label, units = t("control.hidden.label"), " ".join(map(str, network.hidden))
+        text(label, f"{prefix}-hidden", units, self._set_hidden, help=t("control.hidden.help"))
+        choice(
+            "activation",
+            t,
+            list(ACTIVATIONS),
+            network.activation,
+            lambda name: t(f"control.activation.{name}"),
+            lambda name: self._change_network(activation=name),
+            key=f"{prefix}-activation",
+        )
+        action(
+            t("control.another_start"), f"{prefix}-another", self._reseed, icon=":material/casino:"
+        )
+
+    def curve(self, curve: Curve) -> None:
+        t, key = self.t, f"{self.prefix}-curve"
+        label, about = t("control.curve.label"), t("control.curve.help")
+        formula_field(label, key, curve.formula, self._family, self._retype_curve, t, about)
+        ready_buttons(key, families.CURVES, self._pick_curve, t)
+        st.container(key="understood-curve").markdown(f"${family_formula(curve, t)}$")
+        st.caption(t("control.curve.starts"))
+        with st.container(horizontal=True, gap="xsmall"):
+            for name, value in _start_of(self.settings).items():
+                setter = partial(self._set_start, name)
+                text(name, f"{key}-of-{name}", write_number(value, t), setter, width=104)
+
+    def function(self, surface: Surface) -> None:
+        t, key = self.t, f"{self.prefix}-function"
+        label, about = t("control.function.label"), t("control.function.help")
+        formula_field(label, key, surface.formula, self._family, self._retype_function, t, about)
+        ready_buttons(
+            key, families.FUNCTIONS, lambda n: self.apply(**families.ready_function(n)), t
+        )
+
+    def _family(self) -> Network | Curve | Surface | None:
+        return self.current().family
+
+    def _data(self) -> Dataset | None:
+        try:
+            return state.results().dataset(self.current())
+        except Incomplete:
+            return None
+
+    def _pick(self, kind: str) -> None:
+        if kind == families.kind_of(self._family()):
+            return
+        family = Network() if kind == "network" else None
+        self.apply(**families.settings_for(self._ready("growth") if kind == "curve" else family))
+        if not screen.current().chosen_panels and self.prefix == "run":
+            screen.suggest(NETWORK_PANELS if isinstance(self._family(), Network) else ())
+
+    def _ready(self, name: str) -> Curve:
+        return families.ready_curve(name, self._data())
+
+    def _pick_curve(self, name: str) -> None:
+        self.apply(family=self._ready(name), start=None, learning_rate=None)
+
+    def _retype_curve(self, formula: str) -> None:
+        if isinstance(old := self._family(), Curve):
+            self.apply(family=families.retyped_curve(old, formula))
+
+    def _retype_function(self, formula: str) -> None:
+        """A start at which the new function is undefined gives way to the usual one."""
+        surface, visit = Surface(formula), state.visit()
+        for start in (self.current().start, None, (0.5, 0.25), (3.0, 2.0)):
+            visit.refusal = None
+            self.apply(family=surface, start=start)
+            if not visit.refusal:
+                return
+
+    def _set_start(self, name: str, written: str) -> None:
+        value, start = typed_number(written, self.t), _start_of(self.current())
+        if isinstance(old := self._family(), Curve) and name in start:
+            start[name] = 1.0 if value is None else value
+            self.apply(family=Curve(old.formula, **start), start=None)
+
+    def _set_hidden(self, written: str) -> None:
+        if not re.fullmatch(r"[\s,;x×()\[\]\d-]{1,40}", written, re.ASCII):
+            raise InputError("control.hidden.not_numbers")
+        self._change_network(hidden=[int(units) for units in re.findall(r"\d+", written)])
+
+    def _change_network(self, **changes: object) -> None:
+        if isinstance(old := self._family(), Network):
+            self.apply(family=replace(old, **changes))  # type: ignore[arg-type]
+
+    def _reseed(self) -> None:
+        self.apply(seed=(self.current().seed + 1) % LARGEST_SEED, start=None)
+
+
+def _start_of(settings: Settings) -> dict[str, float]:
+    """A click on the contours overrules the curve's own."""
+    own = dict(settings.family.start) if isinstance(settings.family, Curve) else {}
+    clicked = settings.start if len(settings.start or ()) == len(own) else None
+    return dict(zip(own, clicked, strict=True)) if clicked else own
