@@ -48,7 +48,7 @@ SET_UPS = {
     "penalties": SetUp("marks", {}, "penalties", ("shape", "weights"), ("shape",)),
     "network": SetUp("xor", {}, None, ("fit", "network", "curve", "contour"), ("fit", "network")),
     "two_valleys": SetUp(
-        "s_curve", {"learning_rate": 0.05, "steps": 1000}, few_panels=("contour",)
+        "s_curve", {"learning_rate": 0.06, "steps": 2000}, few_panels=("contour",)
     ),
     "rare_class": SetUp(
         "faults",
