@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from statistics import median
 
+import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.common import Row, slower_row, speed_row
@@ -13,6 +14,7 @@ from tests.browser.harness import LAPTOP, ROOT, StageDriver, choose, launch, run
 BASELINE = [sys.executable, "-m", "streamlit", "run", str(ROOT / "benchmarks/frames_app.py")]
 RATES = (0.11, 0.12, 0.13, 0.14, 0.15, 0.17, 0.18)
 STAGE = "document.querySelector('[data-testid=stage]')?.dataset"
+PLAYING = f"Number({STAGE}?.step) > 0"
 CHART = "document.querySelector('.js-plotly-plot')"
 # Counts the frames in which the picture really changed, over four seconds.
 STAGE_FRAMES = """async (panel) => {
@@ -43,6 +45,21 @@ SWEEP = """([x, y]) => {
     };
     requestAnimationFrame(move);
 }"""
+# Seconds from each move of the slider to the end of the frame that shows it.
+DRAG = """async () => {
+    const [slider, waits] = [document.querySelector(".cs-rate-slider"), []];
+    for (let place = 0; place < Number(slider.max); place++) {
+        await new Promise((done) => setTimeout(done, 40));
+        const start = performance.now();
+        slider.value = place;
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+        await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+        const shown = document.querySelector(".cs-previewing");
+        waits.push(shown ? (performance.now() - start) / 1000 : Infinity);
+    }
+    slider.dispatchEvent(new Event("blur"));
+    return waits;
+}"""
 # Seconds from the page's request to the first frame in which each condition holds.
 FIRST_TIMES = """window.firstTimes = [%s].map(async (holds) => {
     do await new Promise(requestAnimationFrame); while (!holds());
@@ -59,22 +76,25 @@ def measure() -> Iterator[Row]:
             start, flat, whole = _cold(
                 browser,
                 address,
-                f"Number({STAGE}?.step) > 0",
+                PLAYING,
                 "document.querySelector('[data-panel=contour] .main-svg')",
                 f"{STAGE}?.revision",
             )
-            fps, change, drawn, largest = _explorer(browser, address)
+            fps, change, drawn, (largest, preview) = _explorer(browser, address)
+            dragged = max(_drags(browser, address))
             built_in, typed = _costs(browser, address)
             judging = list(_judging(browser, address))
     result = f"{fps / slow_fps:.1f}× ({fps:.0f} fps against {slow_fps:.1f})"
     yield "playback, four panels", result, "10×; 50 fps", fps >= max(50, 10 * slow_fps)
     yield speed_row("a typed rate to new plots", change, slow_change, 4)
     yield speed_row("a drawn point to new plots", drawn, slow_change, 4)
+    result = speed_row("", dragged, change, 1)[1]
+    yield "a dragged α to new plots, against a typed one", result, "50 ms", dragged <= 0.05
     yield slower_row("a typed loss to new plots, against a built-in cost", typed, built_in, 1.5)
     yield from judging
     yield (
         "sent for a change of sample, at most",
-        f"{largest / 1e3:.0f} KB",
+        f"{largest / 1e3:.0f} KB, and then {preview / 1e3:.0f} KB of paths for dragging α",
         "150 KB",
         largest <= 150e3,
     )
@@ -110,28 +130,27 @@ def _typed(page: Page, rate: float, condition: str) -> float:
     return _until(page, condition, lambda: page.keyboard.press("Enter"))
 
 
-def _baseline(browser: Browser, address: str) -> tuple[float, float, float]:
-    def painted(rate: float) -> str:
-        title = f"document.querySelector('.gtitle')?.textContent === 'rate {rate}'"
-        button = "document.querySelector('.updatemenu-button')"
-        return f"{title} && {CHART}._fullLayout.scene?._scene && {button}"
+def chart_is_painted(rate: float) -> str:
+    title = f"document.querySelector('.gtitle')?.textContent === 'rate {rate}'"
+    button = "document.querySelector('.updatemenu-button')"
+    return f"{title} && {CHART}._fullLayout.scene?._scene && {button}"
 
-    (start,) = _cold(browser, address, painted(0.1))
+
+def _baseline(browser: Browser, address: str) -> tuple[float, float, float]:
+    (start,) = _cold(browser, address, chart_is_painted(0.1))
     with browser.new_context(**LAPTOP) as context:
         page = context.new_page()
-        _until(page, painted(0.1), lambda: page.goto(address))
-        change = median(_typed(page, rate, painted(rate)) for rate in RATES)
+        _until(page, chart_is_painted(0.1), lambda: page.goto(address))
+        change = median(_typed(page, rate, chart_is_painted(rate)) for rate in RATES)
         page.locator(".updatemenu-button").click()
         return start, page.evaluate(CHART_FRAMES), change
 
 
-def _explorer(browser: Browser, address: str) -> tuple[float, float, float, int]:
-    received: list[int] = []
+def _explorer(browser: Browser, address: str) -> tuple[float, float, float, tuple[int, int]]:
+    received: list[bytes] = []
     with browser.new_context(**LAPTOP) as context:
         page = context.new_page()
-        page.on(
-            "websocket", lambda ws: ws.on("framereceived", lambda got: received.append(len(got)))
-        )
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda got: received.append(got)))
         page.goto(address)
         stage = StageDriver(page).ready()
         page.wait_for_timeout(1000)
@@ -147,14 +166,27 @@ def _explorer(browser: Browser, address: str) -> tuple[float, float, float, int]
 
         change = median(_typed(page, rate, newer()) for rate in RATES)
         drawn = median(click(0.5 + 0.06 * k) for k in range(7))
-        sizes = []
+        sizes, previews = [], []
         for sample in ("Iris", "penguins", "rings", "blobs", "curve", "Overlapping"):
             received.clear()
             with stage.repainted():
                 choose(page, "Data", sample)
-            page.wait_for_timeout(500)
-            sizes.append(sum(received))
-    return fps, change, drawn, max(sizes)
+            settle(page, 500)
+            previews.append(sum(len(got) for got in received if b'{"ratePreview' in got))
+            sizes.append(sum(map(len, received)) - previews[-1])
+    return fps, change, drawn, (max(sizes), max(previews))
+
+
+def _drags(browser: Browser, address: str) -> Iterator[float]:
+    """For a line and for two kinds of classes, the 95th percentile along the slider."""
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+        page.goto(address)
+        StageDriver(page).ready()
+        for sample in ("A line", "Overlapping", "Iris"):
+            choose(page, "Data", sample)
+            settle(page, 2000)
+            yield float(np.percentile(page.evaluate(DRAG), 95))
 
 
 def _costs(browser: Browser, address: str) -> tuple[float, float]:

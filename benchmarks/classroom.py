@@ -46,7 +46,10 @@ class Visitor:
             if kind in ("selectbox", "text_input"):
                 control = getattr(reply.delta.new_element, kind)
                 self.widgets[control.label] = control
-            if kind == "bidi_component":
+            if (
+                kind == "bidi_component"
+                and "rate-paths" not in reply.delta.new_element.bidi_component.id
+            ):
                 component = reply.delta.new_element.bidi_component
                 self.widgets[component.component_name] = component
                 has_stage = True

@@ -18,6 +18,7 @@ CASES = [
     ("binary_cross_entropy", 5, 1.5, 10),
     ("binary_cross_entropy", 5, 0.0, 10),
     ("cross_entropy", 5, 1.5, 10),
+    ("cross_entropy", 5, 0.0, 10),
 ]
 
 

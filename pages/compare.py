@@ -12,6 +12,7 @@ from costlib.ui.compare.results import (
 )
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
+from costlib.ui.controls.showing import prepare_rate_drag
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress
@@ -47,6 +48,9 @@ def show_comparison() -> None:
     with st.container(key="below-stage"):
         if not screen.current().hides_answer and not screen.current().mode:
             show_outcome(results, tracks)
+    if screen.current().mode:
+        edited = editor.edited_run(workspace.comparison)
+        prepare_rate_drag(results, workspace.comparison[edited], tracks, edited)
 
 
 def show_outcome(results: Results, tracks: list[Track]) -> None:

@@ -8,12 +8,19 @@ from costlib.ui import routes, shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.showing import prepare_rate_drag
 from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.data.uploads import data_drop_zone
 from costlib.ui.explorer.chosen import what_was_chosen
 from costlib.ui.explorer.data_summary import important_notes, summary_link
-from costlib.ui.explorer.scene import explorer_scene, explorer_stage, find_slow_minimum, plays_ahead
+from costlib.ui.explorer.scene import (
+    explorer_scene,
+    explorer_stage,
+    explorer_track,
+    find_slow_minimum,
+    plays_ahead,
+)
 from costlib.ui.explorer.verdict import show_findings
 from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
@@ -82,3 +89,6 @@ with st.container(key="below-stage"):
         st.caption(t("remark.fewer_steps", count=steps))
     if workspace.source.translated and t.has(credit := f"sample.{workspace.source.name}.credit"):
         st.caption(t(credit))
+
+if run:
+    prepare_rate_drag(results, settings, [explorer_track(results)])

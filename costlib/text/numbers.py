@@ -12,6 +12,8 @@ _SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 8
 
 def format_number(value: float, mark: str, digits: int = DIGITS, places: int | None = None) -> str:
     """`digits` significant digits (a whole part is never rounded away), or `places` decimals."""
+    if math.isnan(value):
+        return "—"
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     figures, exponent = _figures(value, digits, places)
@@ -20,6 +22,8 @@ def format_number(value: float, mark: str, digits: int = DIGITS, places: int | N
 
 
 def format_latex(value: float, mark: str, digits: int = DIGITS, places: int | None = None) -> str:
+    if math.isnan(value):
+        return r"\text{—}"
     if math.isinf(value):
         return r"\infty" if value > 0 else r"-\infty"
     figures, exponent = _figures(value, digits, places)

@@ -15,8 +15,8 @@ from costlib.ui.controls import data_controls
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.controls.widgets import segments
 from costlib.ui.keeping import browser_copy, tab
-from costlib.ui.scripts import source_text
 from costlib.ui.session import edits, host, screen, state
+from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing import address
 from costlib.workspace.memory import NoRoom
 
@@ -41,6 +41,7 @@ def run() -> None:
             _turn_to(name)
             address.open_link()
             tab.resume(exchange)
+            data_controls.open_set_up_in_the_address()
             edits.apply_waiting()
             _follow_edits(t)
             refusal = _take_turn(name, turn)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from costlib.core.arrays import Array
 from costlib.core.evaluation.decisions import has_two_classes
 from costlib.core.evaluation.studies import Study
 from costlib.text import Translator
@@ -40,8 +39,6 @@ class Editing:
     sketch: Sketch | None = None
     armed: bool = False
     equal_scale: bool = False
-    #: Each example's line in the user's table. Given only while the step's sheet is open.
-    inspected_lines: Array | None = None
     #: Examples to ring on the fit panel.
     flagged: Sequence[int] = ()
 

@@ -9,7 +9,6 @@ from costlib.views.palette import PALETTE
 from costlib.views.panels.compared import legend_entry
 from costlib.views.panels.curve import wants_log_scale
 from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
-from costlib.views.panels.inspector import inspector
 from costlib.views.panels.landscape import percent_held
 from costlib.views.panels.plotted import row_count
 from costlib.views.registry import (
@@ -38,7 +37,7 @@ def scene(
     """`layout` is "pair" or "three" panels to a row, or "explorer" to fill the window."""
     moves = any(panel["kind"] in ("loss", "residuals", "network") for panel in panels)
     described: Json = {
-        "play": _identity(tracks),
+        "play": play_identity(tracks),
         "layout": layout,
         "mark": t.decimal_mark,
         "words": t.section("stage"),
@@ -73,13 +72,8 @@ def run_scene(
     shown = _of_views(subject, panels, run_readouts(track, t))
     if editing is None:
         return shown
-    shown["values"] |= {
-        "equal": editing.equal_scale,
-        "inspect": editing.inspected_lines is not None,
-    }
+    shown["values"] |= {"equal": editing.equal_scale, "inspect": False}
     shown["tracks"][0]["follows"] = "start"
-    if editing.inspected_lines is not None:
-        shown["inspector"] = inspector(track, editing.inspected_lines, t)
     return shown
 
 
@@ -194,7 +188,7 @@ def _with_the_same_target(tracks: Sequence[Track]) -> list[Track]:
     return [track for track in tracks if predicts(track) == predicts(tracks[0])]
 
 
-def _identity(tracks: Sequence[Track]) -> str:
+def play_identity(tracks: Sequence[Track]) -> str:
     digest = hashlib.sha256()
     for track in tracks:
         digest.update(track.run.costs.tobytes())

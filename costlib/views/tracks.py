@@ -146,7 +146,7 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
         "colour": track.colour,
         "costs": shown_numbers(run.costs),
         "series": _series(track),
-        "box": _box(track.land).tolist(),
+        "box": box_of(track.land).tolist(),
         "model": model_json(track.objective),
     }
     if run.held_out_costs is not None:
@@ -217,7 +217,7 @@ def _downhill(track: Track) -> Json:
     return {"downU": down_u, "downV": down_v, "steepness": numbers(steepness, 2)}
 
 
-def _box(land: Landscape) -> Array:
+def box_of(land: Landscape) -> Array:
     """The ranges of u, v and height, a little wider than the surface, to which a trail is cut."""
     box = np.array([[grid.min(), grid.max()] for grid in (land.u, land.v, land.filled)])
     # A path's numbers are rounded for the trip, which must not put it outside a level surface.

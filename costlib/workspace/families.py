@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 
 from costlib.core.data.dataset import Dataset
-from costlib.core.families.formulas import Curve, Surface, parameters_in
+from costlib.core.errors import InputError
+from costlib.core.expressions.parser import parse
+from costlib.core.expressions.tree import names_in
+from costlib.core.families.formulas import Curve, Surface, parameters_in, right_side
 from costlib.core.families.network import Network
 
 #: Each with a start that shows it well. Their names, and the curves', are under `ready`.
@@ -63,7 +66,10 @@ def ready_curve(name: str, data: Dataset | None) -> Curve:
 
 def retyped_curve(old: Curve, formula: str) -> Curve:
     """Parameters keep their start, and a new one starts at 1."""
-    return Curve(formula, **{name: old.start.get(name, 1.0) for name in parameters_in(formula)})
+    names = parameters_in(formula)
+    if "x" not in names_in(parse(right_side(formula))):
+        raise InputError("formula.error.no_x")
+    return Curve(formula, **{name: old.start.get(name, 1.0) for name in names})
 
 
 def _rough(value: float, digits: int) -> float:

@@ -154,7 +154,7 @@ def test_a_hidden_answer_stays_hidden_through_a_change_until_it_is_asked_for(vis
     assert not page.locator("[data-panel=curve] .js-line").count()
     assert "200" not in page.locator(".cs-count").text_content()
     expect(page.get_by_text("Reached the minimum")).to_have_count(0)
-    page.get_by_role("button", name="Hide the answer").click()
+    page.get_by_role("button", name="Show the answer").click()
     page.get_by_text("Reached the minimum").wait_for()
     settle(page, 2000)
     assert on_screen(page, "minimum") > 100

@@ -16,6 +16,7 @@ from costlib.core.costs.regression import Mae
 from costlib.core.fitting.penalty import Penalty
 from costlib.core.minimum.minimum import find_minimum
 from costlib.text import ENGLISH
+from costlib.views.panels.inspector import inspector
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene
 from costlib.views.static.figures import lone_track
@@ -158,8 +159,9 @@ def test_a_landscape_and_a_scene(name, features, rows):
     models = [[run.objective.model(land.params_at(u, v)) for u in land.u] for v in land.v]
     exact = [[plain_cost(name, data, m.weights, m.intercept) for m in line] for line in models]
     assert land.costs == pytest.approx(np.array(exact), abs=1e-3 * np.ptp(exact))
-    editing = Editing(inspected_lines=np.arange(rows))
-    scene = json.loads(to_json(run_scene(lone_track(run), ENGLISH, editing)))
+    scene = json.loads(to_json(run_scene(lone_track(run), ENGLISH, Editing())))
+    sheet = inspector(lone_track(run), np.arange(rows), ENGLISH)
+    assert sheet["frames"][-1]["sums"]["mean"] == pytest.approx(run.costs[-1], rel=1e-5)
     assert [panel["kind"] for panel in scene["panels"]] == ["fit", "surface", "curve", "contour"]
     assert scene["finalCost"] == pytest.approx(run.costs[-1])
     assert scene["tracks"][0]["model"]["link"] == (

@@ -42,6 +42,7 @@ def scenes(app):
     return {
         each["name"]: each["frame"] | json.loads(each["scene"])
         for each in payloads(app, "costscape_stage")
+        if "scene" in each
     }
 
 

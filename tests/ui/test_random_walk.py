@@ -88,7 +88,8 @@ def test_no_walk_shows_an_exception_a_nan_or_a_key(seed):
             name, act = rng.choice(list(moves(app, rng)))
             print(name)
             if rng.random() < 0.1:
-                app.session_state["visit"].inspecting ^= True
+                visit = app.session_state["visit"]
+                visit.inspected_step = 0 if visit.inspected_step is None else None
             rerun(act())
         text = on_screen(app)
         assert not BROKEN.search(text), BROKEN.search(text)

@@ -7,6 +7,7 @@ import pytest
 import costlib
 from costlib.core.costs.registry import COSTS
 from costlib.text import ENGLISH, Translator
+from costlib.views.panels.inspector import inspector
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene
 from costlib.views.tracks import make_tracks
@@ -16,9 +17,11 @@ from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 
 
 def scene_of(run, inspected=False):
-    lines = np.arange(1, len(run.objective.data) + 1) if inspected else None
     (track,) = make_tracks([run], [costlib.landscape(run)])
-    return json.loads(to_json(run_scene(track, ENGLISH, Editing(inspected_lines=lines))))
+    scene = run_scene(track, ENGLISH, Editing())
+    if inspected:
+        scene["inspector"] = inspector(track, np.arange(1, len(run.objective.data) + 1), ENGLISH)
+    return json.loads(to_json(scene))
 
 
 def fit_layers(scene):

@@ -28,6 +28,11 @@ def losses_and_slopes(cost: Cost, y: Array, scores: Array) -> tuple[Array, Array
     return losses[..., 0, :] if losses.shape[-2] == 1 else losses.sum(axis=-2), slopes
 
 
+def _lowest_exponent(scores: Array) -> int:
+    """A processor takes many times as long over a result that underflows, or nearly does."""
+    return -60 if scores.dtype == np.float32 else -600
+
+
 def _absolute(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     scores -= y
     return np.abs(scores)[..., 0, :], np.sign(scores) if with_slopes else scores
@@ -37,7 +42,7 @@ def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     against = 1 - 2 * y
     scores *= against
     # Past 40 the loss equals the score to the last bit, so capping the exponent loses nothing.
-    odds = np.exp(np.minimum(scores, 40))
+    odds = np.exp(np.clip(scores, _lowest_exponent(scores), 40))
     losses = np.maximum(np.log1p(odds), scores, out=scores)
     if with_slopes:
         odds /= odds + 1
@@ -48,6 +53,7 @@ def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
 def _softmax(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     scores -= scores.max(axis=-2, keepdims=True)
     true_scores = (scores * y).sum(axis=-2)
+    np.maximum(scores, _lowest_exponent(scores), out=scores)
     totals = np.exp(scores, out=scores).sum(axis=-2)
     if with_slopes:
         scores /= totals[..., None, :]

@@ -47,14 +47,9 @@ class Arithmetic:
 
 def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmetic]:
     problem, wanted, rates = run.objective.problem, set(steps.tolist()), run.rates
-    replayed = replay_updates(problem, run.plan, run.params, run.gradients)
+    replayed = replay_updates(problem, run.plan, run.params, run.gradients, wanted)
     optimizer = run.plan.optimizer
-    memory = {symbol: np.zeros(problem.size) for symbol in optimizer.memory}
-    for step, (batch, update) in enumerate(zip(run.batches(), replayed, strict=True)):
-        here, direction, state = update
-        old_memory, memory = memory, dict(zip(optimizer.memory, state, strict=True))
-        if step not in wanted:
-            continue
+    for step, batch, before, (here, towards, state) in replayed:
         report("arithmetic", step / len(run.costs))
         params, gradient = run.params[step], run.gradients[step]
         losses = examine(run.objective, params).losses * problem.rows.factors
@@ -68,8 +63,8 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
         smallest = np.diag(problem.gram).min() if problem.family.is_linear else 0.0
         on_paper = np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * smallest
         # What is remembered or divided by can make dust count, so there it has to be shown.
-        if optimizer.is_plain:
-            gradient = direction = gradient * on_paper
+        gradient = gradient * on_paper if optimizer.is_plain else gradient
+        direction = gradient if optimizer.is_plain else towards
         moved, shrinkage = params - rates[step] * direction, None
         if is_proximal(problem, run.plan):
             shrinkage = soft_threshold(moved, rates[step] * problem.corners) - moved
@@ -84,8 +79,8 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             penalty=float(problem.penalty_at(params)),
             batch=batch,
             gradient=gradient,
-            old_memory=old_memory,
-            memory=memory,
+            old_memory=dict(zip(optimizer.memory, before, strict=True)),
+            memory=dict(zip(optimizer.memory, state, strict=True)),
             intermediates=optimizer.intermediates(here, state),
             inverse_hessian=here.inverse_hessian,
             direction=direction,

@@ -10,7 +10,7 @@ from costlib.core.descent.auto_rate import choose_rate
 from costlib.core.descent.optimizers import OPTIMIZERS, find_optimizer
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import Plan, take_steps
-from costlib.core.descent.stopping import runaway_cost
+from costlib.core.descent.stopping import LARGEST_PARAM, is_recordable, runaway_cost
 from costlib.core.errors import InputError
 from costlib.core.evaluation.decisions import EVEN
 from costlib.core.fitting.pathologies import is_unbounded, undefined_rows
@@ -20,7 +20,6 @@ from costlib.core.progress import report
 
 SMALLEST_RATE, LARGEST_RATE = 1e-300, 1e300
 SMALLEST_DECAY = 1e-15
-_LARGEST_PARAM = 1e150
 _LARGEST_NEWTON = 700
 _RETRIES = 3
 
@@ -140,7 +139,7 @@ def _plan(
         listed = (objective.data.rows[rows[:13]] + 1).tolist()
         raise InputError("error.undefined_at_start", count=len(rows), rows=listed)
     with np.errstate(all="ignore"):
-        if not np.abs(first).max() < _LARGEST_PARAM or not problem.value(first) < 1e250:
+        if not np.abs(first).max() < LARGEST_PARAM or not problem.value(first) < 1e250:
             raise InputError("error.start_too_far")
     return Plan(rule, first, steps, batch_size, seed)
 
@@ -159,9 +158,7 @@ def _record(
     count, ceiling, failed_at = 0, np.inf, None
     with np.errstate(all="ignore"):
         for point, cost, gradient in take_steps(problem, plan, rate, decay):
-            # Written so that a NaN fails the test too.
-            finite = abs(cost) < 1e280 and np.abs(point).max() < _LARGEST_PARAM
-            if not (finite and np.abs(gradient).max() < 1e300):
+            if not is_recordable(point, cost, gradient):
                 failed_at = point
                 break
             params[count], costs[count], gradients[count] = point, cost, gradient

@@ -1,8 +1,8 @@
 """The one loop behind every descent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import count, repeat
+from itertools import repeat
 
 import numpy as np
 
@@ -65,11 +65,19 @@ def is_proximal(problem: Problem, plan: Plan) -> bool:
 
 
 def replay_updates(
-    problem: Problem, plan: Plan, path: Array, gradients: Array
-) -> Iterator[tuple[Slope, Array, State]]:
-    """What the optimiser saw, its direction and its memory at each step of a recorded descent."""
+    problem: Problem, plan: Plan, path: Array, gradients: Array, wanted: Collection[int]
+) -> Iterator[tuple[int, Array | None, State, tuple[Slope, Array, State]]]:
+    """For each wanted step of a recorded descent: its batch, the optimiser's memory before it,
+    and then what the optimiser saw, its direction and its new memory."""
     update = _updater(problem, plan.optimizer)
-    return map(update, count(), path, gradients, plan.batches(len(problem.rows)))
+    memory = tuple(np.zeros(problem.size) for _ in plan.optimizer.memory)
+    for step, batch in zip(range(max(wanted) + 1), plan.batches(len(problem.rows)), strict=False):
+        # An optimiser that remembers nothing need not go through the steps before.
+        if memory or step in wanted:
+            before, updated = memory, update(step, path[step], gradients[step], batch)
+            memory = updated[2]
+            if step in wanted:
+                yield step, batch, before, updated
 
 
 def _updater(

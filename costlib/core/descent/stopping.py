@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
 from costlib.core.objective import Objective
 
 # A run is cut when its cost has grown by this factor, long before any number overflows.
 _RUNAWAY = 1e12
+LARGEST_PARAM = 1e150
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,12 @@ class Stop:
     #: The step that went wrong. A runaway's is the last one recorded; an overflow's has no record.
     step: int
     reason: Literal["runaway", "overflow"]
+
+
+def is_recordable(params: Array, cost: Array, gradient: Array) -> Array:
+    """Of one step, or of each of several side by side. A NaN fails the test too."""
+    within = np.abs(params).max(axis=-1) < LARGEST_PARAM
+    return np.asarray(within & (abs(cost) < 1e280) & (np.abs(gradient).max(axis=-1) < 1e300))
 
 
 def runaway_cost(objective: Objective, first_cost: float) -> float:

@@ -63,7 +63,9 @@ def saddle(run: Run) -> Finding | None:
         return None
     nudged = [float(f"{value:.4g}") for value in run.params[0] + ways[drops.argmin()]]
     key = "saddle.peak" if (np.maximum(ahead, behind) < 0).all() else "saddle.saddle"
-    return finding(key, {"start": tuple(nudged)})
+    # Newton's method heads for any level spot, so from a nudged start it would come straight back.
+    plain = {"optimizer": "gd", **AUTOMATIC_RATE} if run.plan.optimizer.needs_hessian else {}
+    return finding(key, {"start": tuple(nudged), **plain})
 
 
 def uneven_parameters(run: Run) -> Finding | None:

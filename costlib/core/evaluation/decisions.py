@@ -11,6 +11,7 @@ from costlib.core.evaluation.held_out import Judged
 from costlib.core.progress import report
 
 EVEN = 0.5
+_ROC_POINTS = 201
 SMALLEST_THRESHOLD = 1e-6
 #: Those that a drag can choose.
 THRESHOLDS = np.arange(1, 100) / 100
@@ -73,6 +74,16 @@ def area_under_roc(of: Judged, params: Array) -> float | None:
     positives, negatives = int(is_positive.sum()), int((~is_positive).sum())
     wins = rankdata(leads)[is_positive].sum() - positives * (positives + 1) / 2
     return float(wins / (positives * negatives)) if positives and negatives else None
+
+
+def roc_curve(of: Judged, params: Array) -> Array:
+    """False alarms and recall, as two rows, with thresholds that follow the scores themselves."""
+    leads = np.concatenate([_lead(of, scores) for scores, _ in _blocks(of, params)])
+    is_positive = of.data.classes.codes == of.data.classes.positive
+    cuts = np.unique(np.quantile(leads, np.linspace(0, 1, _ROC_POINTS), method="nearest"))
+    sides = [np.sort(leads[is_positive == side]) for side in (False, True)]
+    above = [1 - np.searchsorted(own, cuts, side="right") / max(len(own), 1) for own in sides]
+    return np.column_stack([[1, 1], np.array(above)])
 
 
 def _blocks(of: Judged, params: Array) -> Iterator[tuple[Array, Array]]:

@@ -18,7 +18,7 @@ from costlib.core.objective import Objective
 
 @dataclass(frozen=True)
 class Quality:
-    """A figure that does not apply, or would divide by zero, is None."""
+    """A figure that does not apply, would divide by zero or is undefined on some row, is None."""
 
     rows: int
     #: The mean absolute error, in the target's units.
@@ -37,6 +37,8 @@ def quality(objective: Objective, on: Judged, params: Array, threshold: float) -
         with np.errstate(all="ignore"):
             y, errors = on.data.y, examine(on, params).predictions[0] - on.data.y
             r2 = 1 - float(np.mean(errors**2) / y.var()) if np.ptp(y) else None
+        if np.isnan(errors).any():
+            return Quality(len(y))
         return Quality(len(y), float(np.abs(errors).mean()), r2)
     classes, (counts,) = objective.data.classes, confusion(on, params[None], threshold)
     largest, precision, recall = int(np.bincount(classes.codes).argmax()), None, None

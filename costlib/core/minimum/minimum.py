@@ -77,7 +77,8 @@ def find_minimum(problem: Problem) -> Minimum:
 
 
 def _uncertain(problem: Problem, found: Solution) -> Minimum:
-    params, cost, attained = read_only(found.params.copy()), found.value, found.attained
+    params, cost = read_only(found.params.copy()), found.value
+    attained = found.attained and bool(np.isfinite(cost))
     if attained and not problem.family.uses_data:
         if cost < -_BOTTOMLESS or is_in_a_pit(problem, params):
             cost, attained = -np.inf, False

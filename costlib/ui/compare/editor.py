@@ -47,7 +47,8 @@ def preset_picker(results: Results) -> None:
         if results.workspace.earlier_comparison:
             undo = partial(state.change, Workspace.with_earlier_comparison)
             action(t("compare.bring_back"), "bring-back", undo, icon=":material/undo:")
-    st.markdown(t(point_of(current, results) if current else "compare.own"))
+    if not screen.current().hides_answer:
+        st.markdown(t(point_of(current, results) if current else "compare.own"))
 
 
 def edited_run(runs: Runs) -> int:

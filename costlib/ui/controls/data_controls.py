@@ -18,7 +18,7 @@ from costlib.workspace.set_ups import SET_UPS
 
 _BLANKS = {"blank_line": False, "blank_classes": True}
 _HELD_OUT_SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
-_SET_UP = "set-up"
+_SET_UP, _ADDRESSED = "set-up", "set-up in the address"
 _NO_SET_UP: tuple[str, Choices | None] = ("", None)
 
 
@@ -158,6 +158,21 @@ def _positive_class(t: Translator, workspace: Workspace) -> None:
         state.change(lambda old: old.with_positive(label))
 
     choice("positive" if len(labels) == 2 else "against_rest", t, labels, current, str, pick)
+
+
+def open_set_up_in_the_address() -> None:
+    """Once, so that a reload keeps what was changed since. A visit that is taken up again a moment
+    later takes the place of the new one, and gets the set-up too."""
+    if (name := st.query_params.get("setup")) is not None:
+        del st.query_params["setup"]
+        st.session_state.setdefault(_ADDRESSED, (name.strip().lower(), None))
+    name, opened_in = st.session_state.get(_ADDRESSED, ("", None))
+    visit = state.visit()
+    st.session_state[_ADDRESSED] = ("", None) if visit.tab or not name else (name, visit)
+    if name in SET_UPS and opened_in is not visit:
+        _open(f"set-up:{name}")
+    elif name and name not in SET_UPS:
+        visit.refusal = Message("source.no_such_set_up", {"name": shorten(name, 40)})
 
 
 def _open(key: str) -> None:

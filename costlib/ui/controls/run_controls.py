@@ -158,7 +158,13 @@ class RunControls:
             state.change_every_run(threshold=EVEN if value is None else value)
 
         shown = round(border(settings.threshold), 6) if in_scores else settings.threshold
-        number("score_threshold" if in_scores else "threshold", t, shown, set_threshold)
+        number(
+            "score_threshold" if in_scores else "threshold",
+            t,
+            shown,
+            set_threshold,
+            signed=in_scores,
+        )
 
     def _cost_menu(self) -> None:
         t, settings = self.t, self.settings

@@ -1,6 +1,6 @@
 """The explorer's and Compare's stage, on a page, on a projector or in a course page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,13 +12,18 @@ from costlib.core.descent.run import Run
 from costlib.export.saved import address
 from costlib.text import Translator
 from costlib.ui.controls.data_controls import what_to_watch
-from costlib.ui.controls.stage import stage
+from costlib.ui.controls.stage import send_rate_preview, stage
+from costlib.ui.controls.waiting import giving_way
 from costlib.ui.controls.widgets import action, typed_number
 from costlib.ui.session import screen, state
 from costlib.views.rate import rate_json
-from costlib.views.wire import Json
+from costlib.views.rate_preview import can_preview, rate_preview
+from costlib.views.scenes import play_identity
+from costlib.views.tracks import Track, box_of
+from costlib.views.wire import Json, to_json
 from costlib.views.wording.names import cost_name
 from costlib.workspace import Settings
+from costlib.workspace.results import Results
 
 # These mean the same whatever the data, so they outlast a change of it.
 _TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run", "threshold")
@@ -62,6 +67,21 @@ def run_frame(settings: Settings, run: Run | None, t: Translator) -> Json:
         "choices": [costs] * settings.uses_data,
         "values": {"cost": settings.loss.name},
     }
+
+
+def prepare_rate_drag(
+    results: Results, settings: Settings, tracks: Sequence[Track], index: int = 0
+) -> None:
+    """A page does this last. `settings` are those of the run at `index`."""
+    if not can_preview(tracks[index].run) or screen.current().hides_answer:
+        return
+    shown = play_identity(tracks), index, settings.axes, box_of(tracks[index].land).tobytes()
+    with giving_way():
+        preview = results.workspace.source.memo.get(
+            ("rate preview", results.run_key(settings), shown),
+            lambda: to_json(rate_preview(tracks, index, results.t)),
+        )
+    send_rate_preview(preview)
 
 
 def offer(value: str, title: str, titles: dict[str, str]) -> Json:

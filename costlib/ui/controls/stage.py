@@ -10,11 +10,12 @@ import streamlit as st
 
 from costlib import views
 from costlib.ui.controls.widgets import editor
-from costlib.ui.scripts import served, source_text
 from costlib.ui.session import state
+from costlib.ui.session.scripts import served, source_text
 from costlib.views.wire import Json, to_json
 
 _FOLDER = Path(views.__file__).parent / "stage"
+_PLOTLY = "plotly.min.js"
 
 
 def stage(
@@ -31,12 +32,31 @@ def stage(
         "name": name,
         "scene": scene if isinstance(scene, str) else to_json(scene),
         "frame": frame or {},
-        "urls": {"plotly": served(_plotly_folder()) + "/plotly.min.js", "folder": served(_FOLDER)},
+        "urls": {
+            "plotly": f"{served(_plotly_folder(), _PLOTLY)}/{_PLOTLY}",
+            "folder": served(_FOLDER),
+            "modules": _modules(),
+        },
         "failure": state.translator()("shell.stage_failed"),
     }
+    editor(_component(), f"stage-{name}", data, lineage, on_edit, timeless)
+
+
+def send_rate_preview(preview: str) -> None:
+    """It travels apart from the scene and after it, so that the first paint does not wait."""
+    with st.container(key="rate-preview"):
+        _component()(key="rate-paths", data={"ratePreview": preview})
+
+
+def _component() -> Callable[..., object]:
     adapter = source_text(_FOLDER / "streamlit_adapter.js")
-    component = st.components.v2.component("costscape_stage", js=adapter, isolate_styles=False)
-    editor(component, f"stage-{name}", data, lineage, on_edit, timeless)
+    return st.components.v2.component("costscape_stage", js=adapter, isolate_styles=False)
+
+
+@cache
+def _modules() -> list[str]:
+    modules = {file.relative_to(_FOLDER).as_posix() for file in _FOLDER.rglob("*.js")}
+    return sorted(modules - {"streamlit_adapter.js", "types.js"})
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import streamlit as st
 
@@ -33,3 +33,8 @@ def showing_progress(t: Translator, name: str = "progress") -> Iterator[None]:
             yield
     finally:
         slot.empty()
+
+
+def giving_way() -> AbstractContextManager[None]:
+    """For work that nobody is waiting for."""
+    return listening(lambda _task, _fraction: give_way())

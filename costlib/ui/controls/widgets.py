@@ -5,7 +5,8 @@ control has left the page. So it must start from the visit as it is then: see `e
 """
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, TypeVar
+from contextlib import nullcontext
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -143,6 +144,7 @@ def number(
     on_change: Callable[[float | None], object],
     *,
     key: str = "",
+    signed: bool = False,
     **more: Any,
 ) -> None:
     """A typed number, with either decimal mark. Streamlit's own takes only a point."""
@@ -152,7 +154,13 @@ def number(
 
     shown = "" if value is None else write_number(value, t)
     more = {"help": t(f"control.{name}.help"), **more}
-    text(t(f"control.{name}.label"), key or name, shown, typed, **more)
+    with nullcontext() if signed else keypad(key or name):
+        text(t(f"control.{name}.label"), key or name, shown, typed, **more)
+
+
+def keypad(key: str, width: int | Literal["stretch"] = "stretch") -> DeltaGenerator:
+    """`fields.js` gives the field in it a phone's numeric keypad, which has no minus sign."""
+    return st.container(key=f"keypad-{key}", width=width)
 
 
 def write_number(value: float, t: Translator) -> str:

@@ -16,8 +16,8 @@ from costlib.text import Translator
 from costlib.ui.controls.widgets import editor
 from costlib.ui.data import history
 from costlib.ui.data.paging import current_view, last_page
-from costlib.ui.scripts import source_text
 from costlib.ui.session import state
+from costlib.ui.session.scripts import source_text
 from costlib.workspace import Workspace
 from costlib.workspace.table_edits import with_typed, without_rows
 

@@ -7,12 +7,14 @@ from costlib.core.descent.run import Run
 from costlib.core.minimum.minimum import is_slow_to_find
 from costlib.ui.controls.showing import edit_run, main_stage, run_frame
 from costlib.ui.controls.studies import ready_studies
+from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.session import screen, state
+from costlib.views.panels.inspector import frames_to_work_out, inspector
 from costlib.views.rate import surprises
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene, waiting_scene
-from costlib.views.tracks import make_tracks
-from costlib.views.wire import to_json
+from costlib.views.tracks import Track, make_tracks
+from costlib.views.wire import Json, to_json
 from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Settings, Workspace
 from costlib.workspace.drawing import editable_sketch, with_points
@@ -37,20 +39,20 @@ def explorer_scene(results: Results) -> str:
             # A stray click must not alter someone's own file.
             armed=source.kind != "upload",
             equal_scale=visit.equal_scale,
-            inspected_lines=source.table.lines[run.objective.data.rows]
-            if visit.inspecting
-            else None,
             flagged=[row for finding in findings for row in finding.rows],
         )
-        (track,) = make_tracks(
-            [run], [results.landscape([settings], visit.equal_scale, with_minimum)]
-        )
-        scene = run_scene(track, t, editing, panels, studies)
+        scene = run_scene(explorer_track(results), t, editing, panels, studies)
         return to_json(scene | {"remarks": [*surprises(run, t), *scene["remarks"]]})
 
-    view = t.language, settings.axes, visit.equal_scale, visit.inspecting, with_minimum, panels
+    view = t.language, settings.axes, visit.equal_scale, with_minimum, panels
     ready = tuple(map(bool, studies.values()))
     return source.memo.get(("scene", results.run_key(settings), view, ready), build)
+
+
+def explorer_track(results: Results) -> Track:
+    settings = results.workspace.settings
+    land = results.landscape([settings], state.visit().equal_scale, not plays_ahead(results))
+    return make_tracks([results.run(settings)], [land])[0]
 
 
 def plays_ahead(results: Results) -> bool:
@@ -79,7 +81,22 @@ def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
     frame = run_frame(results.workspace.settings, run, results.t)
     if run and screen.current().mode and not plays_ahead(results):
         frame["verdict"] = _in_one_sentence(results, run)
+    if run and (step := state.visit().inspected_step) is not None:
+        with showing_progress(results.t, "sheet"):
+            frame["inspector"], frame["values"]["inspect"] = _sheet(results, step), True
     main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])
+
+
+def _sheet(results: Results, step: int) -> Json:
+    """Apart from the scene, which on large data is slow to write again for each step."""
+    track, source = explorer_track(results), results.workspace.source
+    frames = frames_to_work_out(track, step)
+
+    def build() -> Json:
+        return inspector(track, source.table.lines[track.objective.data.rows], results.t, frames)
+
+    run = results.run_key(results.workspace.settings)
+    return source.memo.get(("sheet", run, results.t.language, frames), build)
 
 
 def _in_one_sentence(results: Results, run: Run) -> str:
@@ -94,7 +111,11 @@ def _in_one_sentence(results: Results, run: Run) -> str:
 
 def _edit(values: dict[str, Any]) -> None:
     visit = state.visit()
-    visit.inspecting = bool(values.get("inspect", visit.inspecting))
+    if "inspect" in values:
+        asked = values["inspect"]
+        visit.inspected_step = (
+            int(asked["step"]) if isinstance(asked, dict) else 0 if asked else None
+        )
     visit.equal_scale = bool(values.get("equal", visit.equal_scale))
     edit_run(values, state.change_settings)
     if "start" in values:

@@ -13,8 +13,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from costlib.text import Translator
 from costlib.ui.keeping import browser_copy, resuming
-from costlib.ui.scripts import served, source_text
 from costlib.ui.session import edits, state, streamlit_private
+from costlib.ui.session.scripts import served, source_text
 
 _FOLDER = Path(__file__).parent / "browser"
 _LONGEST_WAIT_FOR_COPY = 600

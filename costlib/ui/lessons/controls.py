@@ -1,6 +1,7 @@
 """A section's state, and the controls that change it. Whatever is dragged can also be typed."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -13,7 +14,7 @@ from costlib.core.costs.distributions import Distribution, normalised, with_shar
 from costlib.core.errors import InputError
 from costlib.core.landscape.landscape import Range
 from costlib.text import Translator
-from costlib.ui.controls.widgets import segments, text
+from costlib.ui.controls.widgets import keypad, segments, text
 from costlib.ui.lessons.typed_numbers import read_exactly, write_in_full
 from costlib.ui.session import state
 
@@ -64,7 +65,9 @@ def typed(
             raise InputError("lesson.too_many_places", places=_MOST_PLACES)
         on_change(float(number))
 
-    text(label, f"lesson-{name}", write_in_full(value, t), read, **{"width": 108, **more})
+    more = {"width": 108, **more}
+    with keypad(name, more["width"]) if bounds[0] >= 0 else nullcontext():
+        text(label, f"lesson-{name}", write_in_full(value, t), read, **more)
 
 
 def typed_value(name: str, label: str, held: Kept[float], bounds: Range, t: Translator) -> None:

@@ -9,8 +9,8 @@ from costlib.text import Translator
 from costlib.ui import routes
 from costlib.ui.controls.widgets import action
 from costlib.ui.lessons.quiz import quiz
-from costlib.ui.scripts import source_text
 from costlib.ui.session import state
+from costlib.ui.session.scripts import source_text
 from costlib.workspace import Workspace
 
 

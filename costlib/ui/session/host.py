@@ -11,6 +11,7 @@ from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
 from costlib.ui.session import streamlit_private
+from costlib.ui.session.scripts import lasting_response
 from costlib.workspace.memory import BUDGET, NoRoom
 from costlib.workspace.memory.allocator import avoid_fragmentation, release_freed_memory
 from costlib.workspace.memory.footprint import unshared
@@ -30,6 +31,7 @@ def prepare() -> None:
     # The arrays are thin, so more threads only get in each other's way. The library holds on to
     # the thread that sets this, and a page's thread holds its visitor's data.
     streamlit_private.on_server_loop(0, lambda: threadpool_limits(1, "blas"))
+    streamlit_private.answer_first(lasting_response)
     avoid_fragmentation()
     BUDGET.held_elsewhere = streamlit_private.bytes_in_transit
     # Any upload over 1 MB would otherwise pass through a temporary file.

@@ -1,13 +1,16 @@
 """Every use of the private API of Streamlit's server. Browser tests cover each."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import Context
+from pathlib import Path
 from typing import Any
 
-from streamlit import config, runtime
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import config, file_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZipMiddleware
 
 
 def _context() -> Any:
@@ -84,3 +87,20 @@ def on_server_loop(seconds: float, task: Callable[[], object]) -> None:
     """In a context of its own, which keeps nothing of the caller's session alive."""
     loop = _runtime()._get_async_objs().eventloop
     loop.call_soon_threadsafe(loop.call_later, seconds, task, context=Context())
+
+
+def static_folder() -> Path:
+    return Path(file_util.get_static_dir())
+
+
+def answer_first(respond: Callable[[Scope], Awaitable[ASGIApp | None]]) -> None:
+    """Gives `respond` each request ahead of Streamlit's routes. They get those that it leaves."""
+    as_usual = SelectiveGZipMiddleware.__call__
+
+    async def handle(self: Any, request: Scope, receive: Receive, send: Send) -> None:
+        if response := await respond(request):
+            await response(request, receive, send)
+        else:
+            await as_usual(self, request, receive, send)
+
+    SelectiveGZipMiddleware.__call__ = handle  # type: ignore[method-assign,assignment]

@@ -56,7 +56,8 @@ class Visit:
     refusal: Message | None = None
     refused_edit: Edit | None = None
     refused_in: str | None = None
-    inspecting: bool = False
+    #: The step that was on screen when the stage last asked for its sheet. None while it is shut.
+    inspected_step: int | None = None
     equal_scale: bool = False
     edited_run: int = 0
     #: The page on screen, and one that an edit has asked for.

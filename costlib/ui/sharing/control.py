@@ -8,7 +8,7 @@ import streamlit as st
 from costlib.text import Translator
 from costlib.ui.controls.showing import present_button
 from costlib.ui.data.uploads import drop_zone, open_workspace_file
-from costlib.ui.scripts import source_text
+from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing.address import update_address
 from costlib.ui.sharing.downloads import run_downloads, workspace_download
 from costlib.ui.sharing.link import link_section

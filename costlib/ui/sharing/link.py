@@ -15,8 +15,8 @@ from costlib.export.saved.document import goes_by_name
 from costlib.export.saved.link import without_unused_columns
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action, tick_box
-from costlib.ui.scripts import source_text
 from costlib.ui.session import screen, state
+from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing.downloads import file_name, workspace_download
 from costlib.workspace import Workspace
 from costlib.workspace.results import Results

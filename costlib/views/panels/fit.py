@@ -198,10 +198,12 @@ def residuals_panel(tracks: Sequence[Track], t: Translator) -> Fit:
     data, rows = run.objective.data, fit.values["rows"]
     examples = plotted(run)
     with np.errstate(all="ignore"):
-        errors = run.model.predict(examples.data.x[examples.rows]) - examples.data.y[examples.rows]
+        guesses = run.model.predict(examples.data.x[examples.rows])
+        errors = np.nan_to_num(guesses - examples.data.y[examples.rows])
     reach = min(2 * float(np.ptp(data.y)), 1.25 * float(np.abs(errors).max())) or 1.0
     up = axis(t("axis.residual"), (-reach, reach), zerolinecolor="@soft")
-    figure = flat_figure(t, axis(t("axis.predicted"), padded(np.array(rows["y"]), 0.2)), up)
+    near = np.nan_to_num(guesses, nan=data.y[0]).clip(data.y.min() - reach, data.y.max() + reach)
+    figure = flat_figure(t, axis(t("axis.predicted"), padded(np.append(rows["y"], near))), up)
     layers = [layer | {"asErrors": True} for layer in fit.panel["layers"][: len(tracks)]]
     return replace(fit, panel=_panel(t("view.residuals"), figure, layers, fit.panel["legend"][1:]))
 

@@ -1,4 +1,4 @@
-"""The sheet inside a step: every frame's arithmetic, and the words around it."""
+"""The sheet inside a step: its arithmetic, and the words around it."""
 
 from dataclasses import asdict
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.descent.arithmetic import Arithmetic, arithmetic
+from costlib.core.descent.descend import step_work
 from costlib.core.descent.steps import is_proximal
 from costlib.text import Translator
 from costlib.text.translator import shorten
@@ -16,6 +17,7 @@ from costlib.workspace.sketch import sketch_of
 
 _MOST_EXAMPLES, _FEWEST_EXAMPLES = 30, 6
 _MOST_ROWS_SENT = 6_100
+_MOST_WORK = 3e7
 _MOST_PARAMETERS = 15
 _MOST_FEATURES = 3
 _NO_BRACES = str.maketrans("{}", "()")
@@ -26,19 +28,31 @@ _SETTING_DIGITS = 12
 Row = tuple[str, Array]
 
 
-def inspector(track: Track, lines: Array, t: Translator) -> Json:
-    """`lines` numbers the examples as the user's table does."""
-    listed = int(np.clip(_MOST_ROWS_SENT // len(track.steps), _FEWEST_EXAMPLES, _MOST_EXAMPLES))
-    steps = list(arithmetic(track.run, track.steps, listed))
+def frames_to_work_out(track: Track, step: int) -> range:
+    """All of them or, where that would keep the visitor waiting, the one that shows `step`."""
+    problem = track.objective.problem
+    each = max(problem.rows.work, step_work(problem, track.run.optimizer, None))
+    if each * len(track.steps) <= _MOST_WORK:
+        return range(len(track.steps))
+    frame = int(np.searchsorted(track.steps[1:], step, side="right"))
+    return range(frame, frame + 1)
+
+
+def inspector(track: Track, lines: Array, t: Translator, wanted: range | None = None) -> Json:
+    """`lines` numbers the examples as the user's table does. Frames not `wanted` are None."""
+    wanted = wanted or range(len(track.steps))
+    listed = int(np.clip(_MOST_ROWS_SENT // len(wanted), _FEWEST_EXAMPLES, _MOST_EXAMPLES))
+    numbers = track.steps[wanted]
+    steps = list(arithmetic(track.run, numbers, listed))
     rows = np.unique([step.worst for step in steps])
     names = parameter_names(track.objective)
-    numbered = zip(steps, track.steps.tolist(), strict=True)
-    updates = [_update_rows(*at, track, t) for at in numbered]
-    frames = zip(steps, track.steps.tolist(), updates, strict=True)
+    updates = [_update_rows(*at, track, t) for at in zip(steps, numbers.tolist(), strict=True)]
+    worked = zip(steps, numbers.tolist(), updates, strict=True)
+    frames = {frame: _frame(*at, track, lines) for frame, at in zip(wanted, worked, strict=True)}
     return {
-        "frames": [_frame(*at, track, lines) for at in frames],
+        "frames": [frames.get(frame) for frame in range(len(track.steps))],
         "rows": {
-            row: {"cells": _cells(track, row, lines, t), "at": at}
+            str(row): {"cells": _cells(track, row, lines, t), "at": at}
             for row, at in zip(rows.tolist(), _places(track, rows).tolist(), strict=True)
         },
         "quantities": [label for label, _ in updates[0]],

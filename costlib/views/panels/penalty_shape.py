@@ -38,7 +38,7 @@ def shape_panel(track: Track, t: Translator) -> Json:
     bands, *stars = panel["figure"]["data"]
     bands["colorbar"]["title"]["text"] = plot_text(with_unit(t("axis.cost"), track.objective, t))
     x, y = numbers(shape.T, 5)
-    style = {"line": {"color": "@accent", "width": 2.5}, "meta": "ahead"}
+    style = {"line": {"color": "@ink", "width": 2.5}, "meta": "ahead"}
     panel["figure"]["data"] = [
         bands,
         {"type": "scatter", "mode": "lines", "x": x, "y": y, **style},
@@ -47,7 +47,7 @@ def shape_panel(track: Track, t: Translator) -> Json:
     for side in ("xaxis", "yaxis"):
         panel["figure"]["layout"][side] |= {"zeroline": True, "zerolinecolor": "@soft"}
     u, v = shown_numbers(land.plane.project(track.path).T)
-    legend = [key(t("shape.outline"), "accent"), key(t("legend.path"), track.colour)]
+    legend = [key(t("shape.outline"), "ink"), key(t("legend.path"), track.colour)]
     return panel | {
         "layers": [{"type": "path", "track": track.index, "series": {"u": u, "v": v}}],
         "legend": legend + [each for each in panel["legend"] if each["mark"] == "star"],

@@ -30,6 +30,7 @@ def costs_panel(study: Study, track: Track, t: Translator) -> Json:
         star = {"symbol": "star", "size": 15, "color": "@held"}
         place = {"x": [study.values[at]], "y": [float(study.held_out[at])], "meta": "ahead"}
         traces.append({"type": "scatter", "mode": "markers", **place, "marker": star})
+        legend.append(key(t("legend.lowest_held_out"), "held", "star"))
     title = with_unit(t("axis.cost"), track.objective, t)
     up = _cost_axis(title, np.concatenate([costs for costs, *_ in lines]))
     panel = _panel(study, track, t, up, traces, legend)

@@ -34,7 +34,8 @@ def sweep_panel(swept: Sweep, tracks: Sequence[Track], t: Translator) -> Json:
     legend = [key(t("sweep.final", count=swept.steps), "data"), key(t("sweep.beyond"), "data", 1)]
     if floor > bottom:
         traces.append(_trace(rates, [floor, floor], "minimum", dash="5px,5px"))
-        legend.append(key(t("legend.minimum"), "minimum", "dash"))
+        name = "minimum" if lead.run.verdict.best.certain else "best_found"
+        legend.append(key(t(f"legend.{name}"), "minimum", "dash"))
     if lead.run.limit:
         limit = lead.run.limit.stated
         traces.append(_trace([limit, limit], [bottom, top * 2], "ink", dash="2px,4px"))

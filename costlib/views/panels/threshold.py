@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from costlib.core.costs.links import Sigmoid
-from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc
+from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc, roc_curve
 from costlib.text import Translator
 from costlib.text.translator import shorten
 from costlib.views.palette import class_colour
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
-from costlib.views.wire import Json
+from costlib.views.wire import Json, numbers
 
 _KNOB = {"value": "threshold", "options": THRESHOLDS.tolist()}
 _SHARES = (-0.03, 1.03)
@@ -51,14 +51,14 @@ def roc_panel(tracks: Sequence[Track], t: Translator) -> Json:
     across, up = axis(t("threshold.false_alarms"), _SHARES), axis(t("threshold.recall"), _SHARES)
     areas = {track: area_under_roc(track.run.judged, track.run.params[-1]) for track in tracks}
     legend = [
-        key(t("threshold.area", area=t.number(area, 3)), track.colour)
+        key(_numbered(t("threshold.area", area=t.number(area, 3)), track), track.colour)
         for track, area in areas.items()
         if area is not None
     ]
     layers: list[Json] = [{"type": "roc", "track": k.index, "bleeds": True} for k in tracks]
     words = t.section("threshold")["rates"]
     return {
-        "figure": flat_figure(t, across, up, [guessing]),
+        "figure": flat_figure(t, across, up, [guessing, *map(_last_roc, tracks)]),
         "layers": [
             *layers,
             {"type": "rates", "track": tracks[0].index, "words": words, "low": True},
@@ -67,3 +67,15 @@ def roc_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "hint": t("threshold.drag"),
         "legend": [*legend, key(t("threshold.guessing"), "soft", "dash")],
     }
+
+
+def _last_roc(track: Track) -> Json:
+    """The curve whose area is given. The moving one has only the thresholds that can be chosen,
+    which is too few where all the probabilities are nearly equal."""
+    x, y = numbers(roc_curve(track.run.judged, track.run.params[-1]), 3)
+    faint = {"line": {"color": f"@{track.colour}", "width": 1.4}, "opacity": 0.4, "meta": "ahead"}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, **faint}
+
+
+def _numbered(words: str, track: Track) -> str:
+    return f"{track.index + 1} · {words}" if track.label else words

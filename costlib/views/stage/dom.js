@@ -94,3 +94,18 @@ export function nearSight(target) {
     observer.observe(target);
   });
 }
+
+/**
+ * Clears a canvas, and gives it a pixel for each of the screen's.
+ * @param {HTMLCanvasElement} canvas
+ * @param {{width?: number, height?: number}} [size]
+ */
+export function freshPen(canvas, { width = 0, height = 0 } = {}) {
+  const ratio = window.devicePixelRatio;
+  const [wide, high] = [width, height].map((length) => Math.round(length * ratio));
+  if (canvas.width !== wide || canvas.height !== high) [canvas.width, canvas.height] = [wide, high];
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+  pen.clearRect(0, 0, width, height);
+  return pen;
+}

@@ -31,16 +31,20 @@ function table(title, heads, rows) {
 export class Inspector {
   #summary = element("summary");
   #sheet = element("div", "sheet");
-  node = element("details", "inspector", this.#summary, this.#sheet);
+  #status = element("p", "remarks");
+  node = element("details", "inspector", this.#summary, this.#status, this.#sheet);
+  #step = 0;
+  #asked = "";
   /** @type {unknown} */
   #shown = undefined;
   #shownAt = 0;
 
   /** @param {Edits} edits */
   constructor(edits) {
+    this.edits = edits;
     this.#summary.addEventListener("click", (event) => {
       event.preventDefault();
-      edits.commit("inspect", !this.node.open);
+      edits.commit("inspect", !this.node.open && { step: this.#step });
     });
   }
 
@@ -53,8 +57,16 @@ export class Inspector {
     this.node.hidden = values.inspect === undefined;
     this.node.open = Boolean(values.inspect);
     setText(this.#summary, scene.words.inspect);
-    if (!this.node.open) return;
-    const step = scene.inspector?.frames[frameAt(scene.tracks[0], position).frame];
+    const at = scene.tracks[0] && frameAt(scene.tracks[0], position);
+    this.#step = at?.step ?? 0;
+    if (!this.node.open || scene.previewed !== undefined) return;
+    const frames = scene.inspector?.frames ?? [];
+    const isMissing = frames[at?.frame] === null;
+    const why = playing ? scene.words.inspect_on_pause : scene.words.inspect_working;
+    setText(this.#status, isMissing ? why : "");
+    if (isMissing && !playing) this.#ask(moment);
+    // Its titles say which step it is of.
+    const step = frames[at?.frame] ?? frames.find(Boolean);
     const tooSoon = playing && performance.now() - this.#shownAt < PLAYING_REFRESH_MS;
     if (step === this.#shown || tooSoon) return;
     [this.#shown, this.#shownAt] = [step, performance.now()];
@@ -66,6 +78,17 @@ export class Inspector {
     this.#sheet.querySelectorAll(".cs-scroller").forEach((part, index) => {
       part.scrollTo(scrolled[index]);
     });
+  }
+
+  /**
+   * One request at a time, so that a drag along the steps does not queue them all.
+   * @param {Moment} moment
+   */
+  #ask({ scene, edited }) {
+    const request = [scene.play, this.#step, scene.inspector?.frames.findIndex(Boolean)].join();
+    if (edited("inspect") || request === this.#asked) return;
+    this.#asked = request;
+    this.edits.commit("inspect", { step: this.#step });
   }
 }
 

@@ -1,12 +1,13 @@
 // One panel: a Plotly figure, and over it a canvas that draws what moves and takes the pointer.
 
-import { button, element, setText } from "./dom.js";
+import { button, element, freshPen, setText } from "./dom.js";
 import { backToFront, opacityOf } from "./front.js";
 import { PAINTERS } from "./layers/index.js";
 import { legendItems } from "./legend.js";
 import { hasWebGl, Plot } from "./plot.js";
-import { axesOf, turnCamera } from "./plotly_private.js";
+import { turnCamera } from "./plotly_private.js";
 import { listenToPointer } from "./pointer.js";
+import { isOutOfDate } from "./rate_preview.js";
 import { TOOLS } from "./tools/index.js";
 import { zoomedAxes, zoomedFigure } from "./zoom.js";
 
@@ -40,7 +41,7 @@ export class Panel {
     stage.memory[spec.id] ??= {};
     this.memory = stage.memory[spec.id];
     const [moved, lost] = [() => this.paint(), () => stage.redraw()];
-    this.plot = new Plot(stage.plotly, element("div", "plot"), this.memory, moved, lost);
+    this.plot = new Plot(stage, element("div", "plot"), this.memory, moved, lost);
     this.body = element("div", "body", this.plot.node, this.#canvas, this.#message);
     const head = element(
       "div",
@@ -90,26 +91,30 @@ export class Panel {
 
   async draw() {
     const { figure, toggle } = this.spec;
-    const { colour, scene } = this.stage.moment();
-    if (this.isSpatial && !hasWebGl()) return this.#say(scene.words.no_webgl);
+    const { words } = this.stage.moment().scene;
+    const waiting = this.stage.plotlyFailed ? words.plot_failed : words.plot_loading;
+    if (this.isSpatial && !this.stage.plotly) return this.#say(waiting);
+    if (this.isSpatial && !hasWebGl()) return this.#say(words.no_webgl);
     const patch = this.#isToggled() ? toggle?.layout : undefined;
     const patched = figure && { ...figure, layout: { ...figure.layout, ...patch } };
-    if (patched) await this.plot.draw(zoomedFigure(patched, this.stage.zoom), colour);
+    if (patched) await this.plot.draw(zoomedFigure(patched, this.stage.zoom));
+    if (patched && this.plot.size && !this.plot.axes && !this.stage.plotly) this.#say(waiting);
     this.paint();
   }
 
   paint() {
     this.#toggle.setAttribute("aria-pressed", String(this.#isToggled()));
-    this.paintWith(this.#freshPen(), this.stage.moment());
+    this.paintWith(freshPen(this.#canvas, this.plot.size), this.stage.moment());
   }
 
   /** @type {(pen: CanvasRenderingContext2D, moment: Moment) => void} */
   paintWith(pen, moment) {
-    const [axes, { zoom }] = [axesOf(this.plot.node), this.stage];
+    const [axes, { zoom }] = [this.plot.axes, this.stage];
     if (!axes || this.isBlank) return;
     const view = { ...moment, ...zoomedAxes(axes, zoom) };
     const { left, top, width, height } = view.area;
     for (const layer of backToFront(this.spec.layers, view)) {
+      if (isOutOfDate(layer, view.scene)) continue;
       const bleed = layer.bleeds ? BLEED : 0;
       pen.save();
       pen.scale(zoom, zoom);
@@ -123,7 +128,7 @@ export class Panel {
   }
 
   view() {
-    return /** @type {View} */ ({ ...this.stage.moment(), ...axesOf(this.plot.node) });
+    return /** @type {View} */ ({ ...this.stage.moment(), ...this.plot.axes });
   }
 
   destroy() {
@@ -166,18 +171,5 @@ export class Panel {
     } else if (toggle) {
       this.stage.edits.commit(toggle.value, !this.#isToggled());
     }
-  }
-
-  #freshPen() {
-    const canvas = this.#canvas;
-    const ratio = window.devicePixelRatio;
-    const { width = 0, height = 0 } = this.plot.size ?? {};
-    const [wide, high] = [width, height].map((length) => Math.round(length * ratio));
-    if (canvas.width !== wide || canvas.height !== high)
-      [canvas.width, canvas.height] = [wide, high];
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    pen.clearRect(0, 0, width, height);
-    return pen;
   }
 }

@@ -1,7 +1,11 @@
 // The part of a panel that stands still: one Plotly figure, redrawn only when it differs.
 
-import { cameraOf, onSpatialRender } from "./plotly_private.js";
+import { bareAxes, drawBare } from "./bare_plot.js";
+import { element, freshPen } from "./dom.js";
+import { axesOf, cameraOf, onSpatialRender } from "./plotly_private.js";
 import { coloured } from "./theme.js";
+
+/** @import { Stage } from "./stage.js" */
 
 const CONFIG = {
   displayModeBar: false,
@@ -39,18 +43,20 @@ function fitted(camera, aspect) {
 
 export class Plot {
   #drawn = "";
+  /** @type {import("./types.js").Axes | undefined} */
+  #bareAxes = undefined;
   /** @type {{width: number, height: number} | undefined} */
   size = undefined;
 
   /**
-   * @param {any} plotly
+   * @param {Stage} stage
    * @param {HTMLElement} node
    * @param {Record<string, any>} memory Keeps the camera from one figure to the next.
    * @param {() => void} moved
    * @param {() => void} lost Called when the figure must be drawn again.
    */
-  constructor(plotly, node, memory, moved, lost) {
-    this.plotly = plotly;
+  constructor(stage, node, memory, moved, lost) {
+    this.stage = stage;
     this.node = node;
     this.memory = memory;
     this.moved = moved;
@@ -58,26 +64,40 @@ export class Plot {
     node.addEventListener("webglcontextlost", (event) => this.#rebuild(event), true);
   }
 
-  /**
-   * @param {{data: any[], layout: any}} figure
-   * @param {(name: string) => string} colour
-   */
-  async draw(figure, colour) {
+  get axes() {
+    return this.#bareAxes ?? axesOf(this.node);
+  }
+
+  /** @param {{data: any[], layout: any}} figure */
+  async draw(figure) {
+    const { plotly } = this.stage;
     const { clientWidth: width, clientHeight: height } = this.node;
-    const { data, layout } = coloured(figure, colour);
-    const signature = JSON.stringify([data, layout, width, height]);
+    const { data, layout } = coloured(figure, this.stage.moment().colour);
+    const signature = JSON.stringify([data, layout, width, height, Boolean(plotly)]);
     if (signature === this.#drawn || width < 40 || height < 40) return;
     this.#drawn = signature;
     this.size = { width, height };
     const font = { ...layout.font, family: getComputedStyle(this.node).fontFamily };
+    if (!plotly) return this.#drawBare({ data, layout: { ...layout, font } }, this.size);
+    this.#bareAxes = undefined;
+    this.node.querySelector(".cs-bare")?.remove();
     this.#rememberCamera();
     if (layout.scene) {
       layout.scene.camera = this.memory.camera ?? fitted(layout.scene.camera, width / height);
     }
     const sharpness = { plotGlPixelRatio: Math.min(Math.max(window.devicePixelRatio, 1), 2) };
     const config = { ...CONFIG, ...sharpness, staticPlot: !layout.scene };
-    await this.plotly.react(this.node, data, { ...layout, width, height, font }, config);
+    await plotly.react(this.node, data, { ...layout, width, height, font }, config);
     onSpatialRender(this.node, this.moved);
+  }
+
+  /** @type {(figure: {data: any[], layout: any}, size: {width: number, height: number}) => void} */
+  #drawBare(figure, size) {
+    const canvas = element("canvas", "bare");
+    this.node.replaceChildren(canvas);
+    this.#bareAxes = bareAxes(figure, size);
+    const { number } = this.stage.moment();
+    if (this.#bareAxes) drawBare(freshPen(canvas, size), figure, this.#bareAxes, number);
   }
 
   /**
@@ -103,12 +123,12 @@ export class Plot {
     const { data, layout } = /** @type {any} */ (this.node);
     const turned = layout.scene && { scene: { ...layout.scene, camera: cameraOf(this.node) } };
     const figure = { data, layout: { ...layout, ...turned } };
-    return this.plotly.toImage(figure, { format, scale, ...this.size });
+    return this.stage.plotly.toImage(figure, { format, scale, ...this.size });
   }
 
   destroy() {
     this.#rememberCamera();
-    this.plotly.purge(this.node);
+    this.stage.plotly?.purge(this.node);
   }
 
   #rememberCamera() {

@@ -11,6 +11,7 @@ import { Edits } from "./edits.js";
 import { formatNumber } from "./format.js";
 import { Inspector } from "./inspector.js";
 import { Panel } from "./panel.js";
+import { sceneAtRate } from "./rate_preview.js";
 import { Readouts } from "./readouts.js";
 import { isDark } from "./theme.js";
 import { PRESENTING } from "./zoom.js";
@@ -24,6 +25,7 @@ const memories = new Map();
 // In milliseconds. Playback that is out of sight never takes its first step.
 const LONGEST_HEAD_START = 500;
 const NARROWEST_PROJECTOR = 700;
+const MOST_LARGE_PANELS = 4;
 
 const nextPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
@@ -32,6 +34,15 @@ export class Stage {
   #panels = new Map();
   /** @type {Scene | undefined} */
   #scene = undefined;
+  /** @type {Scene | undefined} The scene at the rate that is being dragged. */
+  #preview = undefined;
+  /** @type {() => import("./rate_preview.js").RatePreview | undefined} */
+  ratePreview = () => undefined;
+  /** @type {any} Nothing until it has arrived. */
+  plotly = undefined;
+  plotlyFailed = false;
+  /** @type {(() => Promise<any>) | undefined} */
+  #loadPlotly = undefined;
   #dark = false;
   #frame = 0;
   #revision = 0;
@@ -48,11 +59,12 @@ export class Stage {
 
   /**
    * @param {HTMLElement} parent
-   * @param {any} plotly
+   * @param {any} plotly The library, or a function that loads it.
    * @param {string} name
    */
   constructor(parent, plotly, name) {
-    this.plotly = plotly;
+    if (typeof plotly === "function") this.#loadPlotly = plotly;
+    else this.plotly = plotly;
     this.memory = memories.get(name) ?? { edits: new Edits() };
     memories.set(name, this.memory);
     /** @type {Edits} */
@@ -61,7 +73,7 @@ export class Stage {
     this.clock = new Clock(() => this.#requestPaint());
     this.player = new Player(this.clock);
     this.inspector = new Inspector(this.edits);
-    this.rate = new RateControl(this.edits);
+    this.rate = new RateControl(this.edits, () => this.#followRate());
     this.menu = new PanelMenu(this);
     this.bar = new ClassBar(this);
     this.top = element("div", "player", this.player.node, this.rate.node, this.#readouts.node);
@@ -91,14 +103,12 @@ export class Stage {
       this.#scene = scene;
       this.edits.confirm(receipt);
       this.#setClock(scene, restarts);
+      this.#followRate();
       this.#arrange(scene);
       if (scene.lazy && !this.#revision) await nearSight(this.root);
       await this.#drawPanels();
-      Object.assign(this.root.dataset, {
-        steps: this.clock.last,
-        finalCost: scene.finalCost ?? "",
-        revision: ++this.#revision,
-      });
+      if (this.plotly) this.#announce();
+      else await this.#fetchPlotly();
     });
   }
 
@@ -115,7 +125,9 @@ export class Stage {
   }
 
   get zoom() {
-    return this.#scene?.mode === "present" && innerWidth > NARROWEST_PROJECTOR ? PRESENTING : 1;
+    const { mode, panels = [] } = this.#scene ?? {};
+    const hasRoom = innerWidth > NARROWEST_PROJECTOR && panels.length <= MOST_LARGE_PANELS;
+    return mode === "present" && hasRoom ? PRESENTING : 1;
   }
 
   /** @type {(name: string, value: any) => void} An edit that shows beyond the moving parts. */
@@ -143,7 +155,7 @@ export class Stage {
 
   /** @returns {Moment} */
   moment(position = this.clock.position) {
-    const scene = /** @type {Scene} */ (this.#scene);
+    const scene = /** @type {Scene} */ (this.#preview ?? this.#scene);
     return {
       scene,
       position,
@@ -174,6 +186,53 @@ export class Stage {
     return this.#work;
   }
 
+  /** Says that the scene is wholly drawn. */
+  #announce() {
+    Object.assign(this.root.dataset, {
+      steps: this.clock.last,
+      finalCost: this.#scene?.finalCost ?? "",
+      revision: ++this.#revision,
+    });
+  }
+
+  /** Meanwhile the flat panels play on bare plots, and newer scenes are shown as they come. */
+  async #fetchPlotly() {
+    const load = this.#loadPlotly;
+    this.#loadPlotly = undefined;
+    if (!load) return;
+    await this.#underWay();
+    /** @param {any} [plotly] */
+    const arrived = (plotly) =>
+      this.#queue(async () => {
+        if (!this.#scene || this.ending.signal.aborted) return;
+        Object.assign(this, { plotly, plotlyFailed: !plotly });
+        this.#arrange(this.#scene);
+        await this.#drawPanels();
+        this.#announce();
+      });
+    load().then(arrived, () => arrived());
+  }
+
+  /** A dragged rate shows its whole run, until Python's scene for it comes and plays. */
+  #followRate() {
+    const scene = /** @type {Scene} */ (this.#scene);
+    const { rate, hidden } = this.moment().values;
+    // A class that is to guess how the run ends must not be shown it.
+    const preview = hidden ? undefined : sceneAtRate(scene, this.ratePreview(), rate);
+    if (!preview) return this.#endPreview();
+    this.#preview = preview;
+    this.#setClock(preview, false);
+    this.clock.pauseAt(this.clock.last);
+  }
+
+  #endPreview() {
+    if (!this.#preview || !this.#scene) return;
+    this.#preview = undefined;
+    this.#setClock(this.#scene, false);
+    this.clock.position = Math.min(this.clock.position, this.clock.last);
+    this.#requestPaint();
+  }
+
   /**
    * @param {Scene} scene
    * @param {boolean} restarts
@@ -198,6 +257,7 @@ export class Stage {
     }
     Object.assign(this.root.dataset, { layout: scene.layout, mode: scene.mode ?? "" });
     this.root.dataset.rows = scene.panels.length > 2 ? "2" : "1";
+    this.root.classList.toggle("cs-crowded", scene.panels.length > MOST_LARGE_PANELS);
     this.root.dataset.answer = moment.values.hidden ? "hidden" : "";
     this.player.node.hidden = !this.clock.last && scene.layout !== "explorer";
     this.top.classList.toggle("cs-sticky", this.clock.last > 0);
@@ -224,13 +284,13 @@ export class Stage {
     await Promise.all(panels.filter((panel) => !panel.isSpatial).map((panel) => panel.draw()));
     this.#requestPaint();
     for (const panel of panels.filter((each) => each.isSpatial)) {
-      if (!panel.plot.size) await this.#underWay();
+      if (this.plotly && !panel.plot.size) await this.#underWay();
       await panel.draw();
     }
     if (this.#scene) this.#paint();
   }
 
-  /** Building a 3D plot holds up the page, so the flat panels take their first step before it. */
+  /** Loading Plotly or building a 3D plot holds up the page, so the first step comes before. */
   async #underWay() {
     const { clock } = this;
     const latest = performance.now() + LONGEST_HEAD_START;
@@ -242,6 +302,8 @@ export class Stage {
     if (this.#frame || !this.#scene) return;
     this.#frame = requestAnimationFrame((now) => {
       this.#frame = 0;
+      // A preview has its last step only, so any other is the scene's own again.
+      if (this.clock.position < this.clock.last) this.#endPreview();
       this.clock.tick(now);
       this.#paint();
       // Out of sight it waits: a lesson's later stages begin when the reader gets to them.
@@ -257,6 +319,7 @@ export class Stage {
     this.#readouts.paint(moment);
     this.inspector.paint(moment, playing);
     this.root.dataset.step = String(step);
+    this.root.classList.toggle("cs-previewing", Boolean(this.#preview));
     const numbers = [...this.top.querySelectorAll(".cs-count, .cs-readout")];
     const said = playing
       ? [moment.values.hidden ? "" : moment.scene.summary]

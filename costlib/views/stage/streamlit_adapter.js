@@ -15,19 +15,26 @@ const load = (tag, properties) =>
     document.head.append(Object.assign(tag, properties, { onload, onerror }));
   });
 
-/** @param {{plotly: string, folder: string}} urls */
-async function loadStage({ plotly, folder }) {
+/** @param {{plotly: string, folder: string, modules: string[]}} urls */
+async function loadStage({ plotly, folder, modules }) {
+  /** @type {(rel: string, file: string) => Promise<unknown>} */
+  const link = (rel, file) =>
+    load(document.createElement("link"), { rel, href: address(`${folder}/${file}`) });
+  // Otherwise each level of imports would wait for the one above it. The import reports a failure.
+  for (const file of modules) link("modulepreload", file).catch(() => {});
   const [{ Stage }] = await Promise.all([
     import(address(`${folder}/stage.js`)),
-    load(document.createElement("script"), { src: address(plotly) }),
-    load(document.createElement("link"), {
-      rel: "stylesheet",
-      href: address(`${folder}/stage.css`),
-    }),
+    link("stylesheet", "stage.css"),
     // After a reload the first scene is the opening sample's, which must not flash by.
     page.costscapeTab?.then((/** @type {any} */ tab) => tab.resumed).catch(reportError),
   ]);
-  return { Stage, plotly: page.Plotly };
+  /** @type {Promise<unknown> | undefined} */
+  let loading;
+  const loadPlotly = () => {
+    loading ??= load(document.createElement("script"), { src: address(plotly) });
+    return loading.then(() => page.Plotly);
+  };
+  return { Stage, loadPlotly };
 }
 
 /**
@@ -35,15 +42,20 @@ async function loadStage({ plotly, folder }) {
  * @param {{data: any, parentElement: any, setStateValue: (name: string, value: any) => void}} call
  */
 export default function mount({ data, parentElement: parent, setStateValue }) {
+  if (data.ratePreview) {
+    page.costscapeRatePreview = JSON.parse(data.ratePreview);
+    return;
+  }
   // Every stage of a visit shares one load of the scripts.
   page[data.urls.folder] ??= loadStage(data.urls);
   parent.gone = false;
   page[data.urls.folder].then(
-    (/** @type {any} */ { Stage, plotly }) => {
+    (/** @type {any} */ { Stage, loadPlotly }) => {
       if (parent.gone) return;
-      parent.stage ??= new Stage(parent, plotly, data.name);
+      parent.stage ??= new Stage(parent, page.Plotly ?? loadPlotly, data.name);
       const { stage } = parent;
       stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
+      stage.ratePreview = () => page.costscapeRatePreview;
       const signature = JSON.stringify([data.receipt, data.frame]) + data.scene;
       if (signature === parent.signature) return stage.redraw();
       parent.signature = signature;

@@ -68,7 +68,8 @@
  * @property {boolean} [lazy] Draws no plot until the reader scrolls near it.
  * @property {boolean} [paused] Waits at step 0 for the play button.
  * @property {string} [summary]
- * @property {Record<string, any>} [inspector]
+ * @property {Record<string, any>} [inspector] On large data it has one frame, the others null.
+ * @property {number} [previewed] The run that stands in for the scene's own, while α is dragged.
  * @property {{name: string, title: string}[]} [views] What each panel's menu offers.
  * @property {Rate | null} [rate] Null until there is a run.
  * @property {"present" | "embed" | ""} [mode] Where the stage is all that shows, it also has:

@@ -21,7 +21,8 @@ def quality_in_short(run: Run, t: Translator) -> str:
 def _figures(run: Run, form: str, t: Translator) -> Message:
     found, data = run.quality(), run.objective.data
     if found.accuracy is None:
-        assert found.typical_error is not None
+        if found.typical_error is None:
+            return Message(f"quality.{form}.undefined")
         error = f"{t.number(found.typical_error, 3)} {data.units.get(data.target, '')}".strip()
         r2 = "—" if found.r2 is None else t.number(found.r2, places=3 if found.r2 > -1e4 else None)
         values: dict[str, object] = {"target": data.target, "error": error, "r2": r2}

@@ -31,3 +31,14 @@ export function keepWhatIsTyped() {
     key === "Escape" && target instanceof HTMLTextAreaElement && leaveField();
   document.addEventListener("keydown", onKey, true);
 }
+
+/** Streamlit's text field has no such setting. A phone reads it as the field takes the focus. */
+export function offerKeypads() {
+  for (const type of ["pointerdown", "focus"]) {
+    const fields = () => document.querySelectorAll("[class*=st-key-keypad-] input");
+    const offer = () => {
+      for (const field of fields()) field.setAttribute("inputmode", "decimal");
+    };
+    document.addEventListener(type, offer, true);
+  }
+}

@@ -3,7 +3,7 @@
 
 import { Copies, sizeOf } from "./copies.js";
 import { Journal } from "./journal.js";
-import { keepWhatIsTyped, leaveField } from "./fields.js";
+import { keepWhatIsTyped, leaveField, offerKeypads } from "./fields.js";
 import { Status } from "./status.js";
 import {
   holdDownloads,
@@ -93,6 +93,7 @@ export class Tab {
     addEventListener("online", () => this.#refresh());
     addEventListener("offline", () => this.#refresh());
     keepWhatIsTyped();
+    offerKeypads();
   }
 
   /**

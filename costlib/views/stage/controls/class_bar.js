@@ -37,9 +37,7 @@ export class ClassBar {
     setText(this.#said, values.hidden ? words.guess : (mode && scene.verdict) || "");
     this.#said.title = this.#said.textContent ?? "";
     this.#answer.hidden = mode === "embed" && !values.hidden;
-    setText(this.#answer, words.hide_answer);
-    this.#answer.title = values.hidden ? words.show_answer : "";
-    this.#answer.setAttribute("aria-pressed", String(Boolean(values.hidden)));
+    setText(this.#answer, values.hidden ? words.show_answer : words.hide_answer);
     this.#link.hidden = mode !== "embed";
     this.#link.href = scene.fullApp ?? "";
     setText(this.#link, `${words.full_app} ↗`);

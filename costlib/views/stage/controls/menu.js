@@ -78,11 +78,12 @@ export class PanelMenu {
     const pictures = /** @type {const} */ (["png", "svg"]).map((format) =>
       this.#item(format, format.toUpperCase(), save(format)),
     );
+    const canSave = stage.clock.last && stage.plotly;
     const hide = words[values.hidden ? "show_answer" : "hide_answer"];
     return [
       ...views.map(({ name, title }) => this.#item(name, title, show(swapped(name)), name === own)),
       row(words.panels, counts),
-      ...(stage.clock.last && !panel.isBlank ? [row(words.save_panel, pictures)] : []),
+      ...(canSave && !panel.isBlank ? [row(words.save_panel, pictures)] : []),
       ...(stage.clock.last ? [this.#item("gif", words.save_run, save("gif"))] : []),
       this.#item("answer-item", hide, () => stage.hideAnswer(!values.hidden)),
     ];

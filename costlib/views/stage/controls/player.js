@@ -47,13 +47,13 @@ export class Player {
     const speeds = SPEEDS.map((speed) => new Option(`${number(speed)}×`, String(speed)));
     this.#speed.replaceChildren(...speeds);
     this.#speed.value = String(this.clock.speed);
-    this.#scrubber.max = String(this.clock.last);
     this.#showsPause = undefined;
   }
 
   /** @param {Moment} moment */
   paint({ scene: { words }, values, number }) {
     const { step, last, playing } = this.clock;
+    if (this.#scrubber.max !== String(last)) this.#scrubber.max = String(last);
     if (this.#scrubber.valueAsNumber !== step) this.#scrubber.valueAsNumber = step;
     // A run that was cut short has diverged, which a class is to guess.
     const counts = { step: number(step), last: values.hidden ? "?" : number(last) };

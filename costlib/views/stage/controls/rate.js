@@ -16,17 +16,22 @@ export class RateControl {
   /** A scene that arrives meanwhile must not take the value from under the hand. */
   #inHand = false;
 
-  /** @param {Edits} edits */
-  constructor(edits) {
+  /**
+   * @param {Edits} edits
+   * @param {() => void} moved
+   */
+  constructor(edits, moved) {
     /** @param {number | string | null} rate Python reads a typed one. Null is automatic. */
     const choose = (rate) => {
       this.#inHand = false;
       this.#showAutomatic(rate === null || rate === "");
       edits.commit("rate", rate);
+      moved();
     };
     const onSlider = () => this.#rate.options[this.#slider.valueAsNumber];
     this.#auto = button("auto", "", () => choose(this.#isAutomatic ? this.#rate.value : null));
     Object.assign(this.#field, { type: "text", autocomplete: "off", enterKeyHint: "done" });
+    this.#field.inputMode = "decimal";
     this.#field.addEventListener("focus", () => this.#field.select());
     this.#field.addEventListener("change", () => choose(this.#field.value.trim()));
     this.#slider.type = "range";
@@ -34,7 +39,20 @@ export class RateControl {
     this.#slider.addEventListener("input", () => {
       this.#field.value = this.#moment?.number(onSlider()) ?? "";
       this.#slider.setAttribute("aria-valuetext", this.#field.value);
+      edits.preview("rate", onSlider());
+      moved();
     });
+    this.#slider.addEventListener("pointerdown", () => this.#holdStill(true));
+    // A drag that ends where it began changes nothing.
+    for (const type of ["pointerup", "pointercancel", "blur"]) {
+      this.#slider.addEventListener(type, () =>
+        setTimeout(() => {
+          this.#holdStill(false);
+          edits.drop("rate");
+          moved();
+        }),
+      );
+    }
     this.node = element("div", "rate", element("i", "", "α"), this.#field, this.#track, this.#auto);
     for (const [type, inHand] of Object.entries({ input: true, focusout: false })) {
       this.node.addEventListener(type, () => {
@@ -72,6 +90,20 @@ export class RateControl {
 
   get #isAutomatic() {
     return this.#auto.getAttribute("aria-pressed") === "true";
+  }
+
+  /**
+   * The numbers beside the slider change their length, which must not move it under the hand.
+   * @param {boolean} held
+   */
+  #holdStill(held) {
+    const parts = /** @type {HTMLElement[]} */ ([this.node.previousElementSibling, this.node]);
+    const widths = parts.map((part) => part.getBoundingClientRect().width);
+    const zoom = Number(getComputedStyle(this.node.parentElement ?? this.node).zoom) || 1;
+    parts.forEach((part, k) => {
+      const width = held ? `${widths[k] / zoom}px` : "";
+      Object.assign(part.style, { minWidth: width, maxWidth: width });
+    });
   }
 
   /** @param {boolean} automatic */

@@ -96,7 +96,7 @@ export function predicted(pen, layer, view) {
     batchAt(view),
     view.values.rows,
   ];
-  const [{ top, height }, opacity] = [view.area, pen.globalAlpha];
+  const [{ left, top, width, height }, opacity] = [view.area, pen.globalAlpha];
   for (let i = 0; i < y.length; i++) {
     const [guess] = predictAt(track.model, params, inputs[i]);
     const [across, up] = layer.asErrors
@@ -108,7 +108,7 @@ export function predicted(pen, layer, view) {
     pen.globalAlpha = opacity * ((inBatch(i) || held[i]) && !shape ? 0.8 : 0.25);
     (held[i] ? hollow : marker)(
       pen,
-      [across, shown],
+      [Math.min(Math.max(across, left), left + width), shown],
       shape,
       pointSize(y.length) - 0.5,
       view.colour(track.colour),
@@ -124,6 +124,7 @@ export function worst(pen, layer, view) {
   const { inspector, tracks } = view.scene;
   if (!inspector || !view.values.inspect || view.edited("points")) return;
   const step = inspector.frames[frameAt(tracks[0], view.position).frame];
+  if (!step) return;
   for (let rank = 0; rank < Math.min(MARKED_WORST, step.worst.length); rank++) {
     const { at, cells } = inspector.rows[step.worst[rank]];
     const [x, y] = view.toPixel(at[0], layer.predicted ? step.examples[rank][0] : at[1]);

@@ -46,7 +46,7 @@ export function path(pen, layer, view) {
   }
   if (layer.series && !beyond) marker(pen, near(end), 0, 4.5, colour, view.colour("paper"));
   if (!layer.spatial) ring(pen, pieces[0][0], 7, colour);
-  if (layer.arrow && !beyond) downhill(pen, view, track, end);
+  if (layer.arrow && !beyond && series.downU) downhill(pen, view, track, end);
   if (layer.spatial || !beyond) ball(pen, view, track, end);
 }
 

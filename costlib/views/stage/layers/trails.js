@@ -109,5 +109,6 @@ export function costLine(view, track, scale) {
   });
   const [from, to] = [line[Math.floor(at)], line[Math.ceil(at)]];
   line[line.length - 1] = [between(from[0], to[0], at % 1), between(from[1], to[1], at % 1)];
-  return line;
+  // A preview leaves holes for the steps that it does not have.
+  return line.filter(Boolean);
 }

@@ -1,0 +1,62 @@
+// While α is dragged, the scene shows the run that Python has made ahead of time for that rate.
+
+import { unpacked } from "./packed.js";
+
+/** @import { Scene, Track } from "./types.js" */
+
+/**
+ * @typedef {object} RatePreview
+ * @property {string} play With `box`, it tells which scene this was made for.
+ * @property {number[][]} box
+ * @property {number} track
+ * @property {number[]} rates
+ * @property {{steps: any, way: Record<string, any>, last: any, params: number[]}[]} paths
+ */
+
+// Python has worked these layers out for each frame of the scene's own run, and of no other.
+const OF_THE_SCENES_RUN = ["confusion", "rates", "roc", "scoreBars", "worst"];
+
+/**
+ * @param {Scene} scene
+ * @param {RatePreview | undefined} preview
+ * @param {unknown} rate
+ * @returns {Scene | undefined} Nothing where that run is not at hand.
+ */
+export function sceneAtRate(scene, preview, rate) {
+  const own = preview?.play === scene.play && scene.tracks[preview.track];
+  if (!own || String(own.box) !== String(preview.box)) return undefined;
+  const path = preview.paths[preview.rates.indexOf(Number(rate))];
+  if (!path || typeof rate !== "number") return undefined;
+  const readouts = scene.readouts.map((readout) =>
+    readout.track === preview.track ? { ...readout, stopped: undefined } : readout,
+  );
+  const tracks = scene.tracks.with(preview.track, trackOf(path, own));
+  return { ...scene, tracks, readouts, previewed: preview.track };
+}
+
+/** @type {(layer: import("./types.js").Spec, scene: Scene) => boolean} */
+export const isOutOfDate = ({ type, series }, { previewed }) =>
+  previewed !== undefined && (OF_THE_SCENES_RUN.includes(type) || Boolean(series));
+
+/** @type {(path: RatePreview["paths"][0], own: Track) => Track} */
+function trackOf({ steps: packed, way, last, params }, own) {
+  const steps = unpacked(packed);
+  /** @param {string} name */
+  const frames = (name) =>
+    (way[name] ? unpacked(way[name]) : steps.map(() => NaN)).with(-1, last[name]);
+  /** @param {string} name The steps between two frames are holes. */
+  const byStep = (name) =>
+    Object.assign([], Object.fromEntries(frames(name).map((cost, k) => [steps[k], cost])));
+  const [u, v, accuracy] = ["u", "v", "accuracy"].map(frames);
+  return {
+    ...own,
+    steps,
+    costs: byStep("costs"),
+    heldCosts: way.heldCosts && byStep("heldCosts"),
+    series: { u, v, accuracy, height: frames(way.height ? "height" : "costs") },
+    // It is shown at its last step only.
+    params: steps.map(() => params),
+    decisions: undefined,
+    batches: undefined,
+  };
+}
