@@ -13,6 +13,8 @@ SUITES = (
     "reading",
     "choosing",
     "browser",
+    "delivery",
+    "inside_a_step",
     "classroom",
     "memory",
 )

@@ -138,7 +138,7 @@ def test_on_large_data_the_step_on_screen_is_worked_out(visit):
     page = visit()
     stage = StageDriver(page).ready()
     upload(page, "large.csv", file.getvalue())
-    rows(page, "120\u202f000")
+    rows(page, r"120\s000")
     settle(page)
     stage.press("first")
     stage.press("forward")

@@ -6,11 +6,12 @@ import pytest
 from scipy.optimize import curve_fit, rosen, rosen_der
 
 import costlib
+import costlib.export
 from costlib import Curve, Dataset, Function
 from costlib.core.costs.registry import COSTS
 from costlib.text import ENGLISH
 from costlib.views.wording.equation import equation
-from costlib.workspace.families import CURVES, ready_curve
+from costlib.workspace.families import CURVES, ready_curve, retyped_curve
 from tests.datasets import random_data
 from tests.shared_data import FOLDER, shared_json
 
@@ -188,3 +189,29 @@ def test_where_a_function_is_undefined_there_is_a_hole_and_a_path_stops():
 def test_a_formula_that_cannot_be_meant_is_refused(make):
     with pytest.raises(costlib.InputError):
         make()
+
+
+def test_a_curve_that_is_undefined_on_held_out_rows_has_no_quality_and_says_so():
+    x = np.arange(2.0, 12)
+    train, held = (Dataset.from_arrays(v[:, None], np.sqrt(np.abs(v))) for v in (x, x - 5))
+    run = costlib.descend(costlib.Objective(train, family=Curve("a*sqrt(x)", a=2)), held_out=held)
+    assert (run.quality().typical_error, run.quality().r2) == (None, None)
+    assert "the curve is undefined on some of them" in costlib.export.html(run)
+
+
+def test_a_curve_that_is_nowhere_finite_has_no_attained_minimum():
+    x = np.arange(20.0)
+    data = Dataset.from_arrays(x[:, None], np.log(x + 1))
+    assert not costlib.Objective(data, family=Curve("a*ln(x)+b", a=1, b=0)).minimum().attained
+
+
+def test_the_cure_for_newton_on_a_saddle_leaves_it():
+    saddle = Function("x^2-y^2")
+    stuck = costlib.diagnose(costlib.descend(saddle, "newton", start=[1, 1]))[0]
+    assert stuck.kind == "saddle"
+    assert costlib.descend(saddle, **{"optimizer": "newton", **stuck.fix}).costs[-1] < -1
+
+
+def test_a_columns_name_typed_for_x_is_refused():
+    with pytest.raises(costlib.InputError, match="has no x"):
+        retyped_curve(Curve("a*x", a=1), "a*day+b")

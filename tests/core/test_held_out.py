@@ -11,7 +11,7 @@ import costlib
 from benchmarks.overfitting import noisy_wave, says_overfitting, sound_fit
 from costlib import Dataset
 from costlib.core.costs.registry import COSTS
-from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc, histograms
+from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc, histograms, roc_curve
 from costlib.core.evaluation.studies import degree_study, penalty_study
 from tests.datasets import TYPED_LOSSES, random_data
 
@@ -169,3 +169,24 @@ def test_a_rare_class_that_is_ignored_gets_balanced_weights():
     )
     assert cured.quality().recall > 0.6
     assert [each.kind for each in costlib.diagnose(cured)] == ["converged"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_network_that_gets_every_held_out_row_right_does_not_overfit(seed):
+    generator = np.random.default_rng(seed)
+    corners = generator.choice([-1, 1], (80, 2))
+    x = corners + generator.normal(0, 0.22, corners.shape)
+    train, held = costlib.Dataset.from_arrays(x, corners.prod(axis=1) > 0).split(0.3, seed)
+    network = costlib.Network((16, 16, 16), "relu")
+    objective = costlib.Objective(train, "binary_cross_entropy", family=network)
+    run = costlib.descend(objective, "adam", steps=300, held_out=held)
+    assert run.quality().accuracy == 1
+    assert "overfitting" not in [finding.kind for finding in costlib.diagnose(run)]
+
+
+def test_the_roc_curve_is_scikit_learns_where_all_probabilities_are_nearly_equal():
+    data = random_data("binary_cross_entropy", 150, 2)
+    objective, params = costlib.Objective(data, "binary_cross_entropy"), np.array([1e-4, 2e-4, 0])
+    scores = objective.model(params).predict_proba(data.x)[:, 1]
+    false_alarms, recall, _ = metrics.roc_curve(data.y, scores, drop_intermediate=False)
+    assert roc_curve(objective, params)[:, ::-1] == pytest.approx(np.array([false_alarms, recall]))

@@ -5,6 +5,7 @@ import pytest
 from sklearn import metrics
 
 import costlib
+from costlib.core.costs.fast_losses import losses_and_slopes
 from costlib.core.costs.registry import COSTS
 from tests.datasets import dataset
 
@@ -95,3 +96,14 @@ def test_bad_input_is_refused_with_its_cause(arguments, key):
         costlib.loss(*arguments)
     assert refusal.value.key == f"error.{key}"
     assert "{" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("name", ["binary_cross_entropy", "cross_entropy"])
+def test_no_fast_path_underflows_on_separable_scores(name, kind):
+    scores = np.array([[[-5000, -720, -95, 0], [0, 0, 0, -800]]], kind)
+    truth = np.array([[0, 0, 0, 1], [1, 1, 1, 0]], kind)
+    outputs = slice(2 if name == "cross_entropy" else 1)
+    with np.errstate(under="raise"):
+        losses, _ = losses_and_slopes(COSTS[name], truth[outputs], scores[:, outputs])
+    assert losses[0, :3] == pytest.approx(0, abs=1e-25)

@@ -42,7 +42,7 @@ def overfitting(run: Run, attempt: Attempt) -> Finding | None:
     own, floor = _trial(run, {}), cost_when_right(held.problem)
     rounding = 1e3 * rounding_cost(problem) + 1e-9 * abs(run.objective.constant_cost)
     gap = (own.cost - floor) / max(training - cost_when_right(problem), rounding, 1e-300)
-    # Where classes are told apart without a fault, both costs tend to 0 and their ratio says nothing.
+    # Where every class is told right, both costs tend to 0 and their ratio says nothing.
     is_faultless = run.quality().accuracy == 1
     if is_faultless or not gap >= _EVIDENCE[0][0]:
         return None
