@@ -146,7 +146,7 @@ def run_readouts(track: Track, t: Translator) -> list[Json]:
         names, axes = parameter_names(objective), track.land.plane.axes or (0, 1)
         if objective.standardize:
             names = [t("axis.std", name=name) for name in names]
-        for param, name in zip(axes, "uv", strict=True):
+        for param, name in zip(axes, "uv", strict=False):
             readouts.append(
                 {**series, "series": name, "param": param, "label": f"{names[param]} ="}
             )

@@ -215,3 +215,10 @@ def test_the_cure_for_newton_on_a_saddle_leaves_it():
 def test_a_columns_name_typed_for_x_is_refused():
     with pytest.raises(costlib.InputError, match="has no x"):
         retyped_curve(Curve("a*x", a=1), "a*day+b")
+
+
+def test_a_curve_of_one_parameter_has_a_trough_for_a_landscape():
+    x = np.arange(1.0, 9)
+    objective = costlib.Objective(Dataset.from_arrays(x[:, None], 3 * x), family=Curve("a*x", a=1))
+    land = costlib.landscape(costlib.descend(objective), 9)
+    assert land.costs == pytest.approx(np.tile((land.u - 3) ** 2 * np.mean(x**2), (9, 1)))

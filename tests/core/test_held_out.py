@@ -187,6 +187,6 @@ def test_a_network_that_gets_every_held_out_row_right_does_not_overfit(seed):
 def test_the_roc_curve_is_scikit_learns_where_all_probabilities_are_nearly_equal():
     data = random_data("binary_cross_entropy", 150, 2)
     objective, params = costlib.Objective(data, "binary_cross_entropy"), np.array([1e-4, 2e-4, 0])
-    scores = objective.model(params).predict_proba(data.x)[:, 1]
+    scores = objective.model(params).predict(data.x)
     false_alarms, recall, _ = metrics.roc_curve(data.y, scores, drop_intermediate=False)
     assert roc_curve(objective, params)[:, ::-1] == pytest.approx(np.array([false_alarms, recall]))

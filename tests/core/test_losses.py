@@ -105,5 +105,5 @@ def test_no_fast_path_underflows_on_separable_scores(name, kind):
     truth = np.array([[0, 0, 0, 1], [1, 1, 1, 0]], kind)
     outputs = slice(2 if name == "cross_entropy" else 1)
     with np.errstate(under="raise"):
-        losses, _ = losses_and_slopes(COSTS[name], truth[outputs], scores[:, outputs])
+        losses, _ = losses_and_slopes(COSTS[name](), truth[outputs], scores[:, outputs])
     assert losses[0, :3] == pytest.approx(0, abs=1e-25)

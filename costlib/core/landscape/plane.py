@@ -18,10 +18,10 @@ _STRIDE = 1.35
 @dataclass(frozen=True, eq=False)
 class Plane:
     origin: Array
-    #: (2, parameters), orthonormal.
+    #: (2, parameters), orthonormal. With one parameter the second is zero, which makes a trough.
     directions: Array
-    #: The two parameters that are its axes, or None for the path's main directions.
-    axes: tuple[int, int] | None
+    #: The parameters that are its axes, or None for the path's main directions.
+    axes: tuple[int, ...] | None
 
     def project(self, params: Array) -> Array:
         return (params - self.origin) @ self.directions.T
@@ -43,6 +43,8 @@ def leading(runs: Sequence[Run]) -> Run:
 
 def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None) -> Plane:
     size = runs[0].params.shape[1]
+    if size == 1:
+        return Plane(np.zeros(1), np.eye(2, 1), (0,))
     anchor = target if leading(runs).diverged else leading(runs).params[-1]
     if axes is None and size > 2 and runs[0].objective.problem.family.is_typed:
         # Each parameter has its own units, which a mixture of them would not respect.

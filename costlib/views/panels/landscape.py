@@ -134,13 +134,14 @@ def _axis_names(track: Track, t: Translator) -> list[str]:
     if axes is None:
         return [t("axis.direction", number=number) for number in (1, 2)]
     names = [parameter_names(track.objective)[index] for index in axes]
-    return [t("axis.std", name=name) for name in names] if track.objective.standardize else names
+    names = [t("axis.std", name=name) for name in names] if track.objective.standardize else names
+    return [*names, t("axis.unused")][:2]
 
 
 def _axis_titles(track: Track, t: Translator) -> list[str]:
     axes = track.land.plane.axes
     if axes is not None:
-        return [parameter_title(track.objective, index, t) for index in axes]
+        return [*(parameter_title(track.objective, k, t) for k in axes), t("axis.unused")][:2]
     names = _axis_names(track, t)
     standardised = track.objective.standardize
     return [t("axis.standardised", name=name) for name in names] if standardised else names
