@@ -185,3 +185,18 @@ def test_number_fields_ask_for_a_keypad_unless_they_need_a_minus(visit):
         field(page, name).tap()
         assert field(page, name).get_attribute("inputmode") == mode
     assert page.locator(".cs-rate-field").get_attribute("inputmode") == "decimal"
+
+
+def test_the_first_screen_has_no_more_controls_than_the_first_releases(visit):
+    page = visit()
+    StageDriver(page).ready()
+    settle(page)
+    count = page.locator("button, input, select, summary, a").evaluate_all(
+        """(all) => all.filter((each) => {
+            const { width, top, left } = each.getBoundingClientRect();
+            const shows = each.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+            return shows && width > 2 && top < innerHeight && left >= 0;
+        }).length"""
+    )
+    # Counted in the same way at f72cb2f.
+    assert 40 < count <= 53

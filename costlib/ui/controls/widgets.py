@@ -41,7 +41,8 @@ def choice(
     **more: Any,
 ) -> None:
     """A drop-down, whose words are under `control.<name>`."""
-    more = {"help": t(f"control.{name}.help"), **more}
+    if t.has(help := f"control.{name}.help"):
+        more = {"help": t(help), **more}
     drop_down(t(f"control.{name}.label"), key or name, options, value, label_of, on_change, **more)
 
 

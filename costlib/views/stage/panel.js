@@ -1,15 +1,15 @@
 // One panel: a Plotly figure, and over it a canvas that draws what moves and takes the pointer.
 
 import { button, element, freshPen, setText } from "./dom.js";
-import { backToFront, opacityOf } from "./front.js";
+import { backToFront, opacityOf } from "./controls/front.js";
 import { PAINTERS } from "./layers/index.js";
 import { legendItems } from "./legend.js";
-import { hasWebGl, Plot } from "./plot.js";
-import { turnCamera } from "./plotly_private.js";
+import { hasWebGl, Plot } from "./plots/plot.js";
+import { turnCamera } from "./plots/plotly_private.js";
 import { listenToPointer } from "./pointer.js";
 import { isOutOfDate } from "./rate_preview.js";
 import { TOOLS } from "./tools/index.js";
-import { zoomedAxes, zoomedFigure } from "./zoom.js";
+import { zoomedAxes, zoomedFigure } from "./plots/zoom.js";
 
 /** @import { Moment, PanelSpec, Tool, View } from "./types.js" */
 /** @import { Stage } from "./stage.js" */

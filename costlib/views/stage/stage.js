@@ -9,12 +9,12 @@ import { RateControl } from "./controls/rate.js";
 import { element, nearSight, setText } from "./dom.js";
 import { Edits } from "./edits.js";
 import { formatNumber } from "./format.js";
-import { Inspector } from "./inspector.js";
+import { Inspector } from "./controls/inspector.js";
 import { Panel } from "./panel.js";
 import { sceneAtRate } from "./rate_preview.js";
-import { Readouts } from "./readouts.js";
-import { isDark } from "./theme.js";
-import { PRESENTING } from "./zoom.js";
+import { Readouts } from "./controls/readouts.js";
+import { isDark } from "./plots/theme.js";
+import { PRESENTING } from "./plots/zoom.js";
 
 /** @import { Receipt } from "./edits.js" */
 /** @import { Moment, Scene } from "./types.js" */

@@ -38,7 +38,8 @@ export function chosen(pen, layer, view) {
   polyline(
     pen,
     [
-      [x, view.area.top],
+      // It stops short of the words along the top.
+      [x, view.area.top + 10],
       [x, y],
     ],
     ink,

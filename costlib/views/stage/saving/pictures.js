@@ -2,7 +2,7 @@
 
 import { fill } from "../format.js";
 import { swatch } from "../legend.js";
-import { readingOf } from "../readouts.js";
+import { readingOf } from "../controls/readouts.js";
 import { Gif } from "./gif.js";
 
 /** @import { Panel } from "../panel.js" */

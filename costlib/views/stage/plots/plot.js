@@ -1,11 +1,11 @@
 // The part of a panel that stands still: one Plotly figure, redrawn only when it differs.
 
 import { bareAxes, drawBare } from "./bare_plot.js";
-import { element, freshPen } from "./dom.js";
+import { element, freshPen } from "../dom.js";
 import { axesOf, cameraOf, onSpatialRender } from "./plotly_private.js";
 import { coloured } from "./theme.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Stage } from "../stage.js" */
 
 const CONFIG = {
   displayModeBar: false,
@@ -43,7 +43,7 @@ function fitted(camera, aspect) {
 
 export class Plot {
   #drawn = "";
-  /** @type {import("./types.js").Axes | undefined} */
+  /** @type {import("../types.js").Axes | undefined} */
   #bareAxes = undefined;
   /** @type {{width: number, height: number} | undefined} */
   size = undefined;

@@ -1,9 +1,9 @@
 // A flat figure in its bare essentials, so that playback need not wait for Plotly to arrive.
 
-import { marker, polyline } from "./layers/marks.js";
-import { unpacked } from "./packed.js";
+import { marker, polyline } from "../layers/marks.js";
+import { unpacked } from "../packed.js";
 
-/** @import { Axes, Moment } from "./types.js" */
+/** @import { Axes, Moment } from "../types.js" */
 /** @typedef {{data: any[], layout: any}} Figure */
 
 const COLOUR_BAR = 52;

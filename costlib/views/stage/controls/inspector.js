@@ -1,11 +1,11 @@
 // "Inside a step": lays out the arithmetic that Python has done for the step on show.
 
-import { element, setText } from "./dom.js";
-import { fill } from "./format.js";
-import { frameAt } from "./tracks.js";
+import { element, setText } from "../dom.js";
+import { fill } from "../format.js";
+import { frameAt } from "../tracks.js";
 
-/** @import { Edits } from "./edits.js" */
-/** @import { Moment } from "./types.js" */
+/** @import { Edits } from "../edits.js" */
+/** @import { Moment } from "../types.js" */
 
 // More than elsewhere, so that sums done on paper agree to the digits that matter.
 const DIGITS = 5;

@@ -1,6 +1,6 @@
 // Every use of Plotly's private API. Browser tests check that the overlay lands on its markers.
 
-/** @import { Axes } from "./types.js" */
+/** @import { Axes } from "../types.js" */
 
 /** @param {any} plot */
 const sceneOf = (plot) => plot._fullLayout?.scene?._scene;

@@ -1,6 +1,6 @@
 // Which run of a comparison is in front, and how the others lie behind it.
 
-/** @import { Moment, Scene, Spec } from "./types.js" */
+/** @import { Moment, Scene, Spec } from "../types.js" */
 
 const BEHIND_THE_FRONT = 0.3;
 const WILD = 0.5;

@@ -1,15 +1,15 @@
 // The numbers beside the playback controls.
 
-import { element, setText } from "./dom.js";
+import { element, setText } from "../dom.js";
 import { Front } from "./front.js";
-import { decisions } from "./layers/choices.js";
-import { pointLosses } from "./layers/fit.js";
-import { swatch } from "./legend.js";
-import { LESSON_READINGS } from "./lessons/index.js";
-import { mean, ratesOf } from "./preview.js";
-import { frameAt, heldBy } from "./tracks.js";
+import { decisions } from "../layers/choices.js";
+import { pointLosses } from "../layers/fit.js";
+import { swatch } from "../legend.js";
+import { LESSON_READINGS } from "../lessons/index.js";
+import { mean, ratesOf } from "../preview.js";
+import { frameAt, heldBy } from "../tracks.js";
 
-/** @import { Moment, Spec } from "./types.js" */
+/** @import { Moment, Spec } from "../types.js" */
 
 /**
  * Each kind of readout's value. NaN stands for one that only Python can give.

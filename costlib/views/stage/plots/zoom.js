@@ -1,6 +1,6 @@
 // Larger type, lines and markers, for the back of a room.
 
-/** @import { Axes, Pixel } from "./types.js" */
+/** @import { Axes, Pixel } from "../types.js" */
 
 /** Takes the smallest tick label, of 10 pixels, to 18. */
 export const PRESENTING = 1.8;
