@@ -1,16 +1,26 @@
 PYTHON ?= python3
+OLDEST_PYTHON ?= 3.12
+OLDEST := .venv/oldest
 BIN := .venv/bin
 JS := .venv/js/node_modules/.bin
 # As the app does for itself, so that tests and benchmarks of the library run alike.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run test check format bench
+.PHONY: run test test-oldest check format bench
 
 run: .venv/app
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: .venv/test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# Python 3.12, as on Community Cloud, with the lowest versions that requirements.txt allows.
+test-oldest: .venv/test .venv/js/done
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --seed --python $(OLDEST_PYTHON) $(OLDEST)
+	$(BIN)/uv pip compile --quiet --python $(OLDEST) --resolution lowest-direct requirements.txt -o $(OLDEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(OLDEST) -r $(OLDEST)/pins.txt --group test
+	$(OLDEST)/bin/pytest -n 2 --dist loadfile $(ARGS)
 
 check: .venv/check .venv/js/done
 	$(BIN)/ruff check .
