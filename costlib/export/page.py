@@ -49,7 +49,7 @@ def notebook_html(run: Run) -> str:
     page = run_page(lone_track(run), ENGLISH).replace("&", "&amp;").replace('"', "&quot;")
     return (
         f'<iframe title="{escape(repr(run))}" sandbox="allow-scripts" '
-        f'style="width: 100%; height: 780px; border: 0" srcdoc="{page}"></iframe>'
+        f'style="width: 100%; height: 840px; border: 0" srcdoc="{page}"></iframe>'
     )
 
 

@@ -123,7 +123,6 @@ def test_it_still_does_after_a_browser_zoom(open_at, before, zoom):
     assert_sharp_and_in_place(screen)
 
 
-@pytest.mark.xfail(strict=True, reason="The stage is drawn again only when its size changes.")
 def test_it_still_does_when_the_window_moves_to_a_denser_screen(open_at):
     """Only the ratio changes, as it also does when a page zooms a frame of a fixed size."""
     screen = open_at(1)

@@ -89,6 +89,7 @@ export class Stage {
       this.#requestPaint();
     });
     this.sightings.observe(this.root);
+    this.#watchPixelRatio();
   }
 
   /**
@@ -184,6 +185,16 @@ export class Stage {
   #queue(task) {
     this.#work = this.#work.then(task).catch(reportError);
     return this.#work;
+  }
+
+  /** A window that moves to another screen changes its pixel ratio, but not its size. */
+  #watchPixelRatio() {
+    const changed = () => {
+      this.#watchPixelRatio();
+      this.redraw();
+    };
+    const ratio = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    ratio.addEventListener("change", changed, { once: true, signal: this.ending.signal });
   }
 
   /** Says that the scene is wholly drawn. */
