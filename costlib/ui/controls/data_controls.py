@@ -170,7 +170,9 @@ def open_set_up_in_the_address() -> None:
     visit = state.visit()
     st.session_state[_ADDRESSED] = ("", None) if visit.tab or not name else (name, visit)
     if name in SET_UPS and opened_in is not visit:
+        chosen = screen.current().chosen_panels
         _open(f"set-up:{name}")
+        screen.edit({"panels": chosen})
     elif name and name not in SET_UPS:
         visit.refusal = Message("source.no_such_set_up", {"name": shorten(name, 40)})
 

@@ -47,6 +47,7 @@ export class RateControl {
     for (const type of ["pointerup", "pointercancel", "blur"]) {
       this.#slider.addEventListener(type, () =>
         setTimeout(() => {
+          this.#inHand = false;
           this.#holdStill(false);
           edits.drop("rate");
           moved();
