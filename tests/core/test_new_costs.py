@@ -139,7 +139,7 @@ def test_a_right_minimum_and_a_rate_that_arrives(name, seed, features):
     assert (best.attained, best.certain) == (True, NEW[name].convex)
     run = costlib.descend(objective)
     assert run.status == "converged"
-    assert str(costlib.diagnose(run)[0]).startswith("Reached" if best.certain else "Settled")
+    assert str(costlib.diagnose(run)[0]).startswith("Reached" if best.certain else "Came close")
 
 
 @pytest.mark.parametrize("optimizer", ["momentum", "adagrad", "rmsprop", "adam"])

@@ -91,9 +91,9 @@ def test_a_batchs_gradient_follows_from_the_rows_that_are_named():
     assert "{batch}" in sheet["update"]["lines"][-1]
     for frame in sheet["frames"]:
         terms = [
-            slope * np.array([float(sheet["rows"][row]["cells"][1]), 1])
+            slope * np.array([float(sheet["rows"][str(row)]["cells"][1]), 1])
             for row, (*_, slope) in zip(frame["worst"], frame["examples"], strict=True)
-            if int(sheet["rows"][row]["cells"][0]) in frame["batch"]
+            if int(sheet["rows"][str(row)]["cells"][0]) in frame["batch"]
         ]
         assert frame["update"][1] == pytest.approx(np.mean(terms, axis=0), rel=1e-5)
 
