@@ -225,6 +225,8 @@ def _judging(browser: Browser, address: str) -> Iterator[Row]:
         def new_splits(panels: str, revisions: int) -> float:
             page.goto(f"{address}/?panels={panels}")
             stage = StageDriver(page).ready()
+            settle(page)
+            page.get_by_text("of the rows held out").click()
             button, times = page.get_by_role("button", name="Another split"), []
             for _ in range(5):
                 settle(page)
@@ -235,8 +237,6 @@ def _judging(browser: Browser, address: str) -> Iterator[Row]:
         page.goto(address)
         stage = StageDriver(page).ready()
         choose(page, "Data", "Overfitting")
-        settle(page)
-        page.get_by_text("of the rows held out").click()
         settle(page)
         ordinary = new_splits("fit,surface,curve,contour", 1)
         for view in ("degree", "penalty"):
