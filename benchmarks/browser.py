@@ -251,6 +251,9 @@ def _judging(browser: Browser, address: str) -> Iterator[Row]:
         stage.drag(spot, spot, release=False)
         page.evaluate(SWEEP, spot)
         fps = page.evaluate(STAGE_FRAMES, "confusion")
+        page.wait_for_timeout(1500)
+        page.mouse.up()
+        settle(page)
         yield "dragging the threshold, four panels", f"{fps:.0f} fps", "50 fps", fps >= 50
         choose(page, "Data", "A spiral")
         settle(page)

@@ -28,9 +28,9 @@ def losses_and_slopes(cost: Cost, y: Array, scores: Array) -> tuple[Array, Array
     return losses[..., 0, :] if losses.shape[-2] == 1 else losses.sum(axis=-2), slopes
 
 
-def _lowest_exponent(scores: Array) -> int:
+def _lowest_exponent(scores: Array) -> float:
     """A processor takes many times as long over a result that underflows, or nearly does."""
-    return -60 if scores.dtype == np.float32 else -600
+    return -60.0 if scores.dtype == np.float32 else -600.0
 
 
 def _absolute(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
@@ -42,7 +42,8 @@ def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     against = 1 - 2 * y
     scores *= against
     # Past 40 the loss equals the score to the last bit, so capping the exponent loses nothing.
-    odds = np.exp(np.clip(scores, _lowest_exponent(scores), 40))
+    odds = scores.clip(_lowest_exponent(scores), 40.0)
+    np.exp(odds, out=odds)
     losses = np.maximum(np.log1p(odds), scores, out=scores)
     if with_slopes:
         odds /= odds + 1

@@ -12,6 +12,7 @@ from costlib.core.objective import Objective
 # A run is cut when its cost has grown by this factor, long before any number overflows.
 _RUNAWAY = 1e12
 LARGEST_PARAM = 1e150
+_YES = np.array(True)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,9 @@ class Stop:
 
 def is_recordable(params: Array, cost: Array, gradient: Array) -> Array:
     """Of one step, or of each of several side by side. A NaN fails the test too."""
+    if params.ndim == 1 and abs(cost) + params @ params + gradient @ gradient < 1e280:
+        # Nearly every step ends here, for a third of the work.
+        return _YES
     within = np.abs(params).max(axis=-1) < LARGEST_PARAM
     return np.asarray(within & (abs(cost) < 1e280) & (np.abs(gradient).max(axis=-1) < 1e300))
 

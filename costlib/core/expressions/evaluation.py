@@ -15,9 +15,10 @@ def _softplus(u: Array) -> Array:
 
 
 def _ln_cosh(u: Array) -> Array:
-    """Near 0 the second form would be all rounding."""
+    """cosh u = 1 + 2 sinh²(u/2), which keeps the digits near 0. Past 40 it is a straight line."""
     size = np.abs(u)
-    return np.where(size < 1e-3, u**2 / 2 - u**4 / 12, size + np.log1p(np.expm1(-2 * size) / 2))
+    capped = np.minimum(size, 40)
+    return np.log1p(2 * np.sinh(capped / 2) ** 2) + (size - capped)
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {

@@ -53,6 +53,11 @@ class Family:
         return self.outputs
 
     @property
+    def backward_breadth(self) -> int:
+        """The same on the way back."""
+        return self.breadth
+
+    @property
     def operations(self) -> int:
         """Multiplications for each row in a pass."""
         raise NotImplementedError

@@ -14,15 +14,21 @@ from costlib.core.limits import MAX_LAYERS, MAX_UNITS
 
 
 class Activation(NamedTuple):
+    #: It overwrites z, which is quicker than filling a new array.
     of: Callable[[Array], Array]
     #: Its slope, from its own value a.
     slope: Callable[[Array], Array]
 
 
+def _tanh_slope(a: Array) -> Array:
+    squares = np.square(a)
+    return np.subtract(1, squares, out=squares)
+
+
 ACTIVATIONS = {
-    "tanh": Activation(np.tanh, lambda a: 1 - a * a),
-    "relu": Activation(lambda z: np.maximum(z, 0), lambda a: a > 0),
-    "sigmoid": Activation(lambda z: (1 + np.tanh(z / 2)) / 2, lambda a: a * (1 - a)),
+    "tanh": Activation(lambda z: np.tanh(z, out=z), _tanh_slope),
+    "relu": Activation(lambda z: np.maximum(z, 0, out=z), lambda a: a > 0),
+    "sigmoid": Activation(lambda z: np.divide(1 + np.tanh(z / 2), 2, out=z), lambda a: a * (1 - a)),
 }
 
 
@@ -56,31 +62,35 @@ class Layers(Family):
 
     def forward(self, params: Array, design: Array) -> tuple[Array, Backward]:
         layers, activation = self.layers(params), ACTIVATIONS[self.activation]
-        inputs = self.inputs_of_each_layer(params, design)
-        scores = layers[-1][..., :-1] @ inputs[-1] + layers[-1][..., -1:]
+        inputs = self._inputs(layers, design)
+        scores = layers[-1] @ inputs[-1]
 
         def backward(slopes: Array) -> Array:
-            gradients = []
-            for depth in reversed(range(len(layers))):
+            gradient = np.empty(params.shape)
+            for depth, of_layer in reversed(list(enumerate(self.layers(gradient)))):
                 # A weight's slope is its unit's times its input. A bias has the input 1.
-                of_weights = slopes @ inputs[depth].swapaxes(-1, -2)
-                of_biases = slopes.sum(axis=-1, keepdims=True)
-                gradients.append(np.concatenate([of_weights, of_biases], axis=-1))
+                of_layer[:] = slopes @ inputs[depth].mT
                 if depth:
                     # The chain rule: back through the weights, then through the activation.
-                    slopes = _times(layers[depth][..., :-1].swapaxes(-1, -2), slopes)
-                    slopes *= activation.slope(inputs[depth])
-            return np.concatenate([g.reshape(*params.shape[:-1], -1) for g in gradients[::-1]], -1)
+                    slopes = _times(layers[depth][..., :-1].mT, slopes)
+                    slopes *= activation.slope(inputs[depth][..., :-1, :])
+            return gradient
 
         return scores, backward
 
     def inputs_of_each_layer(self, params: Array, design: Array) -> list[Array]:
         """The features, and then each hidden layer's activations, as (…, units, rows)."""
-        inputs = [design[:-1]]
-        for layer in self.layers(params)[:-1]:
-            sums = _times(layer[..., :-1], inputs[-1])
-            sums += layer[..., -1:]
-            inputs.append(ACTIVATIONS[self.activation].of(sums))
+        return [each[..., :-1, :] for each in self._inputs(self.layers(params), design)]
+
+    def _inputs(self, layers: list[Array], design: Array) -> list[Array]:
+        """Like `design`, each ends in a line of ones, which the biases multiply."""
+        inputs = [design]
+        for layer in layers[:-1]:
+            units = np.empty((*layer.shape[:-2], layer.shape[-2] + 1, design.shape[-1]))
+            units[..., -1, :] = 1
+            sums = np.matmul(layer, inputs[-1], out=units[..., :-1, :])
+            ACTIVATIONS[self.activation].of(sums)
+            inputs.append(units)
         return inputs
 
     def layers(self, params: Array) -> list[Array]:
@@ -130,6 +140,11 @@ class Layers(Family):
     @property
     def breadth(self) -> int:
         return sum(self.sizes[1:])
+
+    @property
+    def backward_breadth(self) -> int:
+        # Each unit has its value, its slope, its activation's slope, and their product.
+        return 4 * self.breadth
 
     @property
     def operations(self) -> int:

@@ -146,7 +146,7 @@ class Problem:
     def value_and_gradient(self, params: Array, batch: Array | None = None) -> tuple[Array, Array]:
         rows = self.fast_rows if batch is None else self.rows.take(batch)
         mean, gradient = np.zeros(params.shape[:-1]), np.zeros(params.shape)
-        for block in rows.blocks(mean.size * self.family.breadth):
+        for block in rows.blocks(mean.size * self.family.backward_breadth):
             scores, backward = self.family.forward(params, block.design)
             losses, slopes = losses_and_slopes(self.cost, block.targets, scores)
             mean += losses @ block.weights
@@ -154,8 +154,9 @@ class Problem:
                 slopes = slopes * block.weights
             gradient += backward(slopes)
         gradient = self.per_nat * (gradient * rows.weights[0] if rows.even else gradient)
-        if self.penalty:
-            gradient += self.penalty.gradient(params, self.family.is_weight)
+        if not self.penalty:
+            return self.per_nat * mean, gradient
+        gradient += self.penalty.gradient(params, self.family.is_weight)
         return self.per_nat * mean + self.penalty_at(params), gradient
 
     def hessian(self, params: Array, batch: Array | None = None, for_newton: bool = False) -> Array:
