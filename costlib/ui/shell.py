@@ -16,6 +16,7 @@ from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.controls.widgets import segments
 from costlib.ui.keeping import browser_copy, tab
 from costlib.ui.session import edits, host, screen, state
+from costlib.ui.session.page_queue import PAGE_QUEUE
 from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing import address
 from costlib.workspace.memory import NoRoom
@@ -24,6 +25,7 @@ _FOLDER = Path(__file__).parent
 _running: ContextVar[bool] = ContextVar("shell_is_running", default=False)
 
 
+@PAGE_QUEUE.in_order()
 def run() -> None:
     host.prepare()
     _settle_language()

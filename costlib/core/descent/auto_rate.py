@@ -1,6 +1,7 @@
 """Chooses a learning rate from the data: one that arrives, yet is slow enough to watch."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,9 +19,20 @@ _TRIAL_STEPS, _NETWORK_TRIAL, _LONGEST_TRIAL = 200, 500, 1_000
 _TRIAL_SCORES = 1_500
 _RATES_TRIED = 18
 
+# A verdict on a rate asks for the automatic one, and then its cure asks again.
+_latest_choice = WeakKeyDictionary[Objective, tuple[object, tuple[float, float]]]()
+
 
 def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[float, float]:
     """The rate and its decay. A decay that is given is kept."""
+    question = plan.optimizer, plan.start.tobytes(), plan.steps, plan.batch_size, plan.seed, decay
+    latest = _latest_choice.get(objective)
+    if not latest or latest[0] != question:
+        latest = _latest_choice[objective] = question, _choose_rate(objective, plan, decay)
+    return latest[1]
+
+
+def _choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[float, float]:
     problem, optimizer = objective.problem, plan.optimizer
     if optimizer.needs_hessian:
         return (1.0, decay or 1.0) if plan.batch_size is None else (0.1, decay or 0.1)

@@ -45,14 +45,14 @@ def take_steps(
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Parameters, cost and gradient at each step. Columns of rates descend side by side."""
     params, update = plan.start + np.zeros_like(rate), _updater(problem, plan.optimizer)
-    proximal = is_proximal(problem, plan)
+    proximal, is_steady = is_proximal(problem, plan), np.all(decay == 1)
     for step, batch in zip(range(plan.steps + 1), plan.batches(len(problem.rows)), strict=False):
         cost, gradient = problem.value_and_gradient(params, batch)
         if proximal:
             gradient -= problem.corners * np.sign(params)
         yield params, cost if batch is None else problem.value(params), gradient
         _, direction, _ = update(step, params, gradient, batch)
-        now = rate_at(step, plan.steps, rate, decay)
+        now = rate if is_steady else rate_at(step, plan.steps, rate, decay)
         params = params - now * direction
         if proximal:
             params = soft_threshold(params, now * problem.corners)

@@ -16,6 +16,7 @@ from costlib.ui.controls.stage import send_rate_preview, stage
 from costlib.ui.controls.waiting import giving_way
 from costlib.ui.controls.widgets import action, typed_number
 from costlib.ui.session import screen, state
+from costlib.ui.session.page_queue import PAGE_QUEUE
 from costlib.views.rate import rate_json
 from costlib.views.rate_preview import can_preview, rate_preview
 from costlib.views.scenes import play_identity
@@ -73,7 +74,8 @@ def prepare_rate_drag(
     results: Results, settings: Settings, tracks: Sequence[Track], index: int = 0
 ) -> None:
     """A page does this last. `settings` are those of the run at `index`."""
-    if not can_preview(tracks[index].run) or screen.current().hides_answer:
+    is_unwanted = screen.current().hides_answer or PAGE_QUEUE.is_crowded
+    if is_unwanted or not can_preview(tracks[index].run):
         return
     shown = play_identity(tracks), index, settings.axes, box_of(tracks[index].land).tobytes()
     with giving_way():
