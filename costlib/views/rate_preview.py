@@ -15,8 +15,8 @@ from costlib.views.tracks import Track, box_of
 from costlib.views.wire import Json, numbers, shown_numbers, typed_array, with_gaps
 
 _MOST_ROWS = 1_000
-# For one rate: about half a second for all of the slider's.
-_MOST_WORK, _MOST_STEPS = 4e7, 2_000
+# For one rate. The samples' networks come close to it, and their rates take a few seconds.
+_MOST_WORK, _MOST_STEPS = 3e7, 2_000
 
 
 def can_preview(run: Run) -> bool:
@@ -32,7 +32,7 @@ def rate_preview(tracks: Sequence[Track], index: int, t: Translator) -> Json:
     track = tracks[index]
     rates = slider_rates(track.run, t)
     with np.errstate(all="ignore"):
-        paths = [_path_json(path, track) for path in rate_paths(track.run, rates)]
+        paths = [path and _path_json(path, track) for path in rate_paths(track.run, rates)]
     belongs = {"play": play_identity(tracks), "track": index, "box": box_of(track.land).tolist()}
     return belongs | {"rates": rates, "paths": paths}
 

@@ -13,6 +13,7 @@ from costlib.workspace.results import Results
 from tests.browser.harness import (
     PHONE,
     StageDriver,
+    choose,
     field,
     rows,
     running_app,
@@ -68,6 +69,30 @@ def test_a_drag_works_with_the_other_views_and_on_compare(visit, name):
     with stage.repainted():
         page.mouse.up()
     page.locator(".cs-previewing").wait_for(state="detached")
+
+
+def test_another_runs_paths_are_not_shown_though_its_picture_is_the_same(visit):
+    page = visit()
+    stage = StageDriver(page).ready()
+    # At this rate the run is cut short, so more steps change nothing on the stage.
+    with stage.repainted():
+        page.locator(".cs-rate-field").fill("5")
+        page.keyboard.press("Enter")
+    settle(page)
+    field(page, "Steps").fill("3000")
+    page.keyboard.press("Enter")
+    settle(page, 1500)
+    grab_the_slider(page, 0.3)
+    assert page.locator(".cs-previewing").count() == 0
+
+
+def test_on_compare_a_dragged_run_does_not_go_by_its_old_rate(visit):
+    page = visit("/compare?mode=present")
+    StageDriver(page).ready()
+    page.wait_for_function("window.costscapeRatePreview")
+    labels = page.locator("button.cs-readout .cs-readout-label")
+    grab_the_slider(page, 0.6)
+    assert [label.is_visible() for label in labels.all()] == [False, True, True]
 
 
 def test_a_drag_does_not_give_away_a_hidden_answer(visit):
@@ -149,6 +174,14 @@ def test_on_large_data_the_step_on_screen_is_worked_out(visit):
         stage.press("forward")
         page.wait_for_timeout(200)
     sheet.get_by_text("step 4", exact=False).first.wait_for()
+    # The same step is asked for twice, with the sheet shut in between.
+    for _ in range(2):
+        stage.press("forward")
+        sheet.get_by_text("step 5", exact=False).first.wait_for()
+        page.get_by_text("Inside this step").click()
+        stage.press("back")
+        page.get_by_text("Inside this step").click()
+        sheet.get_by_text("step 4", exact=False).first.wait_for()
     stage.press("play")
     page.get_by_text("worked out when you pause").wait_for()
 
@@ -172,6 +205,9 @@ def test_a_set_ups_address_opens_it_once(visit):
     page.get_by_role("heading", name="Poisson").wait_for()
     settle(page)
     assert page.get_by_role("heading", name="Poisson").count() == 1
+    choose(page, "Data", "(my settings)")
+    settle(page, 1500)
+    assert page.locator(".cs-rate-field").input_value() == "0.001"
 
 
 def test_an_unknown_set_up_is_named(visit):

@@ -8,9 +8,12 @@ import costlib
 from costlib.core.descent.rate_paths import kept_steps, rate_paths
 from costlib.text import ENGLISH
 from costlib.views.panels.inspector import frames_to_work_out, inspector
+from costlib.views.rate import slider_rates
 from costlib.views.rate_preview import can_preview, rate_preview
 from costlib.views.static.figures import lone_track
 from costlib.views.wire import to_json
+from costlib.workspace import Workspace
+from costlib.workspace.results import Results
 from tests.datasets import houses, random_data
 
 RATES = [1e-3, 0.05, 0.3, 1.5, 40.0, 1e200]
@@ -32,13 +35,33 @@ def unpacked(array):
 @pytest.mark.parametrize(("cost", "problem", "plan"), CASES)
 def test_each_path_is_the_run_that_its_rate_makes_alone(cost, problem, plan):
     objective = costlib.Objective(random_data(cost, 40, 2), cost, **problem)
-    # Few steps: a rate near the limit is chaotic, and would magnify the last bit.
-    paths = rate_paths(costlib.descend(objective, steps=12, **plan), RATES)
+    paths = rate_paths(costlib.descend(objective, **plan), RATES)
     for rate, path in zip(RATES, paths, strict=True):
-        alone = costlib.descend(objective, learning_rate=rate, steps=12, **plan)
+        alone = costlib.descend(objective, learning_rate=rate, **plan)
         assert path.steps[-1] == len(alone.costs) - 1
         assert path.costs == pytest.approx(alone.costs[path.steps], rel=1e-4)
         assert path.params == pytest.approx(alone.params[path.steps], rel=1e-4, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("sample", "changes"),
+    [
+        ("iris", {}),
+        ("overlapping", {}),
+        ("line", {"optimizer": "rmsprop"}),
+        ("outliers", {"cost": costlib.TypedLoss("ln(1 + (r/2)^2)")}),
+    ],
+)
+def test_a_chaotic_rate_ends_as_its_own_run_does_or_has_no_path(sample, changes):
+    workspace = Workspace.of_sample(sample).with_settings(**changes)
+    run = Results(workspace, ENGLISH).run(workspace.settings)
+    rates = slider_rates(run, ENGLISH)
+    paths = dict(zip(rates, rate_paths(run, rates), strict=True))
+    assert sum(map(bool, paths.values())) > 20
+    for rate in filter(paths.get, rates):
+        alone = costlib.descend(run.objective, run.optimizer, rate)
+        assert paths[rate].costs[-1] == pytest.approx(alone.costs[-1], rel=1e-6, abs=0)
+        assert paths[rate].params[-1] == pytest.approx(alone.params[-1], rel=1e-6, abs=0)
 
 
 @pytest.mark.parametrize("count", [0, 1, 47, 48, 200, 501, 2000])

@@ -5,6 +5,7 @@ Here a class's truth is always 0 or 1, and the scores may be overwritten.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -28,9 +29,14 @@ def losses_and_slopes(cost: Cost, y: Array, scores: Array) -> tuple[Array, Array
     return losses[..., 0, :] if losses.shape[-2] == 1 else losses.sum(axis=-2), slopes
 
 
-def _lowest_exponent(scores: Array) -> float:
+def _lowest_exponent(kind: np.dtype) -> float:
     """A processor takes many times as long over a result that underflows, or nearly does."""
-    return -60.0 if scores.dtype == np.float32 else -600.0
+    return -60.0 if kind == np.float32 else -600.0
+
+
+@cache
+def _floor(kind: np.dtype) -> Array:
+    return np.exp(np.full(1, _lowest_exponent(kind), kind))
 
 
 def _absolute(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
@@ -42,8 +48,10 @@ def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     against = 1 - 2 * y
     scores *= against
     # Past 40 the loss equals the score to the last bit, so capping the exponent loses nothing.
-    odds = scores.clip(_lowest_exponent(scores), 40.0)
+    odds = scores.clip(_lowest_exponent(scores.dtype), 40.0)
     np.exp(odds, out=odds)
+    # What was floored becomes 0, as it would by underflow.
+    odds -= _floor(scores.dtype)
     losses = np.maximum(np.log1p(odds), scores, out=scores)
     if with_slopes:
         odds /= odds + 1
@@ -54,7 +62,7 @@ def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
 def _softmax(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     scores -= scores.max(axis=-2, keepdims=True)
     true_scores = (scores * y).sum(axis=-2)
-    np.maximum(scores, _lowest_exponent(scores), out=scores)
+    np.maximum(scores, _lowest_exponent(scores.dtype), out=scores)
     totals = np.exp(scores, out=scores).sum(axis=-2)
     if with_slopes:
         scores /= totals[..., None, :]

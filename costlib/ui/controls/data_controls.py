@@ -170,8 +170,12 @@ def open_set_up_in_the_address() -> None:
     visit = state.visit()
     st.session_state[_ADDRESSED] = ("", None) if visit.tab or not name else (name, visit)
     if name in SET_UPS and opened_in is not visit:
-        chosen = screen.current().chosen_panels
+        chosen, old = screen.current().chosen_panels, visit.workspace
+        was_own = _set_up_in_use()[1] != old.choices
         _open(f"set-up:{name}")
+        if was_own:
+            # As under any other link, the visitor's settings stay in the Data menu.
+            visit.shelf.set_aside(old)
         screen.edit({"panels": chosen})
     elif name and name not in SET_UPS:
         visit.refusal = Message("source.no_such_set_up", {"name": shorten(name, 40)})

@@ -54,9 +54,9 @@ def main_stage(
     stage(page, scene, edit, lineage, frame, _TIMELESS)
 
 
-def run_frame(settings: Settings, run: Run | None, t: Translator) -> Json:
+def run_frame(results: Results, settings: Settings, run: Run | None, index: int = 0) -> Json:
     """A run's controls on the stage: its rate and, for when the side menu is away, its cost."""
-    regression = settings.task == "regression"
+    t, regression = results.t, settings.task == "regression"
     names = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
     titles = {name: t(f"cost.{name}.name") for name in names}
     if settings.loss.is_typed:
@@ -64,7 +64,7 @@ def run_frame(settings: Settings, run: Run | None, t: Translator) -> Json:
         titles = {settings.loss.name: cost_name(settings.cost, t, short=True)}
     costs = offer("cost", t("control.cost.label"), titles)
     return {
-        "rate": run and rate_json(run, t),
+        "rate": run and rate_json(run, t) | {"run": _name_of_run(results, settings, index)},
         "choices": [costs] * settings.uses_data,
         "values": {"cost": settings.loss.name},
     }
@@ -83,7 +83,12 @@ def prepare_rate_drag(
             ("rate preview", results.run_key(settings), shown),
             lambda: to_json(rate_preview(tracks, index, results.t)),
         )
-    send_rate_preview(preview)
+    send_rate_preview(preview, _name_of_run(results, settings, index))
+
+
+def _name_of_run(results: Results, settings: Settings, index: int) -> str:
+    """The browser holds on to a preview, and must not use it for another run."""
+    return str(hash((results.workspace.source, results.run_key(settings), settings.axes, index)))
 
 
 def offer(value: str, title: str, titles: dict[str, str]) -> Json:

@@ -42,10 +42,10 @@ def stage(
     editor(_component(), f"stage-{name}", data, lineage, on_edit, timeless)
 
 
-def send_rate_preview(preview: str) -> None:
+def send_rate_preview(preview: str, run: str) -> None:
     """It travels apart from the scene and after it, so that the first paint does not wait."""
     with st.container(key="rate-preview"):
-        _component()(key="rate-paths", data={"ratePreview": preview})
+        _component()(key="rate-paths", data={"ratePreview": preview, "run": run})
 
 
 def _component() -> Callable[..., object]:

@@ -78,7 +78,7 @@ def _subject(results: Results) -> int:
 
 
 def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
-    frame = run_frame(results.workspace.settings, run, results.t)
+    frame = run_frame(results, results.workspace.settings, run)
     if run and screen.current().mode and not plays_ahead(results):
         frame["verdict"] = _in_one_sentence(results, run)
     if run and (step := state.visit().inspected_step) is not None:

@@ -6,12 +6,15 @@ import { unpacked } from "./packed.js";
 
 /**
  * @typedef {object} RatePreview
- * @property {string} play With `box`, it tells which scene this was made for.
+ * @property {string} run
+ * @property {string} play With `run` and `box`, it tells which scene this was made for.
  * @property {number[][]} box
  * @property {number} track
  * @property {number[]} rates
- * @property {{steps: any, way: Record<string, any>, last: any, params: number[]}[]} paths
+ * @property {(Path | null)[]} paths A chaotic run may have none.
  */
+
+/** @typedef {{steps: any, way: Record<string, any>, last: any, params: number[]}} Path */
 
 // Python has worked these layers out for each frame of the scene's own run, and of no other.
 const OF_THE_SCENES_RUN = ["confusion", "rates", "roc", "scoreBars", "worst"];
@@ -25,6 +28,8 @@ const OF_THE_SCENES_RUN = ["confusion", "rates", "roc", "scoreBars", "worst"];
 export function sceneAtRate(scene, preview, rate) {
   const own = preview?.play === scene.play && scene.tracks[preview.track];
   if (!own || String(own.box) !== String(preview.box)) return undefined;
+  // At its own rate the scene is the run, with any automatic decay.
+  if (preview.run !== scene.rate?.run || rate === scene.rate.value) return undefined;
   const path = preview.paths[preview.rates.indexOf(Number(rate))];
   if (!path || typeof rate !== "number") return undefined;
   const readouts = scene.readouts.map((readout) =>
@@ -38,7 +43,7 @@ export function sceneAtRate(scene, preview, rate) {
 export const isOutOfDate = ({ type, series }, { previewed }) =>
   previewed !== undefined && (OF_THE_SCENES_RUN.includes(type) || Boolean(series));
 
-/** @type {(path: RatePreview["paths"][0], own: Track) => Track} */
+/** @type {(path: Path, own: Track) => Track} */
 function trackOf({ steps: packed, way, last, params }, own) {
   const steps = unpacked(packed);
   /** @param {string} name */

@@ -43,15 +43,21 @@ async function loadStage({ plotly, folder, modules }) {
  */
 export default function mount({ data, parentElement: parent, setStateValue }) {
   if (data.ratePreview) {
-    page.costscapeRatePreview = JSON.parse(data.ratePreview);
+    page.costscapeRatePreview = { ...JSON.parse(data.ratePreview), run: data.run };
     return;
   }
   // Every stage of a visit shares one load of the scripts.
   page[data.urls.folder] ??= loadStage(data.urls);
   parent.gone = false;
+  const unmount = () => {
+    parent.stage?.destroy();
+    Object.assign(parent, { stage: undefined, signature: undefined });
+  };
   page[data.urls.folder].then(
     (/** @type {any} */ { Stage, loadPlotly }) => {
       if (parent.gone) return;
+      // A tab that stayed open through an upgrade still has the old release's stage.
+      if (parent.stage && !(parent.stage instanceof Stage)) unmount();
       parent.stage ??= new Stage(parent, page.Plotly ?? loadPlotly, data.name);
       const { stage } = parent;
       stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
@@ -68,7 +74,7 @@ export default function mount({ data, parentElement: parent, setStateValue }) {
     },
   );
   return () => {
-    parent.stage?.destroy();
-    Object.assign(parent, { gone: true, stage: undefined, signature: undefined });
+    unmount();
+    parent.gone = true;
   };
 }

@@ -83,6 +83,7 @@
 
 /**
  * @typedef {object} Rate The learning rate's control.
+ * @property {string} [run] Names the run whose rate it is.
  * @property {number} value
  * @property {string} text
  * @property {boolean} automatic

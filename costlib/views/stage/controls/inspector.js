@@ -44,6 +44,7 @@ export class Inspector {
     this.edits = edits;
     this.#summary.addEventListener("click", (event) => {
       event.preventDefault();
+      this.#asked = "";
       edits.commit("inspect", !this.node.open && { step: this.#step });
     });
   }

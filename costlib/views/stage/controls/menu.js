@@ -84,7 +84,7 @@ export class PanelMenu {
       ...views.map(({ name, title }) => this.#item(name, title, show(swapped(name)), name === own)),
       row(words.panels, counts),
       ...(canSave && !panel.isBlank ? [row(words.save_panel, pictures)] : []),
-      ...(stage.clock.last ? [this.#item("gif", words.save_run, save("gif"))] : []),
+      ...(canSave ? [this.#item("gif", words.save_run, save("gif"))] : []),
       this.#item("answer-item", hide, () => stage.hideAnswer(!values.hidden)),
     ];
   }

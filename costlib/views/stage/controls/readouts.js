@@ -32,6 +32,8 @@ export const READINGS = {
     const track = moment.scene.tracks[readout.track];
     const held = heldBy(moment, track);
     if (held) return held.params[readout.param] ?? NaN;
+    // A slice is fitted to its run, so the new run's will be another.
+    if (readout.series === "height" && moment.scene.previewed !== undefined) return NaN;
     if (readout.series === "accuracy" && track.decisions)
       return 100 * ratesOf(decisions(moment, track)).accuracy;
     return track.series[readout.series][frameAt(track, moment.position).frame];
@@ -80,7 +82,8 @@ export class Readouts {
     const items = scene.readouts.map((readout, index) => {
       const key = readout.colour ? swatch(0, colour(readout.colour), readout.badge) : "";
       const tag = readout.badge ? "button" : "span";
-      const item = element(tag, "readout", key, `${readout.label} `, this.#values[index]);
+      const label = element("span", "readout-label", `${readout.label} `);
+      const item = element(tag, "readout", key, label, this.#values[index]);
       if (readout.stopped) this.#values[index].dataset.room = readout.stopped;
       if (readout.badge) this.front.listen(item, readout.track);
       item.title = readout.help ?? "";
@@ -96,7 +99,11 @@ export class Readouts {
     moment.scene.readouts.forEach((readout, index) => {
       setText(this.#values[index], readingOf(readout, moment));
       const pressed = String(readout.track === this.front.picked);
-      if (readout.badge) this.node.children[index].setAttribute("aria-pressed", pressed);
+      if (!readout.badge) return;
+      const item = this.node.children[index];
+      item.setAttribute("aria-pressed", pressed);
+      // A compared run's label may name its old rate.
+      item.classList.toggle("cs-dragged", readout.track === moment.scene.previewed);
     });
   }
 }
