@@ -236,3 +236,14 @@ def test_the_first_screen_has_no_more_controls_than_the_first_releases(visit):
     )
     # Counted in the same way at f72cb2f.
     assert 40 < count <= 53
+
+
+def test_formulas_that_end_in_any_sign_are_typeset(visit):
+    page = visit()
+    stage = StageDriver(page).ready()
+    for cost in ("MAE", "Huber", "Quantile"):
+        with stage.repainted():
+            choose(page, "Cost function", cost)
+        settle(page)
+        assert page.locator(".st-key-headline .katex").count() == 1, cost
+        assert page.locator(".katex-error").count() == 0, cost

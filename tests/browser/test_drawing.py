@@ -121,7 +121,7 @@ def test_on_a_phone_the_plot_holds_still_as_classes_are_added(visit):
     page.get_by_test_id("stExpandSidebarButton").tap()
     with stage.repainted():
         page.get_by_role("button", name="Desenhar classes").tap()
-    page.get_by_test_id("stSidebarCollapseButton").locator("button").tap()
+    page.locator("[data-testid=stSidebar][data-collapsed=true]").wait_for(state="attached")
     page.wait_for_timeout(700)
     tops = [stage.spot("fit", 0, 0)[1]]
     for slot in range(3):
@@ -131,6 +131,33 @@ def test_on_a_phone_the_plot_holds_still_as_classes_are_added(visit):
         page.wait_for_timeout(500)
         tops.append(stage.spot("fit", 0, 0)[1])
     assert max(tops) - min(tops) < 3
+
+
+def test_on_a_phone_a_tap_beside_the_menu_only_closes_it(visit):
+    page = visit(device=PHONE)
+    stage = StageDriver(page).ready()
+    beside = stage.spot("fit", 0.93, 0.5)
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.wait_for_timeout(600)
+    page.touchscreen.tap(*beside)
+    page.locator("[data-testid=stSidebar][data-collapsed=true]").wait_for(state="attached")
+    page.wait_for_timeout(600)
+    page.touchscreen.tap(*beside)
+    page.wait_for_timeout(2000)
+    rows(page, 31)
+
+
+def test_on_a_phone_a_diverged_run_says_so_in_sight_and_leaves_the_slider_in_place(visit):
+    page = visit(device=PHONE)
+    StageDriver(page).ready()
+    before = page.locator(".cs-rate-slider").bounding_box()
+    page.locator(".cs-rate-field").fill("5")
+    page.keyboard.press("Enter")
+    verdict = page.locator(".st-key-verdict-diverged")
+    verdict.get_by_role("button").first.wait_for()
+    box = verdict.bounding_box()
+    assert box["y"] + box["height"] <= PHONE["viewport"]["height"] + 1
+    assert page.locator(".cs-rate-slider").bounding_box() == pytest.approx(before, abs=1)
 
 
 def test_on_a_phone_a_refusal_shows_in_front_of_the_open_menu(visit):

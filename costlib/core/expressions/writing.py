@@ -77,7 +77,7 @@ def _latex_operation(op: str, args: list[_Text], t: Translator, log: str) -> _Te
         "/": _Text(rf"\frac{{{a.text}}}{{{b.text}}}", _POWER),
         "^": _Text(f"{_bracketed(a, _ATOM)}^{{{b.text}}}", _POWER),
         "!": _Text(f"{_bracketed(a, _ATOM)}!", _POWER),
-        "abs": _Text(rf"\lvert {a.text}\rvert ", _ATOM),
+        "abs": _Text(rf"{{\lvert {a.text}\rvert}}", _ATOM),
         "sqrt": _Text(rf"\sqrt{{{a.text}}}", _POWER),
     }
     function = log if op == "log" else rf"\operatorname{{{op}}}"

@@ -81,7 +81,8 @@ def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
     frame = run_frame(results, results.workspace.settings, run)
     if run and screen.current().mode and not plays_ahead(results):
         frame["verdict"] = _in_one_sentence(results, run)
-    if run and (step := state.visit().inspected_step) is not None:
+    step = state.visit().inspected_step
+    if run and step is not None and not screen.current().mode:
         with showing_progress(results.t, "sheet"):
             frame["inspector"], frame["values"]["inspect"] = _sheet(results, step), True
     main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])

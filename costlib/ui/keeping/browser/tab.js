@@ -4,6 +4,7 @@
 import { Copies, sizeOf } from "./copies.js";
 import { Journal } from "./journal.js";
 import { keepWhatIsTyped, leaveField, offerKeypads } from "./fields.js";
+import { closeMenuAfterChoices } from "./phone_menu.js";
 import { Status } from "./status.js";
 import {
   holdDownloads,
@@ -94,6 +95,7 @@ export class Tab {
     addEventListener("offline", () => this.#refresh());
     keepWhatIsTyped();
     offerKeypads();
+    closeMenuAfterChoices();
   }
 
   /**
