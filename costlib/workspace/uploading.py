@@ -14,9 +14,8 @@ _HELD_PER_BYTE = 2
 def uploaded_source(name: str, content: bytes, options: Mapping[str, Any]) -> Source:
     """Raises `NoRoom` before it parses anything."""
     reading = reading_memory(content, separator=options.get("separator"))
-    BUDGET.admit(0, len(content) + reading)
-    BUDGET.admit(_HELD_PER_BYTE * len(content))
-    with BUDGET.turn(len(content) + reading):
+    held = _HELD_PER_BYTE * len(content)
+    with BUDGET.arriving(held, max(len(content) + reading - held, 0)):
         return Source("upload", name, read_table(content, **options), content=content)
 
 

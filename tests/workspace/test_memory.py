@@ -4,6 +4,7 @@ import gc
 import random
 import threading
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -94,6 +95,30 @@ def test_work_that_does_not_fit_yet_waits_for_its_turn():
         events.append("first")
     thread.join()
     assert events == ["first", "second"]
+
+
+def test_of_two_uploads_that_cannot_both_stay_the_second_is_refused_at_once():
+    budget = with_room(10)
+    with budget.arriving(3 * MB, 5 * MB):
+        with pytest.raises(NoRoom, match="server is full"), budget.arriving(3 * MB, 5 * MB):
+            pytest.fail("It was let in.")
+        assert budget.held == 3 * MB
+    assert budget.held == 0
+
+
+def test_work_stops_waiting_once_it_can_never_fit():
+    budget, data = with_room(10), []
+
+    def while_it_waits(*_):
+        assert not data, "It went on waiting."
+        data.append(Memo(block(5), budget))
+
+    def second():
+        with listening(while_it_waits), budget.turn(6 * MB):
+            pass
+
+    with ThreadPoolExecutor(1) as thread, budget.turn(6 * MB):
+        assert isinstance(thread.submit(second).exception(), NoRoom)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -21,7 +21,7 @@ from threading import RLock
 from costlib.core.errors import InputError
 from costlib.core.progress import report
 from costlib.workspace.memory.allocator import release_freed_memory
-from costlib.workspace.memory.footprint import Footprint, footprint
+from costlib.workspace.memory.footprint import Footprint, footprint, unshared
 from costlib.workspace.memory.ledger import Ledger
 
 SMALLEST_HOST = 690_000_000
@@ -107,6 +107,20 @@ class Budget:
             return fits
 
     @contextmanager
+    def arriving(self, size: int, work: int) -> Iterator[None]:
+        """A turn for work that makes `size` bytes of data. They count as held while it waits, so
+        that of two uploads that cannot both stay, the second is refused at once."""
+        promise = _Turn(size)
+        with self._books():
+            self.admit(size, work)
+            self.hold(promise, unshared(size))
+        try:
+            with self.turn(work):
+                yield
+        finally:
+            self.hold(promise, {})
+
+    @contextmanager
     def turn(self, needs: int, uses: Iterable[Slot] = ()) -> Iterator[None]:
         """Reserves `needs` bytes, of which the cached results in `uses` are a part. Within
         another turn, it enlarges that one."""
@@ -174,9 +188,9 @@ class Budget:
         with self._books():
             # Two turns that both grow would otherwise wait for each other.
             turn.needs = 0
-        if not self._fits_alone(needs):
-            self.admit(0, needs)
         while not self._begin(turn, needs, uses):
+            if not self._fits_alone(needs):
+                self.admit(0, needs)
             if time.monotonic() > deadline:
                 raise NoRoom("memory.full")
             report("waiting", 0.0)
