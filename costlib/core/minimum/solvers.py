@@ -24,8 +24,10 @@ def solve(problem: Problem, search: Search) -> Solution:
     cost = problem.cost
     if cost.quadratic and not problem.penalty.l1:
         params = _least_squares(problem)
-        losses = losses_of(cost, problem.rows.targets, problem.scores(params))
-        return Solution(params, float(losses.mean() + problem.penalty_at(params)), certain=True)
+        blocks = problem.rows.blocks(1)
+        total = sum(losses_of(cost, b.targets, problem.scores(params, b)).sum() for b in blocks)
+        value = total / len(problem.rows) + problem.penalty_at(params)
+        return Solution(params, float(value), certain=True)
     if cost.convex:
         found = _convex(problem, search)
     else:
