@@ -31,3 +31,9 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _flatten(entry, f"{prefix}{name}.")
         else:
             yield prefix + name, entry
+
+
+@cache
+def catalogue_section(language: str, name: str) -> Mapping[str, str]:
+    prefix, texts = f"{name}.", catalogue(language)
+    return {key.removeprefix(prefix): texts[key] for key in texts if key.startswith(prefix)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
-from costlib.text.catalogue import catalogue
+from costlib.text.catalogue import catalogue, catalogue_section
 from costlib.text.numbers import DIGITS, format_latex, format_number
 
 _LONGEST_QUOTE = 80
@@ -63,12 +63,7 @@ class Translator:
 
     def section(self, name: str) -> dict[str, str]:
         """The unfilled texts under `name`, for the stage to fill in the browser."""
-        prefix = f"{name}."
-        return {
-            key.removeprefix(prefix): text
-            for key, text in catalogue(self.language).items()
-            if key.startswith(prefix)
-        }
+        return dict(catalogue_section(self.language, name))
 
     @property
     def decimal_mark(self) -> str:

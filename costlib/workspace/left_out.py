@@ -71,6 +71,8 @@ def skipped_lines(workspace: Workspace) -> list[LeftOut]:
 def uses_totals(workspace: Workspace) -> bool:
     """A totals row often has a gap in a chosen column, and then does no harm."""
     table = workspace.source.table
+    if not table.total_rows:
+        return False
     totals = table.frame.iloc[list(table.total_rows)][[*workspace.features, workspace.target]]
     return bool(totals.notna().all(axis=1).any())
 

@@ -74,8 +74,8 @@ def surface_panel(tracks: Sequence[Track], t: Translator) -> Json:
     )
     surface = {
         "type": "surface",
-        "x": land.u.tolist(),
-        "y": land.v.tolist(),
+        "x": typed_array(land.u),
+        "y": typed_array(land.v),
         "z": typed_array(land.costs),
         "surfacecolor": typed_array(_shades(land)[0]),
         # Bands of colour mark the levels: Plotly's own contour lines take most of a redraw.
