@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE, StageDriver
+from tests.browser.harness import PHONE, StageDriver, settle
 
 SLOW = {"timeout": 60_000}
 
@@ -100,3 +100,31 @@ def test_line_breaks_in_cells_survive_a_click_and_a_paste(visit):
     )
     expect(cell(page, "c", 5)).to_have_value("d", **SLOW)
     assert downloaded(page)[1:] == ['1,5;"não', 'sei"', '2,5;"duas', 'linhas"', "3,5;d", "4,5;a"]
+
+
+# Holds back the rerun that a change asks for, until the app's own scripts have started.
+IN_ONE_RERUN = """() => {
+    const app = document.querySelector("[data-testid=stApp]");
+    let fiber = app[Object.keys(app).find((name) => name.startsWith("__reactFiber$"))];
+    while (!fiber.stateNode?.widgetMgr) fiber = fiber.return;
+    const store = fiber.stateNode.widgetMgr;
+    store.scheduleFlush = () => {
+        delete store.scheduleFlush;
+        window.isHeld = true;
+        window.costscapeTab.then(() => setTimeout(() => store.scheduleFlush(), 300));
+    };
+}"""
+
+
+def test_a_file_dropped_just_before_the_scripts_start_is_opened(visit, server):
+    page, held = visit("about:blank"), []
+    page.route("**/tab.js", lambda route: held.append(route))
+    page.goto(f"{server}/data")
+    page.get_by_text("30 rows · 2 columns").wait_for()
+    settle(page)
+    page.evaluate(IN_ONE_RERUN)
+    file = {"name": "notas.csv", "mimeType": "text/csv", "buffer": b"x,y\n1,2\n2,4\n3,7\n"}
+    page.locator("input[type=file]").set_input_files(file)
+    page.wait_for_function("window.isHeld")
+    held[0].continue_()
+    page.get_by_role("heading", name="notas.csv").wait_for(timeout=20_000)

@@ -7,7 +7,7 @@ from threading import Thread
 
 from costlib.tables import reading_memory
 from costlib.workspace.memory.budget import PROCESS_BYTES
-from tests.browser.harness import ROOT, StageDriver, running_app, type_in, upload
+from tests.browser.harness import ROOT, StageDriver, running_app, settle, type_in, upload
 
 SANDBOX = "allow-forms allow-modals allow-popups allow-same-origin allow-scripts allow-downloads"
 NOTE_WRITES = """
@@ -107,3 +107,19 @@ def test_a_full_server_says_so_and_frees_a_dropped_session_on_time(visit, monkey
         second.wait_for_timeout(8000)
         upload(second, "second.csv", content)
         second.get_by_role("link", name="000 rows").wait_for()
+
+
+def test_a_download_waits_for_a_slow_phone_while_others_work(visit):
+    page, other = visit("/data"), visit("/data")
+    page.evaluate(
+        "() => { HTMLAnchorElement.prototype.click = function () { window.file = this.href; }; }"
+    )
+    other.get_by_role("button", name="Remove line 1", exact=True).wait_for()
+    settle(page)
+    page.get_by_role("button", name="Download").click()
+    address = page.wait_for_function("window.file").json_value()
+    for line in (1, 2, 3):
+        other.get_by_role("button", name=f"Remove line {line}", exact=True).click()
+        other.get_by_text(f"{30 - line} rows · 2 columns").wait_for()
+        settle(other, 200)
+    assert len(page.request.get(address).text().splitlines()) == 31

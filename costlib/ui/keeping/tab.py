@@ -31,6 +31,8 @@ def meet(t: Translator) -> DeltaGenerator:
 def resume(place: DeltaGenerator) -> None:
     if not (post := edits.post()):
         return
+    if not state.visit().tab:
+        edits.apply_those_before_the_journal(post)
     with streamlit_private.uninterrupted():
         resumed = resuming.resume(post)
     if resumed:

@@ -1,6 +1,6 @@
 """Applies a visitor's edits before a page, or a section of one, is drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import wraps
@@ -56,6 +56,15 @@ def apply_waiting() -> None:
                 _apply(edit, control, visit)
             elif edit.is_upload:
                 visit.refusal = Message("keep.upload_lost")
+
+
+def apply_those_before_the_journal(first_post: Mapping[str, Any]) -> None:
+    """An edit made while our scripts load can arrive with their first post, which lacks it."""
+    visit, journalled = state.visit(), {entry["key"] for entry in first_post["edits"]}
+    with uninterrupted(), visit.inbox.lock:
+        for edit in visit.inbox.take(None):
+            if edit.key not in journalled and (control := visit.inbox.controls.get(edit.key)):
+                _apply(edit, control, visit)
 
 
 def _apply(edit: Edit, control: Control, visit: Visit) -> None:

@@ -19,6 +19,7 @@ from costlib.workspace.memory.footprint import unshared
 #: The type of an upload that there was no room to receive. Its content is the refusal's key.
 TURNED_AWAY = "application/x-costscape-turned-away"
 _SWEEP_SECONDS = 5.0
+_SECONDS_TO_BEGIN_A_DOWNLOAD = 20.0
 
 _prepared = Lock()
 _parse_upload = MultiPartParser.parse
@@ -32,6 +33,7 @@ def prepare() -> None:
     # the thread that sets this, and a page's thread holds its visitor's data.
     streamlit_private.on_server_loop(0, lambda: threadpool_limits(1, "blas"))
     streamlit_private.answer_first(lasting_response)
+    streamlit_private.keep_downloads_for(_SECONDS_TO_BEGIN_A_DOWNLOAD)
     avoid_fragmentation()
     BUDGET.held_elsewhere = streamlit_private.bytes_in_transit
     # Any upload over 1 MB would otherwise pass through a temporary file.

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import Context
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import config, file_util, runtime
@@ -62,6 +63,22 @@ def largest_upload() -> int:
 def serve(content: bytes, name: str) -> str:
     """A path at which the browser can fetch `content`, until a later run leaves it out."""
     return str(_runtime().media_file_mgr.add(content, "text/plain", name))
+
+
+def keep_downloads_for(seconds: float) -> None:
+    """Streamlit drops a download's file once any two pages have run, whoever's they are. In a
+    class, that is sooner than a phone can ask for it."""
+    files = _runtime().media_file_mgr
+    make = files.execute_deferred
+
+    def make_and_keep(button: str) -> str:
+        address, holder = str(make(button)), uuid4().hex
+        with files._lock:
+            files._files_by_session_and_coord[holder][button] = Path(address).stem
+        on_server_loop(seconds, lambda: files.clear_session_refs(holder))
+        return address
+
+    files.execute_deferred = make_and_keep
 
 
 def bytes_in_transit() -> int:
