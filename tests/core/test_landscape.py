@@ -69,6 +69,18 @@ def test_a_landscape_from_a_sample_says_so(monkeypatch):
     assert costlib.landscape(run).sample_size == 200
 
 
+@pytest.mark.parametrize("cost", ["mae", "quantile", "hinge"])
+def test_a_landscape_with_corners_is_exact_over_several_blocks_of_rows(cost, monkeypatch):
+    monkeypatch.setattr("costlib.core.fitting.rows.BLOCK", 512)
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(1_300, 2))
+    x[:600, 1] = 0
+    y = x.sum(axis=1) + rng.normal(size=len(x))
+    data = costlib.Dataset.from_arrays(x, y > 0 if cost == "hinge" else y)
+    run = costlib.descend(costlib.Objective(data, cost, standardize=False))
+    assert worst_error(run, costlib.landscape(run, axes=(0, 1))) < 1e-9
+
+
 def test_mae_along_a_constant_feature_is_level():
     run = costlib.descend(costlib.Objective(dataset([[1, 5], [2, 5], [4, 5]], [1, 3, 2]), "mae"))
     land = costlib.landscape(run, axes=(0, 1))

@@ -5,6 +5,7 @@ import random
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -95,6 +96,32 @@ def test_work_that_does_not_fit_yet_waits_for_its_turn():
         events.append("first")
     thread.join()
     assert events == ["first", "second"]
+
+
+def test_spare_results_leave_the_slack_free_and_a_lone_turn_may_use_it():
+    budget = Budget(PROCESS_BYTES + 50 * MB, slack=30 * MB)
+    memo = Memo(None, budget)
+    for key in range(10):
+        memo.keep(key, block(6))
+    assert budget.cached == pytest.approx(18 * MB, rel=0.01)
+    with memo.turn(45 * MB):
+        memo.keep("large", block(42))
+        assert memo.peek("large") is not None
+
+
+def test_large_work_waits_for_other_large_work_rather_than_use_the_slack():
+    budget = Budget(PROCESS_BYTES + 110 * MB, slack=30 * MB)
+
+    def has_to_wait(needs):
+        def give_up(*_):
+            raise TimeoutError
+
+        with suppress(TimeoutError), listening(give_up), budget.turn(needs):
+            return False
+        return True
+
+    with ThreadPoolExecutor(1) as thread, budget.turn(50 * MB):
+        assert list(thread.map(has_to_wait, [50 * MB, 39 * MB])) == [True, False]
 
 
 def test_of_two_uploads_that_cannot_both_stay_the_second_is_refused_at_once():

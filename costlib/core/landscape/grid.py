@@ -1,6 +1,7 @@
 """Fast ways to the cost over a grid. Each is within 1e-3 of the height range of the exact one."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 from scipy.interpolate import RectBivariateSpline
@@ -33,11 +34,16 @@ def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Arra
     if not problem.family.is_linear:
         return _of_any_family(problem, plane, u, v)
     cost, (rows, sample) = problem.cost, _fewer_rows(problem, plane, u, v)
-    basis = problem.scores(np.vstack([plane.origin, plane.directions]), rows)
-    if cost.piecewise_linear and (corner := cost.corner(rows.targets)):
-        height = losses_of(cost, rows.targets, corner.at.astype(float)) @ rows.weights
-        costs = height + _corner_grid(corner, rows.weights, basis[:, 0], u, v)
+    frame = np.vstack([plane.origin, plane.directions])
+    if cost.piecewise_linear and cost.corner(rows.targets[:, :1]):
+        costs, blocks = np.zeros((len(v), len(u))), list(rows.blocks(1))
+        for done, block in enumerate(blocks):
+            report("landscape", done / len(blocks))
+            corner = cast(Corner, cost.corner(block.targets))
+            costs += losses_of(cost, block.targets, corner.at.astype(float)) @ block.weights
+            costs += _corner_grid(corner, block.weights, problem.scores(frame, block)[:, 0], u, v)
     else:
+        basis = problem.scores(frame, rows)
         exact = _evaluator(problem, rows, basis)
         few = len(u) * len(v) * basis[0].size <= _EXACT_SCORES or len(u) < 2 * _FIRST_NODES
         with np.errstate(all="ignore"):
@@ -141,7 +147,6 @@ def _corner_grid(corner: Corner, shares: Array, basis: Array, u: Array, v: Array
     past_first = v - v[0]
     costs = np.empty((len(v), len(u)))
     for i, across in enumerate(u):
-        report("landscape", i / len(u))
         corners = corner_0 + across * corner_u
         cells = np.clip(corners / past_first[1] + 1, 0, len(v)).astype(np.intp)
         mass = np.bincount(cells, weights, len(v) + 1).cumsum()

@@ -27,6 +27,11 @@ from costlib.workspace.memory.ledger import Ledger
 SMALLEST_HOST = 690_000_000
 #: Python and the libraries, with a margin for what the allocators keep.
 PROCESS_BYTES = 270_000_000
+# After several large files, the allocators keep about this much more. Work that has to be done
+# may count on it, but not spare results, nor large work that can wait for other large work.
+_SLACK = 80_000_000
+# Runs and scenes are small and slow to make again, so the slack leaves room for some.
+_SMALL_RESULTS = 10_000_000
 _LONGEST_WAIT = 120.0
 _LARGE_WORK = 40_000_000
 
@@ -50,9 +55,13 @@ class _Turn:
         return max(self.needs - sum(self.blocks.values()), 0)
 
 
+def _pinned_bytes(turns: set[_Turn]) -> int:
+    return sum({address: size for turn in turns for address, size in turn.blocks.items()}.values())
+
+
 class Budget:
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
+    def __init__(self, limit: int, slack: int = 0) -> None:
+        self.limit, self._slack = limit, slack
         #: Bytes that the web server holds for visitors, such as uploads that are not yet read.
         self.held_elsewhere: Callable[[], int] = lambda: 0
         self._held, self._cached = Ledger(), Ledger()
@@ -202,8 +211,9 @@ class Budget:
             for slot in uses:
                 self._pin(trial, slot)
             others = self._turns - {turn}
+            can_wait = needs > _LARGE_WORK and any(other.needs > _LARGE_WORK for other in others)
             # While it waits it pins nothing new, so that two turns cannot wait for each other.
-            if self._least_use(others | {trial}) > self.limit:
+            if self._least_use(others | {trial}) > self.limit - self._slack * can_wait:
                 return False
             turn.needs, turn.slots, turn.blocks = needs, trial.slots, trial.blocks
             self._turns.add(turn)
@@ -226,8 +236,7 @@ class Budget:
 
     def _least_use(self, turns: set[_Turn]) -> int:
         """With every result gone that can give way."""
-        pinned = {address: size for turn in turns for address, size in turn.blocks.items()}
-        return PROCESS_BYTES + self.held + sum(pinned.values()) + sum(t.reserved for t in turns)
+        return PROCESS_BYTES + self.held + _pinned_bytes(turns) + sum(t.reserved for t in turns)
 
     def _make_room(self, size: int) -> bool:
         if fits := self._least_use(self._turns) + size <= self.limit:
@@ -238,7 +247,8 @@ class Budget:
         free = self.limit - PROCESS_BYTES - self.held - sum(t.reserved for t in self._turns) - spare
         # Beyond this, more results would save little time and leave the allocator no slack.
         worthwhile = self.limit // 10 + max(self._work_claims.values(), default=0)
-        allowed = min(free, worthwhile)
+        prudent = max(free - self._slack, _pinned_bytes(self._turns) + _SMALL_RESULTS)
+        allowed = min(free, worthwhile, prudent)
         if self._cached.total <= allowed:
             return
         pinned = {slot for turn in self._turns for slot in turn.slots}
@@ -257,4 +267,4 @@ class Budget:
         self._cached.remove(slot)
 
 
-BUDGET = Budget(int(float(os.environ.get("COSTSCAPE_MEMORY_BYTES") or SMALLEST_HOST)))
+BUDGET = Budget(int(float(os.environ.get("COSTSCAPE_MEMORY_BYTES") or SMALLEST_HOST)), _SLACK)
