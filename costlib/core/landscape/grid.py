@@ -1,7 +1,6 @@
 """Fast ways to the cost over a grid. Each is within 1e-3 of the height range of the exact one."""
 
 from collections.abc import Callable
-from typing import cast
 
 import numpy as np
 from scipy.interpolate import RectBivariateSpline
@@ -13,6 +12,7 @@ from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.problem import Problem
 from costlib.core.fitting.rows import Rows
 from costlib.core.landscape.plane import Plane
+from costlib.core.minimum.corners import corner_of
 from costlib.core.progress import report
 
 # Up to this many scores, every grid point is computed outright.
@@ -39,7 +39,7 @@ def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Arra
         costs, blocks = np.zeros((len(v), len(u))), list(rows.blocks(1))
         for done, block in enumerate(blocks):
             report("landscape", done / len(blocks))
-            corner = cast(Corner, cost.corner(block.targets))
+            corner = corner_of(cost, block.targets)
             costs += losses_of(cost, block.targets, corner.at.astype(float)) @ block.weights
             costs += _corner_grid(corner, block.weights, problem.scores(frame, block)[:, 0], u, v)
     else:

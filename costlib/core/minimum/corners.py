@@ -75,7 +75,11 @@ def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
 def narrow_the_corner(problem: Problem, params: Array, search: Search) -> Solution:
     """Newton needs curvature, so the corner starts wide and narrows tenfold at each stage."""
     cost = problem.cost
-    size = float(np.abs(problem.scores(params) - corner_of(cost, problem.rows.targets).at).mean())
+    distances = (
+        np.abs(problem.scores(params, block) - corner_of(cost, block.targets).at).sum()
+        for block in problem.rows.blocks(1)
+    )
+    size = float(sum(distances)) / problem.rows.targets.size
     narrowest = max(size * 1e-10, 0 if cost.piecewise_linear else cost.delta)
     width, solved_at = size, np.inf
     while width > narrowest and not search.exhausted:

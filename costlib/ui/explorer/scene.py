@@ -62,7 +62,10 @@ def plays_ahead(results: Results) -> bool:
 
 
 def find_slow_minimum(results: Results) -> None:
-    results.objective(results.workspace.settings).minimum()
+    settings = results.workspace.settings
+    # A turn begins by handing back what the descent and the landscape have freed.
+    with results.turn([settings]):
+        results.objective(settings).minimum()
     _solved().add(_subject(results))
 
 

@@ -37,7 +37,8 @@ def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     if isinstance(family, CurveFamily):
         return _with_the_target([_curve(family, model.params, data, t)], model, data, t)
     # A sample alone could miss every row in which a rare feature is not 0.
-    rows = np.concatenate([shown_rows(len(data)), data.x.argmin(axis=0), data.x.argmax(axis=0)])
+    ends = [end for feature in data.x.T for end in (feature.argmin(), feature.argmax())]
+    rows = np.concatenate([shown_rows(len(data)), np.array(ends, int)])
     design = data.design[:, rows].T
     coefficients = model.coefficients
     spread = float(np.ptp(design @ coefficients.T, axis=0).max())

@@ -17,6 +17,8 @@ def avoid_fragmentation() -> None:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
         _GLIBC.mallopt(_M_MMAP_THRESHOLD, _OWN_PAGES)
         _GLIBC.mallopt(_M_TRIM_THRESHOLD, 8 * _OWN_PAGES)
+        # Arrow's own pool keeps tens of megabytes that NumPy cannot reuse.
+        pa.set_memory_pool(pa.system_memory_pool())
 
 
 def release_freed_memory() -> None:
