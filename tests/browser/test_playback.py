@@ -77,7 +77,14 @@ def test_the_surface_rotates_while_playing_and_keeps_its_camera(visit):
     stage = StageDriver(page).ready()
     before = page.evaluate(CAMERA)
     stage.until("Number(data.step) > 6")
-    stage.drag(stage.spot("surface", 0.4, 0.5), stage.spot("surface", 0.6, 0.5))
+    (x, y), (end, _) = stage.spot("surface", 0.4, 0.5), stage.spot("surface", 0.6, 0.5)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    # At a hand's pace, so that the drag lasts for many frames of the playback.
+    for move in range(1, 13):
+        page.wait_for_timeout(50)
+        page.mouse.move(x + (end - x) * move / 12, y)
+    page.mouse.up()
     page.wait_for_timeout(500)
     turned = page.evaluate(CAMERA)
     assert math.dist(turned.values(), before.values()) > 0.2
