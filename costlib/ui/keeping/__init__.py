@@ -1,1 +1,1 @@
-"""A visit's copy in the browser, and how a new session takes it up."""
+"""Keeps a copy of the visit in the browser, and restores it in a new Streamlit session."""

@@ -1,4 +1,4 @@
-"""Gives the browser a copy of the visit, and says so where it cannot keep one."""
+"""Sends the browser a copy of the visit, and warns the visitor when it cannot be stored."""
 
 import json
 from collections.abc import Mapping
@@ -19,45 +19,44 @@ from costlib.workspace.results import Results
 
 
 def offer(post: Mapping[str, Any] | None) -> dict[str, Any] | None:
-    """The manifest, with a path for each part that the browser lacks. None leaves the browser's
-    copy as it is, and an empty manifest erases it. `behind` asks it to keep its journal too."""
+    """The copy for the browser to store: a manifest, and a path for each part that it lacks."""
     visit = state.visit()
     if not post or not visit.is_kept:
-        return None
+        return None  # The browser leaves its copy as it is.
     if not visit.has_work and not visit.chosen_language:
-        return {"manifest": "", "marks": "", "parts": {}}
+        return {"manifest": "", "marks": "", "parts": {}}  # The browser erases its copy.
     shelf = tuple(visit.shelf.kept.values())
-    held = post["has"]
+    stored_parts = post["has"]
     try:
         copy = write_copy(SavedVisit(visit.workspace, shelf, visit.way_back, visit.chosen_language))
         parts = {
             part.name: None
-            if part.name in held
+            if part.name in stored_parts
             else streamlit_private.serve(part.text(), part.name)
             for part in copy.parts
         }
     except NoRoom:
-        _say_once(Message("keep.behind"), None)
-        return {"behind": True}
-    for own in copy.left_out:
-        title = source_title(own, state.translator())
-        _say_once(Message("keep.too_large", {"name": title}), visit.shelf.key_of(own.source))
+        _notify_once(Message("keep.behind"), None)
+        return {"behind": True}  # The browser keeps its old copy, and its journal of edits since.
+    for omitted in copy.left_out:
+        title = source_title(omitted, state.translator())
+        _notify_once(Message("keep.too_large", {"name": title}), visit.shelf.key_of(omitted.source))
     if post["refused"] and (visit.shelf.kept or visit.workspace.has_own_comparison):
-        _say_once(Message("keep.refused"), visit.shelf.key_of(visit.workspace.source) or "")
+        _notify_once(Message("keep.refused"), visit.shelf.key_of(visit.workspace.source) or "")
     marks = json.dumps(resuming.session_marks(visit))
     return {"manifest": copy.manifest, "marks": marks, "parts": parts}
 
 
-def _say_once(message: Message, offers: str | None) -> None:
+def _notify_once(message: Message, offers: str | None) -> None:
     visit = state.visit()
-    said: set[tuple[str, str]] = visit.own("said of keeping", set)
-    if (subject := (message.key, str(message.values))) not in said:
-        said.add(subject)
+    shown: set[tuple[str, str]] = visit.own("notices shown", set)
+    if (subject := (message.key, str(message.values))) not in shown:
+        shown.add(subject)
         visit.notice = Notice(message, offers)
 
 
 def show_notice(t: Translator) -> None:
-    """It floats, so that the plot does not move under a drawing finger."""
+    """Shows the notice as a floating card, so that the plot does not move during a drawing."""
     visit = state.visit()
     if not (notice := visit.notice):
         return
@@ -75,7 +74,7 @@ def _dismiss() -> None:
 
 
 def start_over_control(t: Translator) -> None:
-    """Shows only once there is something to erase, and asks first."""
+    """Shows "Start over" once there is something to erase. It asks for confirmation."""
     visit = state.visit()
     if visit.has_work or not visit.is_kept:
         icon = ":material/restart_alt:"

@@ -1,4 +1,4 @@
-"""A new session takes up its tab's earlier visit: the one still on the server, or its copy."""
+"""Restores a tab's earlier visit in a new session, from the server or from the browser's copy."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -19,12 +19,12 @@ from costlib.workspace.memory import BUDGET
 # A copy arrives as a message, which Streamlit parses and copies.
 _COPIES_IN_TRANSIT = 5
 
-#: By the secret name that each tab gives itself. A visit goes with its last session.
+#: Live visits, by each tab's secret name. A visit is freed together with its last session.
 _visits: WeakValueDictionary[str, Visit] = WeakValueDictionary()
 
 
 def resume(post: Mapping[str, Any]) -> bool:
-    """False where the browser must first be asked for its copy."""
+    """Restores the tab's visit. Returns False if the browser must first be asked for its copy."""
     fresh, tab = state.visit(), str(post["tab"])
     if fresh.tab == tab:
         return True
@@ -32,15 +32,14 @@ def resume(post: Mapping[str, Any]) -> bool:
     try:
         if visit is fresh and post["stored"]:
             if "copy" not in post:
-                return _make_room_for_copy(fresh, min(post["stored"], MAX_COPY_BYTES))
-            visit = _from_copy(post)
+                _reserve_memory_for_copy(fresh, min(post["stored"], MAX_COPY_BYTES))
+                return False
+            visit = _visit_from_copy(post)
     except InputError as error:
-        # The copy must stay as it is, for a later try, so this visit is not kept at all.
-        fresh.is_kept, fresh.notice = (
-            False,
-            Notice(Message("keep.unopened", {"why": error.message})),
-        )
-        _skip_pending(fresh, post)
+        # Saving this visit would overwrite the copy, which a later try may be able to open.
+        fresh.is_kept = False
+        fresh.notice = Notice(Message("keep.unopened", {"why": error.message}))
+        _skip_pending_edits(fresh, post)
     finally:
         if "copy" in post:
             fresh.hold_memory(0)
@@ -48,7 +47,7 @@ def resume(post: Mapping[str, Any]) -> bool:
     if visit.is_kept:
         _visits[tab] = visit
     if visit is not fresh:
-        _take_over(visit, fresh, post["navigated"])
+        _switch_to(visit, fresh, post["navigated"])
     return True
 
 
@@ -58,7 +57,7 @@ def register(visit: Visit) -> None:
 
 
 def session_marks(visit: Visit) -> dict[str, Any]:
-    """What a copy needs, besides the work, for the journal and the address to carry on."""
+    """The positions in the edit journal and in the link history, which are saved with a copy."""
     trail = visit.trail
     return {
         "applied": visit.inbox.applied,
@@ -69,23 +68,21 @@ def session_marks(visit: Visit) -> dict[str, Any]:
     }
 
 
-def _make_room_for_copy(visit: Visit, size: int) -> bool:
-    """Always False: the copy is yet to be asked for."""
+def _reserve_memory_for_copy(visit: Visit, size: int) -> None:
     visit.hold_memory(0)
     with BUDGET.turn(_COPIES_IN_TRANSIT * size):
         BUDGET.admit(_COPIES_IN_TRANSIT * size)
         visit.hold_memory(_COPIES_IN_TRANSIT * size)
-    return False
 
 
-def _from_copy(post: Mapping[str, Any]) -> Visit:
+def _visit_from_copy(post: Mapping[str, Any]) -> Visit:
     copy = typed(post["copy"], dict)
     saved = _read(copy)
     visit = Visit(chosen_language=saved.language)
-    for own in saved.shelf:
-        visit.shelf.put(own)
+    for workspace in saved.shelf:
+        visit.shelf.put(workspace)
     for other in typed(post.get("others", []), list):
-        _shelve(visit, _read(other))
+        _add_to_shelf(visit, _read(other))
     if saved.left_out:
         visit.notice = Notice(Message("keep.was_too_large", {"names": saved.left_out}))
     if saved.workspace and post["origin"] == "open tab":
@@ -94,9 +91,9 @@ def _from_copy(post: Mapping[str, Any]) -> Visit:
         visit.workspace, visit.way_back = saved.workspace, saved.way_back
         state.check(visit.workspace)
         with suppress(Damaged, KeyError):
-            _apply_marks(visit, typed(parse(typed(copy["marks"], str).encode()), dict))
+            _restore_marks(visit, typed(parse(typed(copy["marks"], str).encode()), dict))
     if post["origin"] == "closed tab" or not saved.workspace:
-        _skip_pending(visit, post)
+        _skip_pending_edits(visit, post)
     return visit
 
 
@@ -105,31 +102,32 @@ def _read(copy: object) -> SavedVisit:
     return read_copy(typed(fields.get("manifest"), str), typed(fields.get("parts"), dict))
 
 
-def _shelve(visit: Visit, other: SavedVisit) -> None:
-    for own in other.shelf:
-        visit.shelf.put(own)
+def _add_to_shelf(visit: Visit, other: SavedVisit) -> None:
+    for workspace in other.shelf:
+        visit.shelf.put(workspace)
     if other.workspace:
         visit.shelf.set_aside(other.workspace)
 
 
-def _apply_marks(visit: Visit, marks: Mapping[str, Any]) -> None:
+def _restore_marks(visit: Visit, marks: Mapping[str, Any]) -> None:
     visit.inbox, visit.lineages = Inbox(marks["applied"]), marks["lineages"]
     visit.trail.seen, visit.edited_run = marks["links"], marks["edited_run"]
     if marks["follows"]:
         address.follow_from_now(visit)
 
 
-def _skip_pending(visit: Visit, post: Mapping[str, Any]) -> None:
-    """They were meant for data that is not here."""
+def _skip_pending_edits(visit: Visit, post: Mapping[str, Any]) -> None:
+    """Discards the journal's pending edits, which were made on data that was not restored."""
     visit.inbox.applied = max([visit.inbox.applied, *(edit["serial"] for edit in post["edits"])])
     visit.renew_lineages()
 
 
-def _take_over(visit: Visit, fresh: Visit, navigated: bool) -> None:
-    for own in fresh.shelf.kept.values():
-        # A link's table comes back with the link, if that is to be opened at all.
-        if own.source is not fresh.trail.source:
-            visit.shelf.put(own)
+def _switch_to(visit: Visit, fresh: Visit, navigated: bool) -> None:
+    """Replaces the session's `fresh` visit with `visit`, keeping its tables, language and page."""
+    for workspace in fresh.shelf.kept.values():
+        # A table that came in a link is left to `reopen_link`, which may decide not to open it.
+        if workspace.source is not fresh.trail.source:
+            visit.shelf.put(workspace)
     visit.language, visit.page = fresh.language, fresh.page
     visit.chosen_language = fresh.chosen_language or visit.chosen_language
     state.replace_visit(visit)

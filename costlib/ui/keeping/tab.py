@@ -1,7 +1,7 @@
-"""The server's side of the exchange with the browser's tab, whose side is in `browser/`.
+"""The server's side of the exchange with the browser's tab. The tab's side is in `browser/`.
 
 The tab posts its journal of edits. Each run of a page ends with a receipt for them, and a copy of
-the visit that takes them into account.
+the visit that includes them.
 """
 
 import time
@@ -17,11 +17,11 @@ from costlib.ui.session import edits, state, streamlit_private
 from costlib.ui.session.scripts import served, source_text
 
 _FOLDER = Path(__file__).parent / "browser"
-_LONGEST_WAIT_FOR_COPY = 600
+_COPY_TIMEOUT_SECONDS = 600
 
 
 def meet(t: Translator) -> DeltaGenerator:
-    """Takes the tab's post. Returns the place for `reply`, which is the same on every page."""
+    """Mounts the component that receives the tab's posts, and returns the container for `reply`."""
     place = st.container(key="tab-exchange")
     with place:
         _mount(edits.POST, {"words": t.section("connection")}, on_post_change=lambda: None)
@@ -29,6 +29,7 @@ def meet(t: Translator) -> DeltaGenerator:
 
 
 def resume(place: DeltaGenerator) -> None:
+    """Restores the tab's earlier visit, and waits for the browser's copy if that is needed."""
     if not (post := edits.post()):
         return
     if not state.visit().tab:
@@ -40,7 +41,7 @@ def resume(place: DeltaGenerator) -> None:
     with place:
         _mount("tab-reply", {"wantsCopy": time.time()})
     # The copy comes with the next run, which ends this one. Until then the page stays as it is.
-    deadline = time.monotonic() + _LONGEST_WAIT_FOR_COPY
+    deadline = time.monotonic() + _COPY_TIMEOUT_SECONDS
     while time.monotonic() < deadline:
         streamlit_private.give_way()
         time.sleep(0.03)
@@ -49,17 +50,18 @@ def resume(place: DeltaGenerator) -> None:
 
 
 def reply(place: DeltaGenerator) -> None:
+    """Tells the tab which edits were applied, and offers it a new copy of the visit."""
     visit, post = state.visit(), edits.post()
     visit.inbox.is_ready = True
-    waiting = post and any(edit["serial"] > visit.inbox.applied for edit in post["edits"])
+    has_pending = post and any(edit["serial"] > visit.inbox.applied for edit in post["edits"])
     receipt = {
         "tab": visit.tab,
         "applied": visit.inbox.applied,
-        # Edits wait for their controls to be drawn, and a post that holds a copy is large.
-        "again": bool(waiting or (post and "copy" in post)),
+        # A rerun applies edits whose controls were not yet drawn, and frees a posted copy.
+        "again": bool(has_pending or (post and "copy" in post)),
         "copy": browser_copy.offer(post),
         "erased": visit.erased_at,
-        # The browser hears of a reply only if it differs from the last.
+        # Streamlit delivers a reply only if it differs from the last one.
         "at": time.time(),
     }
     with place:
