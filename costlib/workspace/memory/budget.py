@@ -1,8 +1,8 @@
-"""Decides what fits. Memory is of three kinds:
+"""Decides what fits in the server's memory, which it counts in three kinds:
 
-- **held**: visitors' own data, which is never taken from them;
-- **cached**: results, which give way, least recently used first;
-- **reserved**: room for work under way. Work that does not fit yet waits for its turn.
+- **held**: visitors' own data, which is never evicted;
+- **cached**: results, which are evicted least recently used first;
+- **reserved**: room for work under way. Each reservation is a *turn*, and waits until it fits.
 
 Data is admitted only if it leaves room for the largest piece of work that any held data needs.
 """
@@ -27,15 +27,15 @@ from costlib.workspace.memory.ledger import Ledger
 SMALLEST_HOST = 690_000_000
 #: Python and the libraries, with a margin for what the allocators keep.
 PROCESS_BYTES = 270_000_000
-# After several large files, the allocators keep about this much more. Work that has to be done
-# may count on it, but not spare results, nor large work that can wait for other large work.
+# After several large files, the allocators keep about this much more. Necessary work may use this
+# margin. Cached results may not, nor may large work that can wait for other large work to end.
 _SLACK = 80_000_000
 # Runs and scenes are small and slow to make again, so the slack leaves room for some.
 _SMALL_RESULTS = 10_000_000
-_LONGEST_WAIT = 120.0
+_TIMEOUT_SECONDS = 120.0
 _LARGE_WORK = 40_000_000
 
-#: A cached result: the identity of its memo, and its key there.
+#: The key of a cached result: the `id` of its memo, and its key within that memo.
 Slot = tuple[int, Hashable]
 
 
@@ -46,7 +46,7 @@ class NoRoom(InputError):
 @dataclass(eq=False)
 class _Turn:
     needs: int
-    #: The results that the work has used. They do not give way, and are part of what it needs.
+    #: The cached results that the work has used. They are pinned, and count towards `needs`.
     slots: set[Slot] = field(default_factory=set)
     blocks: Footprint = field(default_factory=dict)
 
@@ -68,26 +68,26 @@ class Budget:
         self._work_claims: dict[int, int] = {}
         self._results: OrderedDict[Slot, object] = OrderedDict()
         self._turns: set[_Turn] = set()
-        self._own_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
-        # A finaliser can run in the middle of any method, so it only leaves a note.
-        self._departed: deque[int] = deque()
+        self._current_turn: ContextVar[_Turn | None] = ContextVar("turn", default=None)
+        # A finaliser can run in the middle of any method, so it only queues its owner's id.
+        self._collected_owners: deque[int] = deque()
         self._lock = RLock()
 
     @property
     def held(self) -> int:
-        with self._books():
+        with self._locked():
             return self._held.total + self.held_elsewhere()
 
     @property
     def cached(self) -> int:
-        with self._books():
+        with self._locked():
             return self._cached.total
 
     def hold(self, owner: object, blocks: Footprint) -> None:
-        """Counts `blocks` for as long as `owner` lives, and so long may it cache results."""
-        with self._books():
+        """Counts `blocks` as held until `owner` is collected, which also drops its results."""
+        with self._locked():
             if id(owner) not in self._held:
-                weakref.finalize(owner, self._departed.append, id(owner))
+                weakref.finalize(owner, self._collected_owners.append, id(owner))
             self._held.enter(id(owner), blocks)
             self._evict()
 
@@ -95,76 +95,76 @@ class Budget:
         """Raises `NoRoom` unless `size` more bytes can be held, and `work` bytes then reserved."""
         if PROCESS_BYTES + size + work > self.limit:
             raise NoRoom("memory.too_large")
-        if not self._admits(size, work):
+        if not self._can_admit(size, work):
             # Tables that nobody can reach may still be waiting for the collector.
             gc.collect()
-            if not self._admits(size, work):
+            if not self._can_admit(size, work):
                 raise NoRoom("memory.full")
 
     def claim(self, owner: object, work: int) -> None:
-        """From now on, admits nothing that would leave less than `work` bytes to reserve."""
-        with self._books():
+        """Makes later admissions leave `work` bytes free, for as long as `owner` lives."""
+        with self._locked():
             self._work_claims[id(owner)] = work
 
     def try_to_hold(self, owner: object, blocks: Footprint) -> bool:
-        """For data that has yet to arrive. False where it must wait for work under way."""
+        """Holds room for incoming data. Returns False if it must wait for work under way."""
         size = sum(blocks.values())
         self.admit(size)
-        with self._books():
-            if fits := self._admits(size, 0) and self._make_room(size):
+        with self._locked():
+            if fits := self._can_admit(size, 0) and self._make_room(size):
                 self.hold(owner, blocks)
             return fits
 
     @contextmanager
     def arriving(self, size: int, work: int) -> Iterator[None]:
-        """A turn for work that makes `size` bytes of data. They count as held while it waits, so
-        that of two uploads that cannot both stay, the second is refused at once."""
-        promise = _Turn(size)
-        with self._books():
+        """Takes a turn for work that makes `size` bytes of data. They count as held while it waits,
+        so that of two uploads that cannot both stay, the second is refused at once."""
+        placeholder = _Turn(size)
+        with self._locked():
             self.admit(size, work)
-            self.hold(promise, unshared(size))
+            self.hold(placeholder, unshared(size))
         try:
             with self.turn(work):
                 yield
         finally:
-            self.hold(promise, {})
+            self.hold(placeholder, {})
 
     @contextmanager
     def turn(self, needs: int, uses: Iterable[Slot] = ()) -> Iterator[None]:
-        """Reserves `needs` bytes, of which the cached results in `uses` are a part. Within
-        another turn, it enlarges that one."""
-        outer = self._own_turn.get()
+        """Reserves `needs` bytes, which include the cached results in `uses`. A nested turn
+        enlarges the outer one."""
+        outer = self._current_turn.get()
         turn = outer or _Turn(0)
-        token = self._own_turn.set(turn)
+        token = self._current_turn.set(turn)
         try:
             self._wait_for_room(turn, max(needs, turn.needs), list(uses))
             if needs > _LARGE_WORK:
                 release_freed_memory()
             yield
         finally:
-            self._own_turn.reset(token)
+            self._current_turn.reset(token)
             if not outer:
                 self._end(turn)
 
     def recall(self, slot: Slot) -> object:
-        with self._books():
+        with self._locked():
             if slot in self._results:
                 self._results.move_to_end(slot)
-                self._pin(self._own_turn.get(), slot)
+                self._pin(self._current_turn.get(), slot)
             return self._results.get(slot)
 
     def cache(self, slot: Slot, result: object) -> None:
         blocks = footprint(result)
-        with self._books():
+        with self._locked():
             self._results[slot] = result
             self._results.move_to_end(slot)
             self._cached.enter(slot, blocks)
-            self._pin(self._own_turn.get(), slot)
+            self._pin(self._current_turn.get(), slot)
             self._evict()
 
     def settle(self) -> None:
-        """Frees the results of owners that have gone."""
-        with self._books():
+        """Frees the cached results of owners that have been collected."""
+        with self._locked():
             self._evict()
 
     def forget(self, owner_id: int) -> None:
@@ -173,17 +173,18 @@ class Budget:
                 self._drop(slot)
 
     @contextmanager
-    def _books(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
+        """Takes the lock, and first removes the owners that have been collected."""
         with self._lock:
-            while self._departed:
-                owner_id = self._departed.popleft()
+            while self._collected_owners:
+                owner_id = self._collected_owners.popleft()
                 self._held.remove(owner_id)
                 self._work_claims.pop(owner_id, None)
                 self.forget(owner_id)
             yield
 
-    def _admits(self, size: int, work: int) -> bool:
-        with self._books():
+    def _can_admit(self, size: int, work: int) -> bool:
+        with self._locked():
             largest = max([work, *self._work_claims.values()])
             return PROCESS_BYTES + self.held + size + largest <= self.limit
 
@@ -191,13 +192,13 @@ class Budget:
         return PROCESS_BYTES + self.held + needs <= self.limit
 
     def _wait_for_room(self, turn: _Turn, needs: int, uses: list[Slot]) -> None:
-        if self._begin(turn, needs, uses):
+        if self._try_to_begin(turn, needs, uses):
             return
-        deadline = time.monotonic() + _LONGEST_WAIT
-        with self._books():
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
+        with self._locked():
             # Two turns that both grow would otherwise wait for each other.
             turn.needs = 0
-        while not self._begin(turn, needs, uses):
+        while not self._try_to_begin(turn, needs, uses):
             if not self._fits_alone(needs):
                 self.admit(0, needs)
             if time.monotonic() > deadline:
@@ -205,15 +206,16 @@ class Budget:
             report("waiting", 0.0)
             time.sleep(0.05)
 
-    def _begin(self, turn: _Turn, needs: int, uses: list[Slot]) -> bool:
-        with self._books():
+    def _try_to_begin(self, turn: _Turn, needs: int, uses: list[Slot]) -> bool:
+        with self._locked():
             trial = _Turn(needs, set(turn.slots), dict(turn.blocks))
             for slot in uses:
                 self._pin(trial, slot)
             others = self._turns - {turn}
             can_wait = needs > _LARGE_WORK and any(other.needs > _LARGE_WORK for other in others)
-            # While it waits it pins nothing new, so that two turns cannot wait for each other.
-            if self._least_use(others | {trial}) > self.limit - self._slack * can_wait:
+            limit = self.limit - self._slack if can_wait else self.limit
+            # A waiting turn pins nothing new, so that two turns cannot wait for each other.
+            if self._unevictable_bytes(others | {trial}) > limit:
                 return False
             turn.needs, turn.slots, turn.blocks = needs, trial.slots, trial.blocks
             self._turns.add(turn)
@@ -223,9 +225,9 @@ class Budget:
     def _end(self, turn: _Turn) -> None:
         with self._lock:
             used = {slot: self._results[slot] for slot in turn.slots if slot in self._results}
-        # A result grows as it is used: an objective finds its minimum, for one.
+        # A result can grow as it is used, as when an objective stores its minimum.
         measured = {slot: footprint(result) for slot, result in used.items()}
-        with self._books():
+        with self._locked():
             self._turns.discard(turn)
             for slot, blocks in measured.items():
                 if self._results.get(slot) is used[slot]:
@@ -234,12 +236,12 @@ class Budget:
         if turn.needs > _LARGE_WORK:
             release_freed_memory()
 
-    def _least_use(self, turns: set[_Turn]) -> int:
-        """With every result gone that can give way."""
+    def _unevictable_bytes(self, turns: set[_Turn]) -> int:
+        """The bytes still in use once every result that `turns` have not pinned is dropped."""
         return PROCESS_BYTES + self.held + _pinned_bytes(turns) + sum(t.reserved for t in turns)
 
     def _make_room(self, size: int) -> bool:
-        if fits := self._least_use(self._turns) + size <= self.limit:
+        if fits := self._unevictable_bytes(self._turns) + size <= self.limit:
             self._evict(size)
         return fits
 

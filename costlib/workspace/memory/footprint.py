@@ -1,4 +1,4 @@
-"""The memory that a value keeps alive."""
+"""Measures the memory that a value keeps alive."""
 
 import sys
 from dataclasses import fields, is_dataclass
@@ -9,53 +9,54 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-#: Bytes by address, so that what two values share can be counted once.
+#: The size of each block by its address, so that a block that two values share counts once.
 Footprint = dict[int, int]
 
-# Smaller objects are added up and not told apart.
-_OWN_BLOCK = 4096
-# A longer list is judged by its first items.
+# Objects below this size are summed into one block.
+_SMALLEST_BLOCK = 4096
+# The size of a longer list is extrapolated from its first items.
 _ITEMS_MEASURED = 200
 _unused_addresses = count(-1, -1)
 
 
 def unshared(size: int) -> Footprint:
+    """A footprint of `size` bytes that overlaps no other."""
     return {next(_unused_addresses): size}
 
 
 def footprint(value: object) -> Footprint:
     blocks: Footprint = {}
-    small = _visit(value, blocks, {})
+    small = _measure(value, blocks, {})
     return blocks | unshared(small)
 
 
-def _visit(value: Any, blocks: Footprint, seen: dict[int, object]) -> int:
-    """Adds the large blocks to `blocks`, and returns the size of all else."""
+def _measure(value: Any, blocks: Footprint, seen: dict[int, object]) -> int:
+    """Adds the value's large blocks to `blocks`, and returns the total size of its small ones."""
     if id(value) in seen:
         return 0
     seen[id(value)] = value
     if isinstance(value, np.ndarray):
         while isinstance(value.base, np.ndarray):
             value = value.base
-        return _note(value.__array_interface__["data"][0], value.nbytes + 128, blocks)
+        return _add_block(value.__array_interface__["data"][0], value.nbytes + 128, blocks)
     if isinstance(value, pa.Buffer):
-        return _note(value.address, value.size, blocks)
+        return _add_block(value.address, value.size, blocks)
     if isinstance(value, str | bytes | int | float):
-        return _note(id(value), sys.getsizeof(value), blocks)
+        return _add_block(id(value), sys.getsizeof(value), blocks)
     if isinstance(value, list | tuple | set | frozenset):
-        sizes = [_visit(item, blocks, seen) for item in islice(value, _ITEMS_MEASURED)]
+        sizes = [_measure(item, blocks, seen) for item in islice(value, _ITEMS_MEASURED)]
         return sys.getsizeof(value) + sum(sizes) * len(value) // max(len(sizes), 1)
-    return 100 + sum(_visit(part, blocks, seen) for part in _parts(value))
+    return 100 + sum(_measure(part, blocks, seen) for part in _children(value))
 
 
-def _note(address: int, size: int, blocks: Footprint) -> int:
-    if size < _OWN_BLOCK:
+def _add_block(address: int, size: int, blocks: Footprint) -> int:
+    if size < _SMALLEST_BLOCK:
         return size
     blocks[address] = size
     return 0
 
 
-def _parts(value: Any) -> list[object]:
+def _children(value: Any) -> list[object]:
     if isinstance(value, dict):
         return list(value.values())
     if isinstance(value, pd.DataFrame):

@@ -1,4 +1,4 @@
-"""The results computed from one table, so that a change recomputes only what depends on it."""
+"""Caches the results computed from one table, so a change recomputes only what depends on it."""
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
@@ -13,8 +13,8 @@ _SMALL_DATA, _SMALL_WORK = 200_000, 40_000_000
 
 
 class Memo:
-    """Counts `data` against the budget. Its results may give way at any time outside a turn, and
-    go when it goes, so none may refer back to it. Safe to share between visitors' threads."""
+    """A thread-safe cache that counts `data` against the budget. A result may be evicted at any
+    time outside a turn. None may refer back to the memo, which would then never be freed."""
 
     def __init__(self, data: object, budget: Budget = BUDGET) -> None:
         blocks = footprint(data)
@@ -30,17 +30,17 @@ class Memo:
         return result
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Computes outside the lock: a cancelled computation must not hold up anyone else."""
+        """Computes a missing result outside the lock, so that it holds up no other visitor."""
         known = self.peek(key)
         return self.keep(key, compute()) if known is None else cast(T, known)
 
     def turn(self, needs: int, keys: Iterable[Hashable] = ()) -> AbstractContextManager[None]:
-        """Room for work on the data. The results under `keys` are part of what it `needs`."""
+        """Reserves `needs` bytes for work on the data, including the results under `keys`."""
         return self._budget.turn(needs, [(id(self), key) for key in keys])
 
     def admit(self, work: int) -> None:
-        """Raises `NoRoom` where the data and this work would crowd others out. What was admitted
-        before stays so, and a full server still takes a drawing."""
+        """Raises `NoRoom` if `work` bytes would crowd other visitors out. Work no larger than an
+        earlier claim always passes, and so does small work on small data, such as a drawing."""
         if work > self._admitted:
             self._budget.admit(0, work)
 
