@@ -1,4 +1,4 @@
-"""Lets long work say how far it is, so that the app can show it and can stop it."""
+"""Lets long work report its progress, so that the app can show it and can cancel it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ _listener: ContextVar[Listener | None] = ContextVar("progress_listener", default
 
 
 def report(task: str, fraction: float) -> None:
-    """`task` is a key under `progress` in the catalogues. The listener may raise to cancel."""
+    """Tells the listener, which may raise to cancel. `task` is a catalogue key under `progress`."""
     if listener := _listener.get():
         listener(task, fraction)
 

@@ -20,7 +20,7 @@ def one_hot(index: int, count: int) -> Distribution:
 
 
 def logarithms(p: Sequence[float]) -> Array:
-    """Natural ones, with −∞ for a probability of 0."""
+    """The natural logarithms of `p`, with −∞ for a probability of 0."""
     return Prediction(np.asarray(p, dtype=float)).log
 
 
@@ -30,39 +30,39 @@ def entropy(y: Sequence[float]) -> float:
 
 
 def divergence(y: Sequence[float], p: Sequence[float]) -> float:
-    """Kullback and Leibler's: what predicting `p` costs beyond the entropy of `y`, in nats."""
+    """The Kullback–Leibler divergence: the cost of `p` beyond the entropy of `y`, in nats."""
     return max(cost("cross_entropy", [y], [p]) - entropy(y), 0.0)
 
 
 def normalised(weights: Sequence[float], total: float = 1.0) -> Distribution:
-    """In proportion to `weights`, or in equal parts if they are all 0."""
-    return _shared_out(weights, _on_paper(total))
+    """Splits `total` in proportion to `weights`, or equally if they are all 0."""
+    return _apportion(weights, _as_decimal(total))
 
 
 def with_share(p: Distribution, index: int, share: float) -> Distribution:
-    """Later entries make room first, so that typing from left to right keeps what was typed."""
-    before, after, rest = p[:index], p[index + 1 :], 1 - _on_paper(share)
-    left = rest - sum(map(_on_paper, before))
+    """Sets one entry. Later ones adjust first, so typing left to right keeps what was typed."""
+    before, after, rest = p[:index], p[index + 1 :], 1 - _as_decimal(share)
+    left = rest - sum(map(_as_decimal, before))
     if after and left >= 0:
-        return (*before, share, *_shared_out(after, left))
-    return (*_shared_out(before, rest), share, *(0.0 for _ in after))
+        return (*before, share, *_apportion(after, left))
+    return (*_apportion(before, rest), share, *(0.0 for _ in after))
 
 
-def _on_paper(value: float) -> Fraction:
-    """The decimal that a float is written as."""
+def _as_decimal(value: float) -> Fraction:
+    """The exact value of a float's shortest decimal: 0.1 gives 1/10."""
     return Fraction(str(value))
 
 
-def _shared_out(weights: Sequence[float], total: Fraction) -> Distribution:
-    """Short decimals that add up to exactly `total`: the largest takes what rounding leaves."""
-    parts = [_on_paper(weight if any(weights) else 1) for weight in weights]
+def _apportion(weights: Sequence[float], total: Fraction) -> Distribution:
+    """Splits `total` into short decimals. The largest absorbs the rounding, so the sum is exact."""
+    parts = [_as_decimal(weight if any(weights) else 1) for weight in weights]
     if (whole := sum(parts)) != total:
         largest = parts.index(max(parts))
-        parts = [_shortened(part * total / whole) for part in parts]
+        parts = [_round_share(part * total / whole) for part in parts]
         parts[largest] += total - sum(parts)
     return tuple(map(float, parts))
 
 
-def _shortened(share: Fraction) -> Fraction:
-    """A small share keeps two digits: rounded to 0, it would have an infinite loss."""
+def _round_share(share: Fraction) -> Fraction:
+    """Rounds a share, but keeps two digits of a small one, since 0 would have an infinite loss."""
     return round(share, max(_PLACES, 1 - math.floor(math.log10(float(share) or 1))))

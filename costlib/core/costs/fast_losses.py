@@ -1,7 +1,7 @@
 """Fast paths: a loss and its slope from one pass over the scores.
 
-Each serves one class and none of its subclasses, and the tests hold it to that class's formulas.
-Here a class's truth is always 0 or 1, and the scores may be overwritten.
+Each serves one `Cost` class but not its subclasses, and is tested sign that class's formulas.
+They assume that classification targets are 0 or 1, and they may overwrite the scores.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from costlib.core.costs.regression import Mae
 
 
 def losses_of(cost: Cost, y: Array, scores: Array) -> Array:
-    """(…, examples), from scores of shape (…, outputs, examples)."""
+    """The losses, of shape (…, examples), for scores of shape (…, outputs, examples)."""
     if fast := FAST_LOSSES.get(type(cost)):
         return fast(y, scores, False)[0]
     return cost.loss(y, cost.link(scores)).sum(axis=-2)
@@ -30,7 +30,7 @@ def losses_and_slopes(cost: Cost, y: Array, scores: Array) -> tuple[Array, Array
 
 
 def _lowest_exponent(kind: np.dtype) -> float:
-    """A processor takes many times as long over a result that underflows, or nearly does."""
+    """The floor for exp's argument. Processors are many times slower on results near underflow."""
     return -60.0 if kind == np.float32 else -600.0
 
 
@@ -45,8 +45,8 @@ def _absolute(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]
 
 
 def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
-    against = 1 - 2 * y
-    scores *= against
+    sign = 1 - 2 * y
+    scores *= sign
     # Past 40 the loss equals the score to the last bit, so capping the exponent loses nothing.
     odds = scores.clip(_lowest_exponent(scores.dtype), 40.0)
     np.exp(odds, out=odds)
@@ -55,7 +55,7 @@ def _binary(y: Array, scores: Array, with_slopes: bool) -> tuple[Array, Array]:
     losses = np.maximum(np.log1p(odds), scores, out=scores)
     if with_slopes:
         odds /= odds + 1
-        odds *= against
+        odds *= sign
     return losses[..., 0, :], odds
 
 

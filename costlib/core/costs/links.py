@@ -1,4 +1,4 @@
-"""From scores to predictions. Arrays have the shape (…, outputs, examples).
+"""Link functions, which turn scores into predictions. Arrays are (…, outputs, examples).
 
 Logarithms come straight from the scores, never from rounded probabilities: a score of 40 on the
 wrong side must cost 40, though its probability rounds to 1.
@@ -12,9 +12,9 @@ from costlib.core.arrays import Array, lazy
 
 
 class Prediction:
-    """Predictions taken as they are given. Each link is a subclass."""
+    """Predictions that are used as they are given. Each link function is a subclass."""
 
-    #: What `stage/preview.js` calls it.
+    #: The link's name in `stage/preview.js`.
     name: ClassVar[str] = "identity"
     #: Whether some predictions are reached only by an infinite score.
     saturates: ClassVar[bool] = False
@@ -81,14 +81,14 @@ class Sigmoid(Prediction):
 
     @lazy
     def log(self) -> Array:
-        return np.asarray(np.minimum(self.scores, 0) - self._rounding_of_the_corner)
+        return np.asarray(np.minimum(self.scores, 0) - self._softplus_remainder)
 
     @lazy
     def log_complement(self) -> Array:
-        return np.asarray(np.minimum(-self.scores, 0) - self._rounding_of_the_corner)
+        return np.asarray(np.minimum(-self.scores, 0) - self._softplus_remainder)
 
     @lazy
-    def _rounding_of_the_corner(self) -> Array:
+    def _softplus_remainder(self) -> Array:
         return np.asarray(np.log1p(np.exp(-np.abs(self.scores))))
 
 

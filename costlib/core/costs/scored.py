@@ -1,6 +1,6 @@
 """A loss's expression rewritten in terms of the model's score, with its derivatives.
 
-In the score nothing need pass through a rounded probability. The names that are left are:
+Working from the score avoids rounded probabilities. The rewritten loss uses these names:
 
 | link | names | the derivatives are by |
 | --- | --- | --- |
@@ -44,17 +44,17 @@ _IS_POSITIVE_CLASS = Node(">", name("t"), ZERO)
 
 
 def scored(written: Node, task: Task, link: type[Prediction], known: Mapping[str, Node]) -> Scored:
-    """`known` has the constants, and the logarithm's `base`."""
+    """Rewrites a loss in terms of the score. `known` holds its constants and the log's `base`."""
 
     def rewritten(**variables: Node) -> Node:
         return with_values(written, {**known, **variables})
 
-    def of_a_class(truth: Node, score: Node) -> Node:
+    def loss_for_class(truth: Node, score: Node) -> Node:
         p = stable("sigmoid", score) if link.saturates else score
         return rewritten(y=truth, p=p, r=stable("-", p, truth), z=score)
 
     if task == "binary":
-        sides = of_a_class(ONE, name("m")), of_a_class(ZERO, Node("neg", name("m")))
+        sides = loss_for_class(ONE, name("m")), loss_for_class(ZERO, Node("neg", name("m")))
         return Scored(simple("where", _IS_POSITIVE_CLASS, *sides), ("m",))
     if task == "multiclass":
         p = Node("exp", name("u"))

@@ -1,4 +1,4 @@
-"""One column of a frame as plain arrays: numbers, or codes into sorted labels."""
+"""Reads a frame's column into a plain array, of numbers or of indices into sorted labels."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Values:
         return 1 if self.labels is None else max(len(self.labels) - 1, 1)
 
     def take(self, rows: Array) -> Values:
-        """Only these rows, and only the labels that occur in them."""
+        """Selects `rows`, and drops the labels that do not occur in them."""
         values = self.values if len(rows) == len(self.values) else self.values[rows]
         if self.labels is None:
             check_size(self.name, values)
@@ -41,7 +41,7 @@ class Values:
         return Values(self.name, codes, tuple(self.labels[code] for code in used))
 
     def encoded(self) -> list[tuple[str, Array]]:
-        """The first label gets no indicator: with the intercept it would be collinear."""
+        """One-hot encodes labels, omitting the first: it is collinear with the intercept."""
         if self.labels is None:
             return [(self.name, self.values)]
         kept = list(enumerate(self.labels))[-self.width :]

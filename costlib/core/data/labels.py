@@ -1,4 +1,4 @@
-"""When two labels are the same class, and which of two classes is the positive one."""
+"""Decides when two labels are the same class, and which of two classes is the positive one."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -11,17 +11,17 @@ _NEGATIONS = ("no ", "not ", "non-", "não ", "nao ", "não-", "sem ")
 
 
 def fold_label(label: str) -> str:
-    """Equal for labels that differ only in case, spaces or Unicode form."""
+    """A key that is the same for labels that differ only in case, spaces or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
 
 
 def label_order(label: str) -> tuple[str, str]:
-    """Sorts as a dictionary does: `água` comes before `bola`, and case does not count."""
+    """A key for dictionary order: `água` comes before `bola`, and case does not count."""
     return unicodedata.normalize("NFKD", fold_label(label)), label
 
 
 def positive_index(pair: Sequence[str]) -> int:
-    """Of two sorted labels the later is positive, unless the words themselves say otherwise."""
+    """The index of the positive label: the second, unless the words themselves say otherwise."""
     first, second = (fold_label(label) for label in pair)
     negates_first = any(second == negation + first for negation in _NEGATIONS)
     # A lone letter says "yes" only beside its opposite: S and T may be two treatments.

@@ -1,4 +1,4 @@
-"""Which rows are held out. A row added at the end changes nothing for those before it."""
+"""Chooses the held-out rows. Appending a row does not change the choice among earlier ones."""
 
 from zlib import crc32
 
@@ -8,7 +8,7 @@ from costlib.core.arrays import Array
 
 
 def held_out_mask(count: int, share: float, seed: int, group: str = "") -> Array:
-    """One row, by chance, from each stretch of 1/share rows. The first row is never taken, so
+    """Holds out one random row from each stretch of 1/share rows. The first row is never taken, so
     that every class has one to train on."""
     edges = np.ceil(np.arange(int(count * share) + 2) / share - 1e-9)
     edges[0] = 1
@@ -22,6 +22,6 @@ def held_out_mask(count: int, share: float, seed: int, group: str = "") -> Array
 def stratified_mask(labels: tuple[str, ...], codes: Array, share: float, seed: int) -> Array:
     mask = np.zeros(len(codes), bool)
     for code, label in enumerate(labels):
-        own = np.flatnonzero(codes == code)
-        mask[own] = held_out_mask(len(own), share, seed, label)
+        members = np.flatnonzero(codes == code)
+        mask[members] = held_out_mask(len(members), share, seed, label)
     return mask

@@ -1,4 +1,4 @@
-"""From scores to classes. A threshold changes these, and never the cost."""
+"""Turns scores into predicted classes. A threshold changes these, but never the cost."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from costlib.core.progress import report
 EVEN = 0.5
 _ROC_POINTS = 201
 SMALLEST_THRESHOLD = 1e-6
-#: Those that a drag can choose.
+#: The thresholds that a drag can choose.
 THRESHOLDS = np.arange(1, 100) / 100
 
 
@@ -22,7 +22,7 @@ def has_two_classes(of: Judged) -> bool:
 
 
 def border(threshold: float) -> float:
-    """The score at which the positive class has that probability. Hinge's threshold is this."""
+    """The score at which the positive class has probability `threshold`. Hinge uses it too."""
     return float(logit(threshold))
 
 
@@ -31,15 +31,15 @@ def threshold_at(score: float) -> float:
 
 
 def predicted_classes(of: Judged, params: Array, threshold: float = EVEN) -> Array:
-    return np.concatenate([_chosen(of, scores, threshold) for scores, _ in _blocks(of, params)])
+    return np.concatenate([_classify(of, scores, threshold) for scores, _ in _blocks(of, params)])
 
 
 def confusion(of: Judged, path: Array, threshold: float = EVEN) -> Array:
-    """(steps, true class, predicted class) counts. A tie goes to the first or negative class."""
+    """Counts rows by (step, true class, predicted class). Ties go to the first or negative one."""
     count = len(of.data.classes.labels)
     totals = np.zeros((len(path), count, count), dtype=int)
     for scores, true in _blocks(of, path):
-        totals += _counted(true * count + _chosen(of, scores, threshold), totals.shape)
+        totals += _count_per_step(true * count + _classify(of, scores, threshold), totals.shape)
     return totals
 
 
@@ -48,28 +48,25 @@ def accuracy(counts: Array) -> Array:
 
 
 def precision_and_recall(counts: Array, positive: int) -> tuple[float | None, float | None]:
-    hits, called, actual = (
-        counts[positive, positive],
-        counts[:, positive].sum(),
-        counts[positive].sum(),
-    )
+    hits = counts[positive, positive]
+    called, actual = counts[:, positive].sum(), counts[positive].sum()
     return float(hits / called) if called else None, float(hits / actual) if actual else None
 
 
 def histograms(of: Judged, path: Array) -> Array:
-    """(steps, negative and positive, bins). Bin k has the rows that pass k of the `THRESHOLDS`."""
+    """Counts rows by (step, is positive, bin). A row in bin k passes k of the `THRESHOLDS`."""
     totals = np.zeros((len(path), 2, len(THRESHOLDS) + 1), dtype=int)
     for scores, true in _blocks(of, path):
-        passed = np.searchsorted(logit(THRESHOLDS), _lead(of, scores))
-        totals += _counted(
+        passed = np.searchsorted(logit(THRESHOLDS), _positive_lead(of, scores))
+        totals += _count_per_step(
             (true == of.data.classes.positive) * totals.shape[2] + passed, totals.shape
         )
     return totals
 
 
 def area_under_roc(of: Judged, params: Array) -> float | None:
-    """The chance that a positive row outscores a negative one. None where a class is absent."""
-    leads = np.concatenate([_lead(of, scores) for scores, _ in _blocks(of, params)])
+    """The chance that a positive row outscores a negative one, or None if a class is absent."""
+    leads = np.concatenate([_positive_lead(of, scores) for scores, _ in _blocks(of, params)])
     is_positive = of.data.classes.codes == of.data.classes.positive
     positives, negatives = int(is_positive.sum()), int((~is_positive).sum())
     wins = rankdata(leads)[is_positive].sum() - positives * (positives + 1) / 2
@@ -77,8 +74,8 @@ def area_under_roc(of: Judged, params: Array) -> float | None:
 
 
 def roc_curve(of: Judged, params: Array) -> Array:
-    """False alarms and recall, as two rows, with thresholds that follow the scores themselves."""
-    leads = np.concatenate([_lead(of, scores) for scores, _ in _blocks(of, params)])
+    """The false and true positive rates, as two rows, at thresholds on the scores' quantiles."""
+    leads = np.concatenate([_positive_lead(of, scores) for scores, _ in _blocks(of, params)])
     is_positive = of.data.classes.codes == of.data.classes.positive
     cuts = np.unique(np.quantile(leads, np.linspace(0, 1, _ROC_POINTS), method="nearest"))
     sides = [np.sort(leads[is_positive == side]) for side in (False, True)]
@@ -87,7 +84,7 @@ def roc_curve(of: Judged, params: Array) -> Array:
 
 
 def _blocks(of: Judged, params: Array) -> Iterator[tuple[Array, Array]]:
-    """Some rows' scores, and their true classes."""
+    """Yields the scores and the true classes, one block of rows at a time."""
     problem, codes, first = of.problem, of.data.classes.codes, 0
     stacked = params.size // problem.size
     for block in problem.rows.blocks(stacked * problem.family.breadth // 4 + 1):
@@ -96,20 +93,21 @@ def _blocks(of: Judged, params: Array) -> Iterator[tuple[Array, Array]]:
         first += len(block)
 
 
-def _lead(of: Judged, scores: Array) -> Array:
-    """Of the positive class over the negative."""
+def _positive_lead(of: Judged, scores: Array) -> Array:
+    """How far the positive class's score is above the negative class's."""
     if scores.shape[-2] == 1:
         return scores[..., 0, :]
     return (scores[..., 1, :] - scores[..., 0, :]) * (1 if of.data.classes.positive else -1)
 
 
-def _chosen(of: Judged, scores: Array, threshold: float) -> Array:
+def _classify(of: Judged, scores: Array, threshold: float) -> Array:
     if not has_two_classes(of):
         return scores.argmax(axis=-2)
-    return ((_lead(of, scores) > border(threshold)) == bool(of.data.classes.positive)).astype(int)
+    is_positive = _positive_lead(of, scores) > border(threshold)
+    return (is_positive == bool(of.data.classes.positive)).astype(int)
 
 
-def _counted(cells: Array, shape: tuple[int, ...]) -> Array:
+def _count_per_step(cells: Array, shape: tuple[int, ...]) -> Array:
     each = shape[1] * shape[2]
     numbered = cells + each * np.arange(shape[0])[:, None]
     return np.bincount(numbered.ravel(), minlength=shape[0] * each).reshape(shape)

@@ -1,4 +1,4 @@
-"""What a set of parameters does to each example: its prediction and its loss."""
+"""Computes each example's prediction and loss for one set of parameters."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,13 @@ from costlib.core.evaluation.held_out import Judged
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    #: (outputs, examples): numbers, or probabilities.
+    #: Numbers or probabilities, of shape (outputs, examples).
     predictions: Array
     losses: Array
 
 
 def examine(of: Judged, params: Array, rows: Array | None = None) -> Examples:
-    """Every example, or those at `rows`, by the plain formulas."""
+    """Evaluates every example, or those at `rows`, by the plain formulas and no fast path."""
     problem = of.problem
     chosen = problem.rows if rows is None else problem.rows.take(rows)
     predictions, losses = [], []

@@ -1,7 +1,7 @@
-"""Builds trees in their simplest form, and in one that keeps its digits.
+"""Builds expression trees in a simplified and numerically stable form.
 
 `ln(cosh(r))` overflows at r = 800, and `ln(1 − sigmoid(z))` is −∞ at z = 50, though both have
-ordinary values. `stable` puts a function that is safe in the place of each such pair.
+ordinary values. `stable` replaces each such pair of functions with one that is safe.
 """
 
 import math
@@ -14,13 +14,13 @@ from costlib.core.expressions.tree import ONE, ZERO, Node, name, number, substit
 
 
 def simple(op: str, *args: Node) -> Node:
-    """Works out what is all numbers, and drops what adds 0 or multiplies by 1."""
+    """Builds a node, folding constants and dropping identities such as x + 0 and x · 1."""
     if all(arg.op == "number" for arg in args) and op in OPERATIONS:
         with np.errstate(all="ignore"):
             value = float(OPERATIONS[op](*(np.float64(arg.value) for arg in args)))
         if math.isfinite(value):
             return number(value)
-    return _RULES.get(op, _as_it_is)(*args) or Node(op, *args)
+    return (_RULES[op](*args) if op in _RULES else None) or Node(op, *args)
 
 
 def stable(op: str, *args: Node) -> Node:
@@ -28,11 +28,11 @@ def stable(op: str, *args: Node) -> Node:
         return _logarithm(args[0])
     if op == "^" and args[0] is name("e"):
         return simple("exp", args[1])
-    if op == "^" and args[0].op in ("sigmoid", "exp") and _is_fraction(args[1]):
+    if op == "^" and args[0].op in ("sigmoid", "exp") and _may_be_fractional(args[1]):
         # Its slope would otherwise be ∞ times 0 where the base underflows.
         return simple("exp", simple("*", args[1], _logarithm(args[0])))
     if op == "-" and ONE in args:
-        other = args[args[0] is ONE]
+        other = args[1] if args[0] is ONE else args[0]
         if other.op in ("sigmoid", "exp"):
             return _one_minus(other) if args[0] is ONE else simple("neg", _one_minus(other))
     if op == "abs" and args[0].op == "neg":
@@ -41,7 +41,7 @@ def stable(op: str, *args: Node) -> Node:
 
 
 def with_values(written: Node, known: Mapping[str, Node]) -> Node:
-    """In its stable form, and with `log` spelt out as natural logarithms."""
+    """Substitutes the `known` values, rewrites `log` with `ln`, and returns the stable form."""
     base = known["base"]
 
     def build(op: str, *args: Node) -> Node:
@@ -54,7 +54,7 @@ def with_values(written: Node, known: Mapping[str, Node]) -> Node:
 
 
 def is_positive(node: Node) -> bool:
-    """Whatever its variables are."""
+    """Whether the expression is positive for all values of its variables."""
     if node.op in ("+", "*", "/"):
         return all(map(is_positive, node.args))
     if node.op in ("^", "sqrt"):
@@ -62,7 +62,7 @@ def is_positive(node: Node) -> bool:
     return float(node.value) > 0 if node.op == "number" else node.op in ("exp", "sigmoid", "cosh")
 
 
-def _is_fraction(node: Node) -> bool:
+def _may_be_fractional(node: Node) -> bool:
     return node.op != "number" or float(node.value) % 1 != 0
 
 
@@ -82,7 +82,7 @@ def _logarithm(node: Node) -> Node:
     if op in ("cosh", "!"):
         return simple("ln_cosh" if op == "cosh" else "ln_factorial", args[0])
     if op == "+" and ONE in args:
-        other = args[args[0] is ONE]
+        other = args[1] if args[0] is ONE else args[0]
         return simple("softplus", *other.args) if other.op == "exp" else simple("log1p", other)
     if op == "+" and args[0].op == args[1].op == "exp":
         first, second = args[0].args[0], args[1].args[0]
@@ -94,10 +94,6 @@ def _logarithm(node: Node) -> Node:
     if op == "where":
         return simple("where", args[0], *map(_logarithm, args[1:]))
     return simple("ln", node)
-
-
-def _as_it_is(*_: Node) -> None:
-    return None
 
 
 def _sum(a: Node, b: Node) -> Node | None:
@@ -119,12 +115,12 @@ def _negative(a: Node) -> Node | None:
 
 
 def _product(a: Node, b: Node) -> Node | None:
-    """0 times anything is 0, as in 0·log 0."""
+    """Simplifies a · b. Zero times anything is zero, as in 0·log 0."""
     if ZERO in (a, b):
         return ZERO
     if ONE in (a, b):
         return a if b is ONE else b
-    if signed := _signs_outside("*", a, b):
+    if signed := _factor_out_sign("*", a, b):
         return signed
     if b.op == "number" and a.op != "number":
         return simple("*", b, a)
@@ -142,10 +138,10 @@ def _quotient(a: Node, b: Node) -> Node | None:
         return a
     if a.op == "*" and a.args[0] is b and b.op == "number":
         return a.args[1]
-    return _signs_outside("/", a, b)
+    return _factor_out_sign("/", a, b)
 
 
-def _signs_outside(op: str, a: Node, b: Node) -> Node | None:
+def _factor_out_sign(op: str, a: Node, b: Node) -> Node | None:
     def negative(node: Node) -> bool:
         return node.op == "neg" or (node.op == "number" and float(node.value) < 0)
 
@@ -162,7 +158,7 @@ def _power(a: Node, b: Node) -> Node | None:
     return a if b is ONE else None
 
 
-def _choice(condition: Node, then: Node, otherwise: Node) -> Node | None:
+def _where(condition: Node, then: Node, otherwise: Node) -> Node | None:
     if condition.op == "number":
         return then if condition.value else otherwise
     return then if then is otherwise else None
@@ -170,5 +166,5 @@ def _choice(condition: Node, then: Node, otherwise: Node) -> Node | None:
 
 _RULES: dict[str, Callable[..., Node | None]] = {
     **{"+": _sum, "-": _difference, "neg": _negative, "*": _product, "/": _quotient},
-    **{"^": _power, "where": _choice},
+    **{"^": _power, "where": _where},
 }

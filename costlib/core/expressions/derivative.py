@@ -1,4 +1,4 @@
-"""The derivative of a tree, by the rules that a student would use."""
+"""Differentiates an expression tree by the textbook rules."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from costlib.core.expressions.tree import COMPARISONS, ONE, TWO, ZERO, Node, fol
 _add, _subtract, _times, _over, _power = (partial(simple, op) for op in "+-*/^")
 _minus = partial(simple, "neg")
 
-#: f′(u), from u and f(u).
+#: The outer derivative f′(u) of each function, given u and f(u).
 _OUTER: dict[str, Callable[[Node, Node], Node]] = {
     "exp": lambda u, f: f,
     "expm1": lambda u, f: simple("exp", u),
@@ -34,19 +34,19 @@ _OUTER: dict[str, Callable[[Node, Node], Node]] = {
 
 
 def derivative(root: Node, variables: Sequence[str]) -> Node:
-    """With all of `variables` rising together, as p and r = p − y do."""
+    """The derivative when all of `variables` rise together, as p and r = p − y do."""
 
     def visit(part: Node, slopes: list[Node]) -> Node:
         if not part.args:
             return ONE if part.value in variables else ZERO
         if part.op in COMPARISONS or all(slope is ZERO for slope in slopes):
             return ZERO
-        return _of_an_operation(part, slopes)
+        return _operation_slope(part, slopes)
 
     return fold(root, visit)
 
 
-def _of_an_operation(part: Node, slopes: list[Node]) -> Node:
+def _operation_slope(part: Node, slopes: list[Node]) -> Node:
     op, args = part.op, part.args
     if op in ("+", "-", "neg"):
         return simple(op, *slopes)
@@ -54,7 +54,7 @@ def _of_an_operation(part: Node, slopes: list[Node]) -> Node:
         # Only the branch that is taken counts, so the other cannot make the slope NaN.
         return simple("where", args[0], *slopes[1:])
     if op in ("min", "max"):
-        return _of_the_extreme(op, args, slopes)
+        return _min_max_slope(op, args, slopes)
     if op in _OUTER:
         return _times(_OUTER[op](args[0], part), slopes[0])
     if len(args) == 1:
@@ -69,8 +69,8 @@ def _of_an_operation(part: Node, slopes: list[Node]) -> Node:
     return _add(by_base, _times(_times(part, growth), db))
 
 
-def _of_the_extreme(op: str, args: Sequence[Node], slopes: list[Node]) -> Node:
-    """At a tie, the slope of a side that is level, or else the mean: `max(r, -r)` is then `|r|`."""
+def _min_max_slope(op: str, args: Sequence[Node], slopes: list[Node]) -> Node:
+    """The slope of min or max. A tie takes 0 if a side is constant, or else the mean slope."""
     wins, loses = (Node(sign, *args) for sign in ("><" if op == "max" else "<>"))
     if slopes[0] is ZERO:
         return simple("where", loses, slopes[1], ZERO)

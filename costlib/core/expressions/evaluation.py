@@ -1,4 +1,4 @@
-"""The value of a tree, on arrays. Outside a function's domain it is NaN, with no warning."""
+"""Evaluates expression trees on arrays. Outside a function's domain the value is silently NaN."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,7 +15,7 @@ def _softplus(u: Array) -> Array:
 
 
 def _ln_cosh(u: Array) -> Array:
-    """cosh u = 1 + 2 sinh²(u/2), which keeps the digits near 0. Past 40 it is a straight line."""
+    """Uses cosh u = 1 + 2 sinh²(u/2), which is precise near 0. Past 40, ln cosh is linear."""
     size = np.abs(u)
     capped = np.minimum(size, 40)
     return np.log1p(2 * np.sinh(capped / 2) ** 2) + (size - capped)
@@ -38,12 +38,12 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 class Program:
-    """Works out several trees together, sharing their common parts."""
+    """Evaluates several trees together, computing their common parts once."""
 
     def __init__(self, *roots: Node) -> None:
         self._roots, self._parts = roots, parts(*roots)
         last_use = {arg: part for part in self._parts for arg in part.args}
-        self._done_after = {
+        self._freed_after = {
             part: {arg for arg in part.args if last_use[arg] is part and arg not in roots}
             for part in self._parts
         }
@@ -57,7 +57,7 @@ class Program:
             for part in self._parts:
                 if part.args:
                     known[part] = OPERATIONS[part.op](*(known[arg] for arg in part.args))
-                    for spent in self._done_after[part]:
+                    for spent in self._freed_after[part]:
                         del known[spent]
                 else:
                     known[part] = variables[str(part.value)] if part.op == "name" else part.value

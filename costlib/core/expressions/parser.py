@@ -1,4 +1,4 @@
-"""Text as a student would write it on paper, to a tree."""
+"""Parses a formula, written as a student would write it on paper, into a tree."""
 
 import re
 import unicodedata
@@ -16,15 +16,15 @@ from costlib.core.limits import MAX_FORMULA_DEPTH, MAX_FORMULA_LENGTH, MAX_FORMU
 from costlib.text import Message
 
 _OF_ONE_ARGUMENT = "exp ln log sqrt abs sign sin cos tan atan sinh cosh tanh sigmoid"
-#: With how many arguments each takes.
+#: The number of arguments that each function takes.
 FUNCTIONS = dict.fromkeys(_OF_ONE_ARGUMENT.split(), 1)
 FUNCTIONS |= {"min": 2, "max": 2, "where": 3}
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ"}
 GREEK |= {"mu": "μ", "sigma": "σ", "tau": "τ"}
-_SAME_NAME = {"ŷ": "p", "y_hat": "p", "yhat": "p", "π": "pi", "√": "sqrt", "arctan": "atan"}
-_SAME_FUNCTION = {"if": "where", "se": "where", "raiz": "sqrt", "sen": "sin", "sgn": "sign"}
+_NAME_ALIASES = {"ŷ": "p", "y_hat": "p", "yhat": "p", "π": "pi", "√": "sqrt", "arctan": "atan"}
+_SUGGESTIONS = {"if": "where", "se": "where", "raiz": "sqrt", "sen": "sin", "sgn": "sign"}
 _ENDS_OPERAND = ("NAME", "NUMBER", "RAISED", "_BANG", "_CLOSE", "_RIGHT_BAR")
-_SAME_SIGN = {"≤": "<=", "≥": ">=", "≠": "!=", "=": "=="}
+_SIGN_ALIASES = {"≤": "<=", "≥": ">=", "≠": "!=", "=": "=="}
 
 _GRAMMAR = r"""
 ?start: sum
@@ -68,7 +68,7 @@ class FormulaError(InputError):
 
 
 def tidy(text: str) -> str:
-    """The text whose characters an error's place counts."""
+    """Normalises a formula's text. An error's `place` is an index into the result."""
     return unicodedata.normalize("NFC", text).strip()
 
 
@@ -133,20 +133,18 @@ class _Roles(PostLex):
             if len(opened) > MAX_FORMULA_DEPTH:
                 raise InputError("formula.error.too_deep", limit=MAX_FORMULA_DEPTH)
             ends_operand = kind in _ENDS_OPERAND
-            yield token.update(kind, _SAME_NAME.get(token.value, token.value))
+            yield token.update(kind, _NAME_ALIASES.get(token.value, token.value))
 
 
 def _role_of(token: Token, is_called: bool) -> str:
-    text, place = _SAME_NAME.get(token.value, token.value), token.start_pos or 0
+    text, place = _NAME_ALIASES.get(token.value, token.value), token.start_pos or 0
     if text in FUNCTIONS:
         return "CALL" if is_called else "BARE"
     if is_called and len(text) > 1 and text not in (*GREEK, "pi"):
-        known = [*FUNCTIONS, *_SAME_FUNCTION]
+        known = [*FUNCTIONS, *_SUGGESTIONS]
         likely = next(iter(get_close_matches(text.lower(), known, 1, 0.5)), None)
         if likely:
-            raise FormulaError(
-                "function", place, name=text, like=_SAME_FUNCTION.get(likely, likely)
-            )
+            raise FormulaError("function", place, name=text, like=_SUGGESTIONS.get(likely, likely))
         raise FormulaError("no_function", place, name=text, known=" ".join(FUNCTIONS))
     return "NAME"
 
@@ -155,12 +153,12 @@ class _Piece(NamedTuple):
     node: Node
     #: Where it begins in the text.
     place: int
-    #: How it was written, where what may follow depends on that.
+    #: How it was written, if that limits what may follow it.
     form: str = ""
 
 
 def _piece(op: str, place: int | None, *args: _Piece, form: str = "") -> _Piece:
-    for arg in args[op == "where" :]:
+    for arg in args[1:] if op == "where" else args:
         if arg.form == "comparison":
             raise FormulaError("comparison", arg.place)
     node = Node(op, *(arg.node for arg in args))
@@ -200,7 +198,7 @@ class _Builder(Transformer[Token, _Piece]):
         return _piece("neg", sign.start_pos, inner, form=form)
 
     def beside(self, left: _Piece, right: _Piece) -> _Piece:
-        """A product with no sign. `log 2r` and `e^2r` could each be read two ways."""
+        """Builds an implicit product. `log 2r` and `e^2r` are refused as ambiguous."""
         if right.form == "number":
             raise FormulaError("number_after", right.place)
         if left.form in ("bare", "ends bare", "exponential"):
@@ -211,14 +209,15 @@ class _Builder(Transformer[Token, _Piece]):
     def raised(self, base: _Piece, exponent: _Piece) -> _Piece:
         of_number = exponent.node.op == "number" or exponent.node.op == "neg"
         open_ended = base.node is name("e") and of_number and exponent.form != "group"
-        form = "exponential" if open_ended else "number" * (base.form == "number")
+        form = "exponential" if open_ended else "number" if base.form == "number" else ""
         return _piece("^", base.place, base, exponent, form=form)
 
     def superscript(self, base: _Piece, token: Token) -> _Piece:
         digits = unicodedata.normalize("NFKC", token.value).replace("−", "-")
         exponent = _Piece(number(abs(float(digits[:100]))), 0)
         exponent = _piece("neg", 0, exponent) if "-" in digits else exponent
-        return _piece("^", base.place, base, exponent, form="number" * (base.form == "number"))
+        form = "number" if base.form == "number" else ""
+        return _piece("^", base.place, base, exponent, form=form)
 
     def bare(self, function: Token, argument: _Piece) -> _Piece:
         return self.call(function, function, argument)._replace(form="bare")
@@ -233,7 +232,7 @@ class _Builder(Transformer[Token, _Piece]):
         return _piece("abs", bar.start_pos, inner)
 
     def compare(self, left: _Piece, sign: Token, right: _Piece) -> _Piece:
-        op = _SAME_SIGN.get(sign.value, sign.value)
+        op = _SIGN_ALIASES.get(sign.value, sign.value)
         return _piece(op, sign.start_pos, left, right, form="comparison")
 
     def call(self, function: Token, _: Token, *args: _Piece) -> _Piece:

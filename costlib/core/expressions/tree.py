@@ -1,4 +1,4 @@
-"""An expression as a tree. Equal trees are one object, so a part that recurs is worked out once."""
+"""Expression trees. Equal trees are one object, so a repeated part is computed only once."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 class Node:
-    """`op` is "number" or "name", with a `value`; or an operator or a function, with `args`."""
+    """A "number" or a "name" with its `value`, or an operator or a function with its `args`."""
 
     __slots__ = ("__weakref__", "args", "depth", "op", "value")
     op: str
@@ -48,7 +48,7 @@ ZERO, ONE, TWO = number(0), number(1), number(2)
 
 
 def parts(*roots: Node) -> list[Node]:
-    """Each part once, and after all that it is made of."""
+    """The distinct nodes of the trees, each listed after its arguments."""
     done: dict[Node, None] = {}
     waiting = list(reversed(roots))
     while waiting:
@@ -60,7 +60,7 @@ def parts(*roots: Node) -> list[Node]:
 
 
 def fold(root: Node, visit: Callable[[Node, list[T]], T]) -> T:
-    """Calls `visit` on each part, with what it gave for that part's arguments."""
+    """Calls `visit` on each node from the leaves up, passing the results for its arguments."""
     results: dict[Node, T] = {}
     for part in parts(root):
         results[part] = visit(part, [results[arg] for arg in part.args])
@@ -76,7 +76,7 @@ def uses(root: Node, *ops: str) -> bool:
 
 
 def substituted(root: Node, values: Mapping[str, Node], build: Callable[..., Node] = Node) -> Node:
-    """`build` makes each part again, and may simplify it."""
+    """Replaces names with `values`. `build` rebuilds each operation, and may simplify it."""
 
     def visit(part: Node, args: list[Node]) -> Node:
         if part.op == "name":

@@ -1,4 +1,4 @@
-"""A tree written out: as LaTeX, as NumPy, and as JSON for the browser's preview."""
+"""Writes a tree as LaTeX, as NumPy code, as plain text, or as JSON for the browser's preview."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -8,7 +8,7 @@ from costlib.core.expressions.parser import GREEK
 from costlib.core.expressions.tree import COMPARISONS, Node, fold
 from costlib.text import Translator
 
-# How tightly each thing binds.
+# Precedence levels, from the loosest to the tightest.
 _CHOICE, _COMPARISON, _SUM, _SIGN, _PRODUCT, _CALL, _POWER, _ATOM = range(8)
 _LATEX_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 _LATEX_NAMES = {"pi": r"\pi"} | {
@@ -28,7 +28,7 @@ class _Text(NamedTuple):
 
 
 def latex(root: Node, t: Translator, symbols: Mapping[str, str], as_factor: bool = False) -> str:
-    """`symbols` has the LaTeX of some names, and of `log`."""
+    """Writes the tree as LaTeX. `symbols` overrides the LaTeX of some names, and of `log`."""
 
     def visit(part: Node, args: list[_Text]) -> _Text:
         if part.op == "number":
@@ -42,7 +42,7 @@ def latex(root: Node, t: Translator, symbols: Mapping[str, str], as_factor: bool
 
 
 def latex_name(text: str) -> str:
-    """The grammar lets only letters, digits and `_` into a name."""
+    """Writes a name as LaTeX. Only `_` needs escaping: the rest are letters and digits."""
     if text in _LATEX_NAMES or len(text) == 1:
         return _LATEX_NAMES.get(text, text)
     numbered = re.fullmatch(r"(.)_?(\d+)", text)
@@ -88,30 +88,30 @@ def _latex_operation(op: str, args: list[_Text], t: Translator, log: str) -> _Te
 
 
 def numpy_code(root: Node, rename: Callable[[str], str] = str) -> str:
-    """`rename` gives each name's identifier, so that no text of the user's becomes code."""
+    """Writes the tree as NumPy code. `rename` keeps the user's own names out of that code."""
 
     def function(op: str) -> str:
         own = "factorial" if op == "!" else op
         return own if op in NOT_IN_NUMPY else f"np.{_NUMPY_NAMES.get(op, op)}"
 
     style = _Style(lambda value: repr(value).removesuffix(".0"), rename, function, {"^": " ** "})
-    return _in_a_line(root, style)
+    return _infix(root, style)
 
 
 def plain_text(root: Node, t: Translator) -> str:
     signs = {"^": "^", "*": "·", "/": "/", "-": " − ", "neg": "−", ",": "; "}
-    return _in_a_line(root, _Style(lambda value: t.number(value, 12), str, str, signs))
+    return _infix(root, _Style(lambda value: t.number(value, 12), str, str, signs))
 
 
 class _Style(NamedTuple):
     number: Callable[[float], str]
     name: Callable[[str], str]
     function: Callable[[str], str]
-    #: Those that are not written as the operator itself between spaces.
+    #: How operators are spelt. Any other is written as itself between spaces.
     signs: Mapping[str, str]
 
 
-def _in_a_line(root: Node, style: _Style) -> str:
+def _infix(root: Node, style: _Style) -> str:
     def visit(part: Node, args: list[_Text]) -> _Text:
         op, sign = part.op, style.signs.get(part.op, f" {part.op} ")
         if op == "number":
@@ -136,5 +136,5 @@ def _in_a_line(root: Node, style: _Style) -> str:
 
 
 def as_json(root: Node) -> object:
-    """A number, a name, or a list of an operation and its arguments."""
+    """Writes each node as a number, a name, or a list of its operation and arguments."""
     return fold(root, lambda part, args: [part.op, *args] if args else part.value)

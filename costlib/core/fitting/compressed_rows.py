@@ -1,4 +1,4 @@
-"""A few weighted rows that stand in for many, and have the same cost or nearly."""
+"""Replaces many rows with a few weighted ones that have the same cost, or nearly the same."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from costlib.core.fitting.rows import Rows
 
 
 def triangular_factor(blocks: Iterable[Array]) -> Array:
-    """R of the QR factorisation of a tall matrix, whose transpose comes a block at a time."""
+    """The R of a tall matrix's QR factorisation. `blocks` are slices of the matrix's transpose."""
     factor: Array | None = None
     for block in blocks:
         tall: Array = block.T if factor is None else np.vstack([factor, block.T])
@@ -19,13 +19,13 @@ def triangular_factor(blocks: Iterable[Array]) -> Array:
 
 
 def factored(rows: Rows) -> Rows:
-    """Exact for squared costs: ‖Xθ − y‖ survives the rotation that makes [X y] triangular."""
+    """Compresses by QR, which is exact for squared costs: a rotation preserves ‖Xθ − y‖."""
     factor = triangular_factor(np.vstack([b.design, b.targets]) for b in rows.blocks(4)).T
     return Rows(factor[:-1].copy(), factor[-1:].copy(), np.full(factor.shape[1], 1 / len(rows)))
 
 
 def binned(rows: Rows, bins: int) -> Rows:
-    """For one feature and classes: two rows for each bin and class, matching three moments."""
+    """Compresses one feature to two rows for each bin and class, which match three moments."""
     x = rows.design[0]
     width = np.ptp(x) / bins or 1.0
     position = (x - x.min()) / width
@@ -37,10 +37,10 @@ def binned(rows: Rows, bins: int) -> Rows:
     mean = np.bincount(cell, offset) / np.maximum(counts, 1)
     deviation = offset - mean[cell]
     variance = np.bincount(cell, deviation * deviation)[used] / counts[used] + 1e-30
-    lean = np.bincount(cell, deviation * deviation * deviation)[used] / counts[used] / variance / 2
-    reach = np.sqrt(variance + lean**2)
-    nodes = np.concatenate([lean - reach, lean + reach]) + np.tile(mean[used] + used % bins, 2)
-    shares = np.concatenate([reach + lean, reach - lean]) / np.tile(2 * reach, 2)
+    skew = np.bincount(cell, deviation * deviation * deviation)[used] / counts[used] / variance / 2
+    reach = np.sqrt(variance + skew**2)
+    nodes = np.concatenate([skew - reach, skew + reach]) + np.tile(mean[used] + used % bins, 2)
+    shares = np.concatenate([reach + skew, reach - skew]) / np.tile(2 * reach, 2)
     classes = np.tile(used // bins, 2)
     targets = classes == np.arange(outputs)[:, None] if outputs > 1 else classes[None]
     return Rows(
@@ -51,7 +51,7 @@ def binned(rows: Rows, bins: int) -> Rows:
 
 
 def sampled(rows: Rows, size: int, of_classes: bool) -> Rows:
-    """A seeded sample, weighted so that rare classes and far-out rows are not missed."""
+    """Draws a seeded importance sample, so that rare classes and outlying rows are not missed."""
     if len(rows) <= size:
         return rows
     leverage = np.einsum("im,im->m", rows.design, rows.design)

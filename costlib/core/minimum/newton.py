@@ -24,17 +24,18 @@ def suits_newton(problem: Problem) -> bool:
 
 
 def newton(problem: Problem, start: Array, search: Search, tolerance: float = 1e-12) -> Solution:
-    """Stops once a step would gain less than `tolerance` of the cost. On a convex cost that gain
-    measures what is left to the minimum, so only a search that ends so is certain."""
+    """Iterates until a step would gain less than `tolerance` of the cost. The result is certain
+    only if it ends that way on a convex cost, where that gain measures the gap to the minimum."""
     params = start
     for _ in range(_MOST_ITERATIONS):
         value, gradient = search.value_and_gradient(problem, params)
         if not np.isfinite(value + gradient.sum()):
             break
-        if apart := separated(problem, params, value):
-            return apart
+        if separation := separated(problem, params, value):
+            return separation
         step, gain = _step(problem, params, gradient, search)
-        share = gain > tolerance * abs(value) and _along(problem, params, step, value, gain, search)
+        worth_trying = gain > tolerance * abs(value)
+        share = _line_search(problem, params, step, value, gain, search) if worth_trying else 0.0
         if not share:
             arrived = gain <= max(tolerance, _UNMEASURABLE) * abs(value)
             return _finish(problem, Solution(params, value, arrived and problem.cost.convex), step)
@@ -45,29 +46,29 @@ def newton(problem: Problem, start: Array, search: Search, tolerance: float = 1e
 
 
 def _step(problem: Problem, params: Array, gradient: Array, search: Search) -> tuple[Array, float]:
-    """What to subtract, and what that would gain if the cost had no curvature."""
+    """The Newton step to subtract, and the first-order estimate of how much it lowers the cost."""
     outputs, width = problem.family.outputs, problem.linear.width
     search.spend(problem.rows.work + len(problem.rows) * problem.size**2 / 10)
     curvature = problem.hessian(params)
     if outputs > 1:
-        # Softmax ignores what is added to every class; bending that way keeps steps out of it.
+        # Softmax ignores a shift of every class. Curvature in that direction keeps steps out of it.
         ignored = np.diag(problem.corners[:width] == 0)
         curvature += np.kron(np.full((outputs, outputs), 0.1 / outputs), ignored)
-    bends, axes = np.linalg.eigh(np.nan_to_num(curvature))
-    bends = np.maximum(np.abs(bends), 1e-15 * (np.abs(bends).max() or 1e6))
+    eigenvalues, axes = np.linalg.eigh(np.nan_to_num(curvature))
+    eigenvalues = np.maximum(np.abs(eigenvalues), 1e-15 * (np.abs(eigenvalues).max() or 1e6))
     if not problem.penalty.l1:
-        step = axes @ (gradient @ axes / bends)
+        step = axes @ (gradient @ axes / eigenvalues)
         return step, float(step @ gradient)
-    corners, bends = problem.corners, np.maximum(bends, 1e-14 * bends.max())
+    corners, eigenvalues = problem.corners, np.maximum(eigenvalues, 1e-14 * eigenvalues.max())
     slope = gradient - corners * np.sign(params)
-    point = lasso_point(params, slope, axes * bends @ axes.T, corners, search)
+    point = lasso_point(params, slope, axes * eigenvalues @ axes.T, corners, search)
     return params - point, float((params - point) @ slope + corners @ (abs(params) - abs(point)))
 
 
-def _along(
+def _line_search(
     problem: Problem, params: Array, step: Array, value: float, gain: float, search: Search
 ) -> float:
-    """The share of the step that lowers the cost enough, or 0."""
+    """Backtracks to a share of the step that lowers the cost enough, or returns 0."""
     share = 1.0
     # Where the cost has no curvature, the step can be too long by any factor.
     while share * gain > 1e-17 * abs(value) and share > 1e-60:

@@ -1,4 +1,4 @@
-"""What the solvers share: one limit on their work, and the form of their answer."""
+"""The solvers share one limit on their work, `Search`, and one form of answer, `Solution`."""
 
 import math
 from dataclasses import dataclass
@@ -35,14 +35,14 @@ class Search:
 
     def value(self, function: Differentiable, params: Array) -> float:
         self.spend(self.pass_work)
-        return _or_worst(function.value(params))
+        return _finite_or_inf(function.value(params))
 
     def value_and_gradient(self, function: Differentiable, params: Array) -> tuple[float, Array]:
         self.spend(self.pass_work)
         value, gradient = function.value_and_gradient(params)
-        return _or_worst(value), gradient
+        return _finite_or_inf(value), gradient
 
 
-def _or_worst(value: Array) -> float:
-    """A search must turn back from where a typed loss is undefined."""
+def _finite_or_inf(value: Array) -> float:
+    """Counts an undefined value as ∞, so that a search turns back from it."""
     return float(value) if math.isfinite(value) else math.inf

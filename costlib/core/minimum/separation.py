@@ -1,4 +1,4 @@
-"""Classes that some parameters tell apart without a mistake. Larger ones then always cost less."""
+"""Detects perfectly separable classes, for which larger parameters always cost less."""
 
 import numpy as np
 from scipy.optimize import linprog
@@ -15,7 +15,7 @@ _WIDE_MARGIN = 40
 
 
 def separated(problem: Problem, params: Array, value: float = 0.0) -> Solution | None:
-    """The infimum, if `params` put every row on its own side."""
+    """The cost's infimum if `params` classify every row correctly, and otherwise None."""
     if not _can_separate(problem) or value * len(problem.rows) > _WORTH_CHECKING:
         return None
     if _least_margin(problem, params) <= 0:
@@ -24,7 +24,7 @@ def separated(problem: Problem, params: Array, value: float = 0.0) -> Solution |
 
 
 def look_for_separation(problem: Problem) -> Solution | None:
-    """By a linear program, for classes that are too narrowly apart for Newton's method."""
+    """Solves a linear program to find a separation that is too narrow for Newton's method."""
     rows, outputs = problem.rows, problem.family.outputs
     if not _can_separate(problem) or len(rows) * outputs * problem.size > _LARGEST_PROGRAM:
         return None
@@ -44,7 +44,7 @@ def _can_separate(problem: Problem) -> bool:
     truths = np.eye(2)[:1] if problem.family.outputs == 1 else np.eye(problem.family.outputs)
     margins = np.array([-30, -8, -3, -1, 0, 1, 3, 8, 700])[:, None, None]
     losses = cost.loss(truths, cost.link(margins * (2 * truths - 1))).sum(axis=-2)
-    # Only a loss that tends to 0, and never gets there. A typed one is taken at its looks.
+    # The loss must tend to 0 and never reach it. A typed loss is judged by these samples alone.
     fades = (losses[:-1] > 0).all() and (np.abs(losses[-1]) < 1e-200).all()
     return bool((cost.nonnegative or cost.is_typed) and fades)
 
@@ -55,7 +55,7 @@ def _least_margin(problem: Problem, params: Array) -> float:
 
 
 def _margins(problem: Problem, params: Array, rows: Rows) -> Array:
-    """By how much each row's true class outscores each other class."""
+    """The amount by which each row's true class outscores each other class."""
     scores = problem.scores(params, rows)
     if problem.family.outputs == 1:
         return scores[..., 0, :] * (2 * rows.targets[0] - 1)
