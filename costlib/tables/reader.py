@@ -16,8 +16,8 @@ from costlib.tables.cells.numerals import DECIMALS
 from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals, summed_totals
 from costlib.tables.formats.delimited import unwrap_column
 from costlib.tables.formats.file import File, Split
+from costlib.tables.formats.readable import Readable, load
 from costlib.tables.formats.registry import open_file
-from costlib.tables.formats.source import Source, load
 from costlib.tables.formats.splitting import SEPARATORS
 from costlib.tables.grid import Grid
 from costlib.tables.layout.assembly import build_frame
@@ -32,7 +32,7 @@ _large_read = threading.Lock()
 
 
 def read_table(
-    source: Source,
+    source: Readable,
     *,
     separator: str | None = None,
     decimal: str | None = None,
@@ -83,7 +83,7 @@ def read_table(
     return replace(table, opening=opening, given=given).with_date_order(None)
 
 
-def read_opening(source: Source, sheet: str | None = None) -> Opening:
+def read_opening(source: Readable, sheet: str | None = None) -> Opening:
     """How a file begins, even one from which `read_table` can make no table."""
     file = open_file(load(source))
     with taking_turns(file.expanded_bytes):

@@ -9,7 +9,7 @@ import pandas as pd
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
 from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
-from costlib.tables.formats.source import Source as File
+from costlib.tables.formats.readable import Readable
 from costlib.text import ENGLISH, Message, Translator
 from costlib.workspace.arriving import PLAIN, arriving
 from costlib.workspace.results import Results
@@ -18,7 +18,7 @@ from costlib.workspace.source import Source
 from costlib.workspace.workspace import Workspace, fitting_cost
 
 
-def explore(source: File | Table | pd.DataFrame, target: str | None = None) -> Run:
+def explore(source: Readable | Table | pd.DataFrame, target: str | None = None) -> Run:
     """The run that the app opens with for a path, bytes, a `Table` or a frame.
 
     The features, the cost and the settings are chosen from the data, and so is a target not given.

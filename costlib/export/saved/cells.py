@@ -13,11 +13,11 @@ from costlib.core.errors import InputError
 from costlib.export.saved.reading import (
     Damaged,
     compact,
+    expect,
     pack,
     parse,
     record,
     require,
-    typed,
     unpack,
 )
 from costlib.tables.arrays import Strings
@@ -96,7 +96,7 @@ def _read_blocks(
 ) -> Iterator[list[Any]]:
     blocks = [written] if isinstance(written, list) else _unpacked(written, allowance)
     for block in blocks:
-        cells = typed(block, list)
+        cells = expect(block, list)
         rows -= len(cells)
         require(rows >= 0 and set(map(type, cells)) <= {*kinds, type(None)})
         yield cells
@@ -104,5 +104,5 @@ def _read_blocks(
 
 
 def _unpacked(written: object, allowance: Allowance) -> Iterator[object]:
-    for text in typed(record(written, "packed")["packed"], list):
-        yield parse(allowance.spend(unpack(typed(text, str), MAX_BLOCK_BYTES)))
+    for text in expect(record(written, "packed")["packed"], list):
+        yield parse(allowance.spend(unpack(expect(text, str), MAX_BLOCK_BYTES)))

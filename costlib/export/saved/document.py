@@ -11,7 +11,7 @@ from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_VALUE
 from costlib.export.saved.formulas import read_cost, read_family, write_cost, write_family
-from costlib.export.saved.reading import list_of, record, require, typed
+from costlib.export.saved.reading import expect, list_of, record, require
 from costlib.export.saved.table import read_table, write_table
 from costlib.samples import SAMPLES, sample_table
 from costlib.tables import Table
@@ -54,9 +54,9 @@ OMITTED: Json = {
 
 
 def check_version(version: object) -> None:
-    if typed(version, int) > VERSION:
+    if expect(version, int) > VERSION:
         raise InputError("share.error.newer")
-    require(typed(version, int) >= 1)
+    require(expect(version, int) >= 1)
 
 
 def goes_by_name(source: Source) -> bool:
@@ -71,8 +71,8 @@ def write_document(workspace: Workspace, *, brief: bool = False, packed: bool = 
 
 
 def read_document(document: object) -> Workspace:
-    fields = dict(typed(document, dict))
-    written_source = typed(fields.pop("source", None), dict)
+    fields = dict(expect(document, dict))
+    written_source = expect(fields.pop("source", None), dict)
     choices = read_choices(fields)
     return with_choices(read_source(written_source, read_table), choices)
 
@@ -96,11 +96,11 @@ def write_choices(choices: Choices, brief: bool = False) -> Json:
 
 def read_choices(written: object) -> Choices:
     fields = record(written, "features", "target", "settings", "comparison", "positive")
-    if len(typed(fields["comparison"], list)) > MAX_COMPARED:
+    if len(expect(fields["comparison"], list)) > MAX_COMPARED:
         raise InputError("error.too_many_runs", limit=MAX_COMPARED)
     settings, *comparison = map(_read_settings, (fields["settings"], *fields["comparison"]))
-    features, target = list_of(fields["features"], str), typed(fields["target"], str)
-    positive = None if fields["positive"] is None else typed(fields["positive"], str)
+    features, target = list_of(fields["features"], str), expect(fields["target"], str)
+    positive = None if fields["positive"] is None else expect(fields["positive"], str)
     require(len({*features, target}) == len(features) + 1)
     return Choices(features, target, positive, settings, tuple(comparison))
 
@@ -116,7 +116,7 @@ def with_choices(source: Source, choices: Choices) -> Workspace:
 def _read_settings(written: object) -> Settings:
     values = record(written, **OMITTED)
     # A refusal quotes these, so they must be text that can be shown.
-    typed(values["optimizer"], str)
+    expect(values["optimizer"], str)
     return Settings(
         **{**values, "cost": read_cost(values["cost"]), "family": read_family(values["family"])}
     )
@@ -137,7 +137,7 @@ def write_source(source: Source, table_writer: Callable[[Table], object]) -> Jso
 
 
 def read_source(written: Json, table_reader: Callable[[object], Table]) -> Source:
-    kind, name = written.get("kind"), typed(written.get("name"), str)
+    kind, name = written.get("kind"), expect(written.get("name"), str)
     if kind == "sample":
         record(written, "kind", "name")
         if name not in SAMPLES:
@@ -145,7 +145,7 @@ def read_source(written: Json, table_reader: Callable[[object], Table]) -> Sourc
         return sample_source(name)
     require(kind in ("drawing", "upload"))
     record(written, "kind", "name", "translated", "table", *["canvas"] * (kind == "drawing"))
-    table, translated = table_reader(written["table"]), typed(written["translated"], bool)
+    table, translated = table_reader(written["table"]), expect(written["translated"], bool)
     if kind == "upload":
         return Source("upload", name, table, translated)
     canvas = None if written["canvas"] is None else _read_canvas(written["canvas"], table)
@@ -155,7 +155,7 @@ def read_source(written: Json, table_reader: Callable[[object], Table]) -> Sourc
 def _read_canvas(written: object, table: Table) -> Canvas:
     """Only what a hand could have drawn."""
     fields = record(written, "window", "classes")
-    window = typed(fields["window"], list)
+    window = expect(fields["window"], list)
     require(len(window) == 4 and set(map(type, window)) <= {int, float})
     require(all(abs(edge) <= 2 * LARGEST_VALUE for edge in window))
     left, right, bottom, top = map(float, window)

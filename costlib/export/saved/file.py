@@ -9,7 +9,7 @@ from dataclasses import replace
 from costlib.core.errors import InputError
 from costlib.export.saved.cells import MAX_BLOCK_BYTES, Allowance
 from costlib.export.saved.document import VERSION, check_version, read_document, write_document
-from costlib.export.saved.reading import Damaged, parse, require, typed, unpack
+from costlib.export.saved.reading import Damaged, expect, parse, require, unpack
 from costlib.tables import Table, reading_memory, with_file_spellings
 from costlib.tables.limits import MEGABYTE, check_shape
 from costlib.workspace import Source, Workspace
@@ -91,14 +91,14 @@ def _unpacked_memory(table: object) -> int:
     """A few kilobytes of packed cells can stand for hundreds of megabytes."""
     if not isinstance(table, dict):
         return 0
-    rows, columns = typed(table.get("rows"), int), typed(table.get("columns"), list)
+    rows, columns = expect(table.get("rows"), int), expect(table.get("columns"), list)
     check_shape(rows, len(columns))
     allowance, text_bytes = Allowance(), 0
-    for column in (typed(each, dict) for each in columns):
+    for column in (expect(each, dict) for each in columns):
         for holder in (column if column.get("type") == "text" else None, column.get("spellings")):
             cells = holder.get("cells") if isinstance(holder, dict) else None
-            for block in typed(cells.get("packed"), list) if isinstance(cells, dict) else ():
-                text_bytes += len(allowance.spend(unpack(typed(block, str), MAX_BLOCK_BYTES)))
+            for block in expect(cells.get("packed"), list) if isinstance(cells, dict) else ():
+                text_bytes += len(allowance.spend(unpack(expect(block, str), MAX_BLOCK_BYTES)))
     return _BLOCK_BYTES + 8 * max(rows, 0) * (len(columns) + 6) + 3 * text_bytes
 
 

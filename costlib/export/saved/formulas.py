@@ -4,7 +4,7 @@ from costlib.core.costs.registry import CostName
 from costlib.core.costs.typed import TypedLoss
 from costlib.core.families.formulas import Curve, Surface
 from costlib.core.families.network import Network
-from costlib.export.saved.reading import list_of, record, require, typed
+from costlib.export.saved.reading import expect, list_of, record, require
 
 
 def write_cost(cost: CostName) -> object:
@@ -15,11 +15,11 @@ def write_cost(cost: CostName) -> object:
 
 def read_cost(written: object) -> CostName:
     if not isinstance(written, dict):
-        return typed(written, str)
+        return expect(written, str)
     fields = record(written, "formula", "task", "constants")
-    constants = typed(fields["constants"], dict)
+    constants = expect(fields["constants"], dict)
     require("task" not in list_of(list(constants), str))
-    return TypedLoss(typed(fields["formula"], str), typed(fields["task"], str), **constants)
+    return TypedLoss(expect(fields["formula"], str), expect(fields["task"], str), **constants)
 
 
 def write_family(family: Network | Curve | Surface | None) -> object:
@@ -33,13 +33,13 @@ def write_family(family: Network | Curve | Surface | None) -> object:
 def read_family(written: object) -> Network | Curve | Surface | None:
     if written is None:
         return None
-    kind = typed(written, dict).get("kind")
+    kind = expect(written, dict).get("kind")
     if kind == "network":
         fields = record(written, "kind", "hidden", "activation")
-        return Network(list_of(fields["hidden"], int), typed(fields["activation"], str))
+        return Network(list_of(fields["hidden"], int), expect(fields["activation"], str))
     if kind == "curve":
         fields = record(written, "kind", "formula", "start")
-        list_of(list(typed(fields["start"], dict)), str)
-        return Curve(typed(fields["formula"], str), **fields["start"])
+        list_of(list(expect(fields["start"], dict)), str)
+        return Curve(expect(fields["formula"], str), **fields["start"])
     require(kind == "function")
-    return Surface(typed(record(written, "kind", "formula")["formula"], str))
+    return Surface(expect(record(written, "kind", "formula")["formula"], str))

@@ -22,7 +22,7 @@ def require(condition: object) -> None:
         raise Damaged
 
 
-def typed(value: object, kind: type[T]) -> T:
+def expect(value: object, kind: type[T]) -> T:
     if type(value) is not kind:
         raise Damaged
     # JSON can spell half of a surrogate pair, which nothing downstream can encode.
@@ -31,12 +31,12 @@ def typed(value: object, kind: type[T]) -> T:
 
 
 def list_of(value: object, kind: type[T]) -> tuple[T, ...]:
-    return tuple(typed(item, kind) for item in typed(value, list))
+    return tuple(expect(item, kind) for item in expect(value, list))
 
 
 def record(value: object, *names: str, **optional: object) -> dict[str, Any]:
     """An object with all of `names` and nothing unknown: a misspelt name must not be ignored."""
-    fields = typed(value, dict)
+    fields = expect(value, dict)
     require({*names} <= fields.keys() <= {*names, *optional})
     return optional | fields
 

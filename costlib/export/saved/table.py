@@ -13,7 +13,7 @@ from costlib.export.saved.cells import (
     read_numbers,
     read_texts,
 )
-from costlib.export.saved.reading import list_of, record, require, typed
+from costlib.export.saved.reading import expect, list_of, record, require
 from costlib.tables import SEPARATORS, Dialect, Spellings, Table
 from costlib.tables.arrays import Integers, equal_to
 from costlib.tables.cells.columns import profile
@@ -90,13 +90,13 @@ def read_table(written: object) -> Table:
     )
     require(fields["dates"] in (None, "as_written", *get_args(Order)))
     require(fields["separator"] in (None, *SEPARATORS) and fields["decimal"] in DECIMALS)
-    rows, allowance = typed(fields["rows"], int), Allowance()
+    rows, allowance = expect(fields["rows"], int), Allowance()
     columns = [
         record(each, "name", "type", "cells", spellings=None, unit=None)
-        for each in typed(fields["columns"], list)
+        for each in expect(fields["columns"], list)
     ]
     check_shape(rows, len(columns))
-    names = [typed(column["name"], str) for column in columns]
+    names = [expect(column["name"], str) for column in columns]
     require(names and unique_names(names)[0] == names)
     steps = read_numbers(fields["line_steps"], rows, allowance)
     require(((np.abs(steps) < _LONGEST_STEP) & (steps == np.floor(steps))).all())
@@ -124,7 +124,7 @@ def read_table(written: object) -> Table:
 
 def _read_spellings(written: object, lines: Integers, allowance: Allowance) -> Spellings:
     fields = record(written, "count", "row_steps", "cells")
-    count = typed(fields["count"], int)
+    count = expect(fields["count"], int)
     require(0 < count <= len(lines))
     steps = read_numbers(fields["row_steps"], count, allowance)
     require(((steps >= 0) & (steps < len(lines)) & (steps == np.floor(steps))).all())
@@ -135,7 +135,7 @@ def _read_spellings(written: object, lines: Integers, allowance: Allowance) -> S
 
 
 def _read_unit(column: Json) -> str:
-    unit = typed(column["unit"], str)
+    unit = expect(column["unit"], str)
     require(column["type"] == "number" and 0 < len(unit) <= _LONGEST_UNIT)
     return unit
 

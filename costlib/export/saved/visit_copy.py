@@ -15,12 +15,12 @@ from costlib.export.saved import document
 from costlib.export.saved.file import is_large, reading_turn, writing_turn
 from costlib.export.saved.reading import (
     compact,
+    expect,
     list_of,
     pack,
     parse,
     record,
     require,
-    typed,
     unpack,
 )
 from costlib.export.saved.table import read_table, write_table
@@ -101,16 +101,16 @@ def write_copy(visit: SavedVisit) -> Copy:
 
 
 def read_copy(manifest: str, parts: Mapping[str, object]) -> SavedVisit:
-    fields = typed(parse(manifest.encode(errors="replace")), dict)
+    fields = expect(parse(manifest.encode(errors="replace")), dict)
     require(fields.pop("format", None) == FORMAT)
     document.check_version(fields.pop("version", None))
     record(fields, "language", "menu", "current", "way_back", "left_out", "workspaces")
-    entries, menu = typed(fields["workspaces"], list), typed(fields["menu"], int)
+    entries, menu = expect(fields["workspaces"], list), expect(fields["menu"], int)
     workspaces = [_read_entry(entry, parts, at < menu) for at, entry in enumerate(entries)]
 
     def at(place: object) -> Workspace | None:
-        require(place is None or 0 <= typed(place, int) < len(workspaces))
-        return None if place is None else workspaces[typed(place, int)]
+        require(place is None or 0 <= expect(place, int) < len(workspaces))
+        return None if place is None else workspaces[expect(place, int)]
 
     language = fields["language"] if fields["language"] in tuple(LANGUAGES) else None
     left_out, shelf = list_of(fields["left_out"], str), tuple(workspaces[:menu])
@@ -196,16 +196,16 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
     fields = record(written, *names, tuned=False)
 
     def table(name: object) -> Table:
-        content = typed(parts.get(typed(name, str)), str).encode(errors="replace")
+        content = expect(parts.get(expect(name, str)), str).encode(errors="replace")
         with reading_turn(content) as make_room_for:
             parsed = parse(content)
             make_room_for(parsed)
-            return replace(read_table(parsed), edited=typed(fields["edited"], bool))
+            return replace(read_table(parsed), edited=expect(fields["edited"], bool))
 
     def choices(name: str) -> Choices | None:
         return None if fields[name] is None else document.read_choices(fields[name])
 
-    source = document.read_source(typed(fields["source"], dict), table)
+    source = document.read_source(expect(fields["source"], dict), table)
     if fields["file"] is not None:
         # A later release may read the file in another way. The table then stands without it.
         with suppress(InputError):
@@ -218,14 +218,14 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
         preset=fields["preset"] if fields["preset"] in tuple(PRESETS) else None,
         earlier_comparison=choices("earlier_comparison"),
         before_new_label=choices("before_new_label"),
-        is_tuned=typed(fields["tuned"], bool),
+        is_tuned=expect(fields["tuned"], bool),
     )
 
 
 def _with_file(source: Source, file: Json, parts: Mapping[str, object]) -> Source:
-    options = typed(file["options"], dict)
+    options = expect(file["options"], dict)
     require(all(type(value) is _OPTIONS.get(name) for name, value in options.items()))
-    packed = typed(parts.get(typed(file["part"], str)), str)
+    packed = expect(parts.get(expect(file["part"], str)), str)
     # No text packs to less than a thousandth.
     with BUDGET.turn(2 * min(1_100 * len(packed), _MOST_FILE_BYTES)):
         content = unpack(packed, _MOST_FILE_BYTES)

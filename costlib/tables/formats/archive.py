@@ -9,7 +9,7 @@ from dataclasses import replace
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_FILE_BYTES
 from costlib.tables.formats.file import File, Split, refusing_damage
-from costlib.tables.formats.source import refused_kind
+from costlib.tables.formats.readable import refused_kind
 from costlib.tables.formats.zips import BROKEN_ZIP, is_zip, open_zip, pieces, unpacked
 from costlib.tables.limits import MAX_UNPACKED_BYTES, MAX_ZIP_TABLES, MEGABYTE
 from costlib.tables.notes import Note, remark, warning

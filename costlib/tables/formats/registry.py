@@ -2,10 +2,10 @@
 
 from costlib.tables.formats.archive import Archive
 from costlib.tables.formats.file import File
+from costlib.tables.formats.readable import load
 from costlib.tables.formats.records.arff_file import Arff
-from costlib.tables.formats.records.json_file import Json
+from costlib.tables.formats.records.json_file import JsonFile
 from costlib.tables.formats.records.parquet import Parquet
-from costlib.tables.formats.source import load
 from costlib.tables.formats.text import Text
 from costlib.tables.formats.workbooks.ods import Ods
 from costlib.tables.formats.workbooks.xls import Xls
@@ -19,7 +19,7 @@ class _Zip(Archive):
 
 
 # The first that recognises a file reads it. Two kinds of workbook are ZIPs, and anything is text.
-FORMATS: tuple[type[File], ...] = (Xlsx, Ods, _Zip, Xls, Parquet, Json, Arff, Text)
+FORMATS: tuple[type[File], ...] = (Xlsx, Ods, _Zip, Xls, Parquet, JsonFile, Arff, Text)
 
 
 def open_file(data: bytes) -> File:

@@ -3,7 +3,7 @@
 from costlib.core.limits import MAX_ROWS
 from costlib.tables.formats.delimited import read_delimited
 from costlib.tables.formats.file import MILLION, File, Split
-from costlib.tables.formats.source import decode
+from costlib.tables.formats.readable import decode
 from costlib.tables.formats.text_size import filled_lines, text_size
 from costlib.tables.limits import MARGIN_ROWS, MAX_TEXT_CELLS, check_shape
 

@@ -6,7 +6,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from costlib.core.errors import InputError
-from costlib.export.saved.reading import Damaged, parse, typed
+from costlib.export.saved.reading import Damaged, expect, parse
 from costlib.export.saved.visit_copy import MAX_COPY_BYTES, SavedVisit, read_copy
 from costlib.text import Message
 from costlib.ui.session import state
@@ -76,12 +76,12 @@ def _reserve_memory_for_copy(visit: Visit, size: int) -> None:
 
 
 def _visit_from_copy(post: Mapping[str, Any]) -> Visit:
-    copy = typed(post["copy"], dict)
+    copy = expect(post["copy"], dict)
     saved = _read(copy)
     visit = Visit(chosen_language=saved.language)
     for workspace in saved.shelf:
         visit.shelf.put(workspace)
-    for other in typed(post.get("others", []), list):
+    for other in expect(post.get("others", []), list):
         _add_to_shelf(visit, _read(other))
     if saved.left_out:
         visit.notice = Notice(Message("keep.was_too_large", {"names": saved.left_out}))
@@ -91,15 +91,15 @@ def _visit_from_copy(post: Mapping[str, Any]) -> Visit:
         visit.workspace, visit.way_back = saved.workspace, saved.way_back
         state.check(visit.workspace)
         with suppress(Damaged, KeyError):
-            _restore_marks(visit, typed(parse(typed(copy["marks"], str).encode()), dict))
+            _restore_marks(visit, expect(parse(expect(copy["marks"], str).encode()), dict))
     if post["origin"] == "closed tab" or not saved.workspace:
         _skip_pending_edits(visit, post)
     return visit
 
 
 def _read(copy: object) -> SavedVisit:
-    fields = typed(copy, dict)
-    return read_copy(typed(fields.get("manifest"), str), typed(fields.get("parts"), dict))
+    fields = expect(copy, dict)
+    return read_copy(expect(fields.get("manifest"), str), expect(fields.get("parts"), dict))
 
 
 def _add_to_shelf(visit: Visit, other: SavedVisit) -> None:

@@ -46,7 +46,7 @@ def within(value: float, bounds: Range) -> float:
     return min(max(float(value), bounds[0]), bounds[1])
 
 
-def typed(
+def number_box(
     name: str,
     label: str,
     value: float,
@@ -70,20 +70,24 @@ def typed(
         text(label, f"lesson-{name}", write_in_full(value, t), read, **more)
 
 
-def typed_value(name: str, label: str, held: Kept[float], bounds: Range, t: Translator) -> None:
-    typed(name, label, held.value, bounds, held.set, t)
+def value_box(name: str, label: str, held: Kept[float], bounds: Range, t: Translator) -> None:
+    number_box(name, label, held.value, bounds, held.set, t)
 
 
-def typed_pair(
+def start_boxes(
     name: str, held: Kept[tuple[float, float]], bounds: tuple[Range, Range], t: Translator
 ) -> None:
     """The w and b that a descent starts from."""
     w, b = held.value
-    typed(f"{name}-w", t("lesson.start_w"), w, bounds[0], lambda v: held.set((v, held.value[1])), t)
-    typed(f"{name}-b", t("lesson.start_b"), b, bounds[1], lambda v: held.set((held.value[0], v)), t)
+    number_box(
+        f"{name}-w", t("lesson.start_w"), w, bounds[0], lambda v: held.set((v, held.value[1])), t
+    )
+    number_box(
+        f"{name}-b", t("lesson.start_b"), b, bounds[1], lambda v: held.set((held.value[0], v)), t
+    )
 
 
-def typed_shares(
+def share_boxes(
     name: str, labels: Sequence[str], held: Kept[Distribution], t: Translator, **more: Any
 ) -> None:
     """One box for each of the leading entries that has a label."""
@@ -93,7 +97,7 @@ def typed_shares(
             held.set(with_share(held.value, index, share))
 
     for index, (label, share) in enumerate(zip(labels, held.value, strict=False)):
-        typed(f"{name}-{index}", label, share, CHANCE, partial(change, index), t, **more)
+        number_box(f"{name}-{index}", label, share, CHANCE, partial(change, index), t, **more)
 
 
 def pick(name: str, label: str, options: dict[T, str], held: Kept[T]) -> None:

@@ -31,7 +31,7 @@ def _number(t: Translator) -> None:
     scene = probes.squared_scene(_TRUE_NUMBER, guess.value, t)
     stage("family-number", scene, controls.on_number("at", guess, probes.GUESSES))
     st.latex(working.squared_loss(_TRUE_NUMBER, guess.value, t))
-    controls.typed_value("family-number", t("lesson.prediction_label"), guess, probes.GUESSES, t)
+    controls.value_box("family-number", t("lesson.prediction_label"), guess, probes.GUESSES, t)
     show_refusal(t)
 
 
@@ -41,7 +41,7 @@ def _two_classes(t: Translator) -> None:
     scene = probes.branches_scene(1, p.value, t, alone=True)
     stage("family-cat", scene, controls.on_number("at", p, CHANCE))
     st.latex(working.binary_loss(1, p.value, t))
-    controls.typed_value("family-cat", t("lesson.cat.p"), p, CHANCE, t)
+    controls.value_box("family-cat", t("lesson.cat.p"), p, CHANCE, t)
     show_refusal(t)
 
 
@@ -53,5 +53,5 @@ def _many_classes(t: Translator) -> None:
     st.latex(working.surprise(p.value[0], t))
     with st.container(horizontal=True, wrap=False, gap="xsmall"):
         labels = [f"p({name})" for name in shares.SPECIES[:3]]
-        controls.typed_shares("family-flower", labels, p, t, width="stretch")
+        controls.share_boxes("family-flower", labels, p, t, width="stretch")
     show_refusal(t)

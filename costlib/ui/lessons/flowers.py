@@ -12,7 +12,7 @@ from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.widgets import action, drop_down
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, typed_shares
+from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, share_boxes
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
 from costlib.ui.session.edits import section
@@ -41,7 +41,7 @@ def flower(t: Translator) -> None:
     }
     show_working("flower", steps)
     with control_row():
-        typed_shares("flower", [f"p({name})" for name in _THREE.values()], p, t)
+        share_boxes("flower", [f"p({name})" for name in _THREE.values()], p, t)
     show_refusal(t)
     explain_zeros(y, p.value, t)
 
@@ -67,7 +67,7 @@ def bases(t: Translator) -> None:
         t("lesson.base.same"): " = ".join(working.in_unit(each[b], t, b) for b in each),
     }
     show_working("base", steps)
-    controls.typed_value("base-p", t("lesson.base.p"), p, CHANCE, t)
+    controls.value_box("base-p", t("lesson.base.p"), p, CHANCE, t)
     show_refusal(t)
     explain_zeros((1, 0), (p.value, 1 - p.value), t)
 
@@ -90,7 +90,7 @@ def soft(t: Translator) -> None:
         for symbol, held in {"y": y, "p": p}.items():
             with control_row():
                 labels = [f"{symbol}({name})" for name in SPECIES[: len(held.value)]]
-                typed_shares(f"soft-{symbol}", labels, held, t, width=96)
+                share_boxes(f"soft-{symbol}", labels, held, t, width=96)
     show_refusal(t)
     explain_zeros(y.value, p.value, t)
     swapped = t.number(cost("cross_entropy", [p.value], [y.value]), places=4)

@@ -9,7 +9,7 @@ from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.widgets import action, slider, switch
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import control_row, kept, typed, within
+from costlib.ui.lessons.controls import control_row, kept, number_box, within
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.typed_numbers import write_in_full
 from costlib.ui.session.edits import section
@@ -85,8 +85,8 @@ def descent(t: Translator) -> None:
         stops, label = sorted({*_RATE_STOPS, rate.value}), t("lesson.descent.rate")
         written = partial(write_in_full, t=t)
         slider(label, "lesson-descent-slider", stops, rate.value, written, rate.set, width=340)
-        controls.typed_value("descent-rate", t("lesson.descent.type_rate"), rate, _RATES, t)
-        controls.typed_pair("descent", start, bounds, t)
+        controls.value_box("descent-rate", t("lesson.descent.type_rate"), rate, _RATES, t)
+        controls.start_boxes("descent", start, bounds, t)
     show_refusal(t)
     run = descents.seedling_run(start.value, rate.value, t)
     prose("descent-verdict", descents.rate_verdict(run, t))
@@ -142,6 +142,8 @@ def _stage(name: str, line: Line, scene: Json) -> None:
 
 def _typed(name: str, line: Line, t: Translator) -> None:
     points = line.points
-    typed(f"{name}-w", t("lesson.slope"), line.w, points.w, lambda w: line.move(w, line.b), t)
+    number_box(f"{name}-w", t("lesson.slope"), line.w, points.w, lambda w: line.move(w, line.b), t)
     if line.lifts:
-        typed(f"{name}-b", t("lesson.lift"), line.b, points.b, lambda b: line.move(line.w, b), t)
+        number_box(
+            f"{name}-b", t("lesson.lift"), line.b, points.b, lambda b: line.move(line.w, b), t
+        )

@@ -6,7 +6,7 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import Kept, control_row, kept, typed
+from costlib.ui.lessons.controls import Kept, control_row, kept, number_box
 from costlib.ui.lessons.frame import show_working
 from costlib.ui.session.edits import section
 from costlib.views.lessons import networks as scenes
@@ -49,7 +49,7 @@ def valleys(t: Translator) -> None:
     show_working("valleys", ends)
     (v, w), label = start.value, t("lesson.valleys.start", name="{}")
     with control_row():
-        typed(
+        number_box(
             "valleys-v",
             label.format("v"),
             v,
@@ -57,7 +57,7 @@ def valleys(t: Translator) -> None:
             lambda new: start.set((new, start.value[1])),
             t,
         )
-        typed(
+        number_box(
             "valleys-w",
             label.format("w"),
             w,

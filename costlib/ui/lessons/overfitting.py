@@ -8,7 +8,7 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import Kept, kept, typed, typed_value
+from costlib.ui.lessons.controls import Kept, kept, number_box, value_box
 from costlib.ui.lessons.frame import show_working
 from costlib.ui.session.edits import section
 from costlib.views.lessons import overfitting as scenes
@@ -31,7 +31,7 @@ def degree(t: Translator) -> None:
     scene = scenes.study_scene("degree", chosen.value, 0.0, t)
     stage("degree", scene, lambda edits: choose(edits["degree@0"]))
     _show_costs("degree", scenes.best_fit(chosen.value, 0.0, t), t)
-    typed("degree", t("control.degree.label"), chosen.value, _DEGREES, choose, t, width=160)
+    number_box("degree", t("control.degree.label"), chosen.value, _DEGREES, choose, t, width=160)
     show_refusal(t)
 
 
@@ -41,7 +41,7 @@ def tame(t: Translator) -> None:
     scene = scenes.study_scene("penalty", MAX_DEGREE, strength.value, t)
     stage("tame", scene, controls.on_number("l2@0", strength, _STRENGTHS))
     _show_costs("tame", scenes.best_fit(MAX_DEGREE, strength.value, t), t)
-    typed_value("tame", "λ", strength, _STRENGTHS, t)
+    value_box("tame", "λ", strength, _STRENGTHS, t)
     show_refusal(t)
 
 
@@ -54,7 +54,7 @@ def accuracy(t: Translator) -> None:
     cost = rf"J = \mathbf{{{t.latex(run.costs[0], places=4)}}}"
     show_working("accuracy", {t("lesson.accuracy.cost_axis"): cost})
     st.text(quality_sentence(run, t))
-    typed_value("border", t("lesson.accuracy.hours"), hours, scenes.HOURS, t)
+    value_box("border", t("lesson.accuracy.hours"), hours, scenes.HOURS, t)
     show_refusal(t)
 
 

@@ -11,7 +11,7 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, typed_value
+from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, value_box
 from costlib.ui.lessons.flowers import explain_zeros
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
@@ -34,7 +34,7 @@ def cat(t: Translator) -> None:
         t("lesson.cat.both"): working.both_branches(y, p.value, t),
     }
     show_working("cat", steps)
-    typed_value("cat-p", t("lesson.cat.p"), p, CHANCE, t)
+    value_box("cat-p", t("lesson.cat.p"), p, CHANCE, t)
     show_refusal(t)
     explain_zeros(one_hot(y, 2), (1 - p.value, p.value), t)
 
@@ -51,7 +51,7 @@ def confidence(t: Translator) -> None:
         ): rf"({working.given(p.value, t)} - 1)^2 = \mathbf{{{squared}}}",
     }
     show_working("sure", steps)
-    typed_value("sure", t("lesson.cat.p"), p, bounds, t)
+    value_box("sure", t("lesson.cat.p"), p, bounds, t)
     show_refusal(t)
 
 
@@ -90,7 +90,7 @@ def two_classes(t: Translator) -> None:
     }
     show_working("pair", steps)
     with control_row():
-        controls.typed_shares("pair-p", [f"p({t(f'lesson.cat.class{k}')})" for k in (0, 1)], p, t)
+        controls.share_boxes("pair-p", [f"p({t(f'lesson.cat.class{k}')})" for k in (0, 1)], p, t)
     show_refusal(t)
     explain_zeros(y, p.value, t)
 
@@ -112,7 +112,7 @@ def plateau(t: Translator) -> None:
         )
     show_working("plateau", steps)
     with control_row():
-        controls.typed_pair("plateau", start, bounds, t)
+        controls.start_boxes("plateau", start, bounds, t)
         names = {name: t(f"lesson.plateau.{name}") for name in descents.RIVALS}
         controls.pick("relief", t("lesson.plateau.choose"), names, in_relief)
     show_refusal(t)

@@ -6,7 +6,7 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import control_row, kept, typed_value
+from costlib.ui.lessons.controls import control_row, kept, value_box
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.session.edits import section
 from costlib.views.lessons import descents, probes, working
@@ -33,7 +33,7 @@ def outlier(t: Translator) -> None:
         caption = t("lesson.outlier.equation", cost=t(f"cost.{cost}.short"))
         steps[caption] = working.fitted_line(best.params, t)
     show_working("outlier", steps)
-    typed_value("outlier", t("lesson.outlier.height"), height, far.HEIGHTS, t)
+    value_box("outlier", t("lesson.outlier.height"), height, far.HEIGHTS, t)
     show_refusal(t)
 
 
@@ -54,8 +54,8 @@ def constant(t: Translator) -> None:
     }
     show_working("constant", steps)
     with control_row():
-        typed_value("constant", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
-        typed_value("largest", t("lesson.constant.largest"), largest, _LARGEST_SALARIES, t)
+        value_box("constant", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
+        value_box("largest", t("lesson.constant.largest"), largest, _LARGEST_SALARIES, t)
     show_refusal(t)
 
 
@@ -65,8 +65,8 @@ def quantile(t: Translator) -> None:
     on_edit = controls.on_number("at", guess, probes.CONSTANTS)
     stage("quantile", probes.quantile_scene(_NINE_SALARIES, guess.value, tau.value, t), on_edit)
     with control_row():
-        typed_value("tau", t("control.tau.label"), tau, _TAUS, t)
-        typed_value("quantile-guess", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
+        value_box("tau", t("control.tau.label"), tau, _TAUS, t)
+        value_box("quantile-guess", t("lesson.prediction_label"), guess, probes.CONSTANTS, t)
     show_refusal(t)
 
 
@@ -74,7 +74,7 @@ def quantile(t: Translator) -> None:
 def half(t: Translator) -> None:
     rate, factor = kept("rate", 0.1), kept("factor", 1)
     with control_row():
-        typed_value("rate", t("lesson.half.rate"), rate, _RATES, t)
+        value_box("rate", t("lesson.half.rate"), rate, _RATES, t)
         options = {1: t("lesson.half.same"), 2: t("lesson.half.double")}
         controls.pick("factor", t("lesson.half.factor"), options, factor)
     show_refusal(t)

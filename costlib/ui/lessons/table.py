@@ -10,7 +10,7 @@ from costlib.core.costs.distributions import Distribution
 from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.widgets import action, drop_down
-from costlib.ui.lessons.controls import Kept, control_row, typed_shares
+from costlib.ui.lessons.controls import Kept, control_row, share_boxes
 from costlib.views.lessons.parts import PLACES
 
 _MOST_ROWS = 6
@@ -83,4 +83,4 @@ def _cells(
         label_visibility="collapsed",
     )
     labels = [label(column) for column in columns]
-    typed_shares(name, labels, each.p, t, label_visibility="collapsed", width="stretch")
+    share_boxes(name, labels, each.p, t, label_visibility="collapsed", width="stretch")

@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
 from costlib.tables.formats.file import File, Split
+from costlib.tables.formats.readable import DECODER_MEMORY, decode, first_characters
 from costlib.tables.formats.records.columns import (
     Cells,
     check_records,
@@ -26,7 +27,6 @@ from costlib.tables.formats.records.columns import (
     split_of,
     text_cells,
 )
-from costlib.tables.formats.source import DECODER_MEMORY, decode, first_characters
 from costlib.tables.limits import MARGIN_ROWS, MAX_SHEET_CELLS, check_shape
 
 _OPENING = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\s", re.I)

@@ -11,6 +11,7 @@ from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_ROWS
 from costlib.tables.arrays import Integers, strings
 from costlib.tables.formats.file import File, Split, refusing_damage
+from costlib.tables.formats.readable import DECODER_MEMORY, decode, first_characters
 from costlib.tables.formats.records.columns import (
     LARGEST_EXACT,
     Cells,
@@ -20,7 +21,6 @@ from costlib.tables.formats.records.columns import (
     split_of,
     text_cells,
 )
-from costlib.tables.formats.source import DECODER_MEMORY, decode, first_characters
 from costlib.tables.limits import check_slow_file
 
 # Not any bracket, since a CSV may begin with a unit such as [m].
@@ -30,7 +30,7 @@ _NEXT_KEY = re.compile(rb'(?:[^"]++|%b(?!\s*+:))*+(%b)?' % (_STRING, _STRING), r
 _NOT_RECORDS = "table.error.not_records"
 
 
-class Json(File):
+class JsonFile(File):
     @staticmethod
     def recognises(data: bytes) -> bool:
         return bool(_OPENING.match(first_characters(data)))

@@ -1,4 +1,4 @@
-"""A path, bytes or a file to bytes, and bytes to text."""
+"""Loads a path, bytes or an open file as bytes, and decodes bytes as text."""
 
 import codecs
 import io
@@ -14,7 +14,7 @@ from costlib.core.errors import InputError
 from costlib.core.limits import MAX_FILE_BYTES
 from costlib.tables.limits import MEGABYTE
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+Readable: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 _SIGNATURES = {
@@ -31,7 +31,7 @@ _SNIFFED_BYTES = 8192
 _PIECE_BYTES = 1 << 18
 
 
-def load(source: Source) -> bytes:
+def load(source: Readable) -> bytes:
     try:
         data = _first_bytes(source, MAX_FILE_BYTES + 1)
     except (OSError, ValueError, AttributeError) as error:
@@ -53,7 +53,7 @@ def first_characters(data: bytes) -> str:
     return data[:_PIECE_BYTES].decode(json.detect_encoding(data), "replace")
 
 
-def _first_bytes(source: Source, count: int) -> bytes:
+def _first_bytes(source: Readable, count: int) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source[:count])
     if isinstance(source, str | os.PathLike):
