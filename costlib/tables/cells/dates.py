@@ -144,7 +144,8 @@ def _with_centuries(years: Floats) -> Floats:
         return np.where(years == _NO_YEAR, np.nan, years)
     earliest = short[np.diff(short, prepend=short[-1] - 100).argmax()]
     start = 2000 + earliest
-    start -= 100 * (start + ((short - earliest) % 100).max() > _LATEST_SHORT_YEAR)
+    if start + ((short - earliest) % 100).max() > _LATEST_SHORT_YEAR:
+        start -= 100
     return np.where(years < 100, start + (years - earliest) % 100, years)
 
 

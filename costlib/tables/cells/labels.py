@@ -21,7 +21,9 @@ def read_labels(name: str, cells: Strings) -> tuple["pd.Series[str]", list[Note]
     labels, notes = unify_labels(
         name, cells, label_gaps(cells, equal_to(cells, "+").any(), keeps_na)
     )
-    return labels, notes + [remark("na_label", columns=[name])] * keeps_na
+    if keeps_na:
+        notes = [*notes, remark("na_label", columns=[name])]
+    return labels, notes
 
 
 def label_gaps(cells: Strings, signs_are_labels: bool | np.bool_, na_is_label: bool) -> Mask:

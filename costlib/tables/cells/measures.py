@@ -118,4 +118,5 @@ def _are_units(cells: Strings, parts: Measures) -> bool:
             known += own.sum()
         elif apart and len(numbers.unique()) > 1:
             unknown += own.sum()
-    return bool((known + unknown * (len(set(keys)) <= _MOST_UNKNOWN)) * 2 > len(cells))
+    with_units = known + unknown if len(set(keys)) <= _MOST_UNKNOWN else known
+    return bool(with_units * 2 > len(cells))

@@ -33,7 +33,7 @@ def _memory(content: bytes, separator: str | None) -> float:
     overhead = (
         40 * MILLION + 14 * min(size.text_bytes, MILLION) + 2.9 * min(size.text_bytes, 10 * MILLION)
     )
-    copies = 1.2 + 0.4 * (not content.isascii()) + 3.2 * size.wrapped
+    copies = 1.2 + (0.0 if content.isascii() else 0.4) + 3.2 * size.wrapped
     return (
         overhead
         + copies * size.text_bytes

@@ -60,7 +60,8 @@ def _heading(workspace: Workspace, column: Column, t: Translator) -> dict[str, A
     facts = [t(f"table.kind.{column.kind}")]
     if column.gaps:
         facts.append(t("data.gaps", count=column.gaps))
-    role = "y" if column.name == workspace.target else "x" * (column.name in workspace.features)
+    is_feature = column.name in workspace.features
+    role = "y" if column.name == workspace.target else "x" if is_feature else ""
     return {
         "name": workspace.source.shown_name(column.name, t),
         "facts": " · ".join(facts),

@@ -31,11 +31,11 @@ class Screen:
 
     @property
     def _own_panels(self) -> tuple[str, ...]:
-        return self.chosen_panels or self.suggested_panels[bool(self.mode)]
+        return self.chosen_panels or self.suggested_panels[1 if self.mode else 0]
 
     @property
     def query(self) -> dict[str, str]:
-        values = ",".join(self._own_panels), self.mode, "hidden" * self.hides_answer
+        values = ",".join(self._own_panels), self.mode, "hidden" if self.hides_answer else ""
         return {name: value for name, value in zip(_PARAMETERS, values, strict=True) if value}
 
 

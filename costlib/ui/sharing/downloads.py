@@ -56,7 +56,7 @@ def run_downloads(results: Results, page: str) -> None:
         numbers = range(1, len(runs) + 1)
         number = min(state.visit().own(_RUN, lambda: 1), len(runs))
         segments(t("share.export.run"), "share-run", numbers, number, str, _pick_run)
-    _one_runs_files(results, runs[number - 1], f"_{number}" * (len(runs) > 1))
+    _one_runs_files(results, runs[number - 1], f"_{number}" if len(runs) > 1 else "")
 
 
 def _pick_run(number: int) -> None:

@@ -57,7 +57,8 @@ class JsonFile(File):
         wide = 1 if text.isascii() else 4
         own_bytes = len(text) - key_bytes
         parsed = 200 * objects + 100 * text.count(b"[") + 40 * (values + pairs) + 60 * texts
-        parsed += 150 * pairs * (len(keys) > MAX_COLUMNS)
+        if len(keys) > MAX_COLUMNS:
+            parsed += 150 * pairs
         copies = (1 + 2 * wide) * len(text) + (4 if b"\\u" in text else wide) * own_bytes
         words = own_bytes if texts else 0
         table = records_memory(min(objects, MAX_ROWS), len(keys), words)
