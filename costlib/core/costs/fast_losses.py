@@ -1,6 +1,6 @@
 """Fast paths: a loss and its slope from one pass over the scores.
 
-Each serves one `Cost` class but not its subclasses, and is tested sign that class's formulas.
+Each serves one `Cost` class but not its subclasses, and is tested against that class's formulas.
 They assume that classification targets are 0 or 1, and they may overwrite the scores.
 """
 

@@ -1,1 +1,1 @@
-"""Uploads, and the Data page's parts."""
+"""Handles uploads, and draws the parts of the Data page."""

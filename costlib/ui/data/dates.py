@@ -1,4 +1,4 @@
-"""One click to read the dates in use another way."""
+"""A button that reads the dates in use another way."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,7 @@ from costlib.workspace.first_run import tuned
 
 
 def date_button(t: Translator) -> None:
-    """Shows nothing where they can be read only one way."""
+    """Shows the button only if the dates can be read in more than one way."""
     workspace = state.visit().workspace
     source = workspace.source
     dated = [name for name in workspace.features if source.table.column(name).kind == "date"]

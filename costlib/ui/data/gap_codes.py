@@ -1,4 +1,4 @@
-"""One click to read the numbers that stand for gaps as numbers, and one to go back."""
+"""A button that switches between reading codes such as −999 as gaps and as numbers."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from costlib.ui.session import state
 
 
 def gap_codes_button(t: Translator) -> None:
-    """Shows nothing without a note on such numbers, or without a file to read again."""
+    """Shows the button only if the reader noted such codes and the file can be read again."""
     source = state.visit().workspace.source
     for note in source.table.notes if source.content is not None else ():
         if note.important and note.key in ("table.note.gap_codes", "table.note.gap_codes_kept"):

@@ -40,7 +40,7 @@ def table_grid(workspace: Workspace, t: Translator) -> None:
         "rows": [
             {
                 "line": int(table.lines[row]),
-                "cells": [_written(cell, t) for cell in values],
+                "cells": [_cell_text(cell, t) for cell in values],
                 "flag": "total" if row in totals else "gap" if gap else "",
             }
             for row, values, gap in zip(rows, cells, gaps, strict=True)
@@ -70,8 +70,8 @@ def _heading(workspace: Workspace, column: Column, t: Translator) -> dict[str, A
     }
 
 
-def _written(cell: Any, t: Translator) -> str:
-    """Every digit and no grouping, so that a number can be edited and typed again."""
+def _cell_text(cell: Any, t: Translator) -> str:
+    """Formats a cell with every digit and no grouping, so that it can be edited and read back."""
     if pd.isna(cell):
         return ""
     return cell if isinstance(cell, str) else number_label(cell).replace(".", t.decimal_mark)
@@ -88,7 +88,7 @@ def _apply(edit: dict[str, Any]) -> None:
         return without_rows(old, [row_at(old.source.table, edit["line"])], mark)
 
     if not history.change(edited, in_grid=True):
-        # Said beside the cell: on a phone the top of the page is out of view.
+        # Show the refusal beside the cell: on a phone the top of the page is out of view.
         view.problem, visit.refusal = visit.refusal, None
     elif is_new:
         view.page = last_page(visit.workspace.source.table)

@@ -1,4 +1,4 @@
-"""A way back from each change to the table."""
+"""Keeps the undo history of changes to the table."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from costlib.workspace import Choices, Source, Workspace
 from costlib.workspace.memory import BUDGET
 
 _MOST_STEPS = 50
-# All that is kept for undoing, in cells. A table edited or read again is kept whatever its size.
+# The history's size limit. The last version of a table edited or read again is kept regardless.
 _MOST_CELLS = 1_000_000
 _COPIES_WHILE_EDITING = 2
 
@@ -19,9 +19,9 @@ _COPIES_WHILE_EDITING = 2
 @dataclass(frozen=True)
 class _Step:
     workspace: Workspace
-    #: Its place in the Data menu, where other data was opened and so it is still there.
+    #: The workspace's key in the Data menu, if it is still there because other data was opened.
     shelf_key: str | None
-    #: What the change itself chose. Choices that differ from these are work done since.
+    #: The choices right after the change. Any difference from these is work done since.
     chosen: Choices
     #: Whether only cells or rows changed, so that choices made since can outlive the undoing.
     only_cells: bool
@@ -30,7 +30,7 @@ class _Step:
 def change(
     make: Callable[[Workspace], Workspace], *, in_grid: bool = False, anew: bool = False
 ) -> bool:
-    """`state.change`, with a way back. Edits in the grid leave those that follow them valid."""
+    """Calls `state.change` and records an undo step. A grid edit keeps later grid edits valid."""
     visit = state.visit()
     old = visit.workspace
 
@@ -56,7 +56,7 @@ def change(
 
 
 def remove_from_menu(key: str) -> None:
-    """Frees the table's memory, so there is no way back."""
+    """Removes the open table and frees its memory. This cannot be undone."""
     visit = state.visit()
     others = [own for each, own in visit.shelf.kept.items() if each != key]
     if visit.shelf.key_of(visit.workspace.source) != key:
@@ -90,7 +90,7 @@ def undo() -> None:
 
 
 def _steps() -> WeakKeyDictionary[Source, _Step]:
-    """By the source that each step led to, so that they go when it goes."""
+    """The undo steps, keyed by the source that each led to, so that they are freed with it."""
     return state.visit().own("undo steps", WeakKeyDictionary[Source, _Step])
 
 

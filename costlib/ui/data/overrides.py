@@ -1,4 +1,4 @@
-"""What the reader guessed about a file, each with a way to say otherwise."""
+"""Shows what the reader guessed about a file, with controls to override each guess."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -89,7 +89,7 @@ class _Overrides:
 def read_with(option: str, value: Any) -> None:
     file, source = refused_file.current(), state.visit().workspace.source
     name, content = (file or source).name, (file or source).content
-    # What was said of one sheet does not hold for another.
+    # The options chosen for one sheet do not apply to another.
     options = {} if option == "sheet" else dict(file.options if file else source.table.given)
     options[option] = None if value == _GUESS else value
     if content is not None:

@@ -1,4 +1,4 @@
-"""Which part of a large table is in view."""
+"""Tracks which rows and columns of a large table are in view."""
 
 import math
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ ROWS, COLUMNS = 100, 25
 
 @dataclass
 class View:
-    #: Tells one table from another, but not from its edited self.
+    #: Identifies the table, and stays the same when its cells are edited.
     subject: object
     page: int = 0
     column_page: int = 0
@@ -35,7 +35,7 @@ class View:
         return range(len(table.columns))[self.column_page * COLUMNS :][:COLUMNS]
 
     def go_to(self, table: Table, line: int) -> None:
-        """To the first row at or after `line`, or else to the blank row at the end."""
+        """Moves to the first row at or after `line`, or else to the blank row at the end."""
         row = int(np.searchsorted(table.lines, line))
         found = int(table.lines[row]) if row < len(table.lines) else table.next_line
         self.page, self.cursor = min(row // ROWS, last_page(table)), (found, self.cursor[1] + 1)

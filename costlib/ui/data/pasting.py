@@ -46,7 +46,7 @@ def _use(t: Translator) -> None:
         raise InputError("data.paste.empty")
     # Cells are copied as they are shown, and so in the visitor's own convention.
     usual = "," if t.decimal_mark == "," else None
-    # The mark spares the reader from guessing the encoding of a few characters.
+    # The byte order mark spares the reader from guessing the encoding of a few characters.
     content = text.encode("utf-8-sig", errors="replace")
     if open_table(t("data.paste.name"), content, usual_decimal=usual):
         _show(False)

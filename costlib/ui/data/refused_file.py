@@ -61,7 +61,7 @@ def forget() -> None:
 
 
 def refused_file_link(t: Translator) -> None:
-    """For any other page: leads to the choices, if there is such a file."""
+    """Links to the Data page's reading options, if there is a refused file."""
     if file := current():
         label = t.markdown("data.refused.link", name=file.name)
         st.page_link(routes.page("data", t), label=label, icon=":material/tune:")

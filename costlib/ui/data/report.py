@@ -1,4 +1,4 @@
-"""What the reader has to say of a table, and which of its lines are left out."""
+"""Shows the reader's notes on a table, and the lines that were left out."""
 
 from html import escape
 
@@ -41,7 +41,7 @@ def warnings(workspace: Workspace, t: Translator) -> None:
 
 
 def remarks(workspace: Workspace, t: Translator) -> None:
-    """The notes that `warnings` did not show."""
+    """Shows the notes that `warnings` did not."""
     ordered = enumerate(_urgent_first(workspace))
     notes = [note for place, note in ordered if place >= _MOST_WARNINGS or not note.important]
     if notes:
@@ -69,7 +69,7 @@ def _row(group: LeftOut, t: Translator) -> str:
 
 
 def _urgent_first(workspace: Workspace) -> list[Note]:
-    """The note on totals must be among those shown, since its button is."""
+    """Sorts the notes by urgency. The one on totals is first, since its button always shows."""
     notes = notes_that_apply(workspace)
     return sorted(notes, key=lambda note: (not _is_of_totals(note), not note.important))
 

@@ -1,4 +1,4 @@
-"""One click to drop the rows that look like totals."""
+"""A button that drops the rows that look like totals."""
 
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action
@@ -9,7 +9,7 @@ from costlib.workspace.table_edits import without_rows
 
 
 def drop_totals_button(t: Translator) -> None:
-    """Shows nothing where the fit uses no such row."""
+    """Shows the button only if the fit uses such a row."""
     workspace = state.visit().workspace
     if uses_totals(workspace):
         label = t("data.drop_totals", count=len(workspace.source.table.total_rows))

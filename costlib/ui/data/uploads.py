@@ -25,8 +25,8 @@ def data_drop_zone(t: Translator) -> None:
 
 
 def open_table(name: str, content: bytes, again: bool = False, **options: Any) -> bool:
-    """`options` are those of `read_table`. The open file, read `again`, keeps its columns and
-    settings where they still apply. A file that is in the Data menu opens as it was left."""
+    """Opens a file with `read_table`'s `options`. If it is read `again`, its columns and settings
+    stay where they still apply. A file that is in the Data menu opens as it was left."""
     visit = state.visit()
 
     def read(old: Workspace) -> Workspace:
@@ -59,8 +59,8 @@ def open_workspace_file(_name: str, content: bytes) -> bool:
 
 
 def drop_zone(name: str, label: str, on_file: Callable[[str, bytes], object], **more: Any) -> None:
-    """Hands each file over once, and is then empty again. It takes any type of file, so that
-    the reader can say in the visitor's language what is wrong with one."""
+    """Shows an uploader that passes each file to `on_file` and then empties. It accepts any type of
+    file, so that the reader can say what is wrong in the visitor's language."""
     round_key = f"{name}-round"
     key = f"{name}-{st.session_state.setdefault(round_key, 0)}"
 

@@ -34,7 +34,7 @@ class Kept(Generic[T]):
 
 
 def kept(name: str, first: T) -> Kept[T]:
-    """Lasts the visit, through changes of page and of language."""
+    """Returns a value that lasts for the whole visit, through changes of page and of language."""
     return state.visit().own(f"lesson-{name}", lambda: Kept(first))
 
 
@@ -55,7 +55,7 @@ def number_box(
     t: Translator,
     **more: Any,
 ) -> None:
-    """A number is taken just as it was typed, or else refused, and the old value comes back."""
+    """Shows a box whose number is taken exactly as typed. If refused, the old value comes back."""
 
     def read(written: str) -> None:
         number, (low, high) = read_exactly(written), (Fraction(str(end)) for end in bounds)
@@ -77,7 +77,7 @@ def value_box(name: str, label: str, held: Kept[float], bounds: Range, t: Transl
 def start_boxes(
     name: str, held: Kept[tuple[float, float]], bounds: tuple[Range, Range], t: Translator
 ) -> None:
-    """The w and b that a descent starts from."""
+    """Shows boxes for the w and b that a descent starts from."""
     w, b = held.value
     number_box(
         f"{name}-w", t("lesson.start_w"), w, bounds[0], lambda v: held.set((v, held.value[1])), t
@@ -90,7 +90,7 @@ def start_boxes(
 def share_boxes(
     name: str, labels: Sequence[str], held: Kept[Distribution], t: Translator, **more: Any
 ) -> None:
-    """One box for each of the leading entries that has a label."""
+    """Shows one box for each of the leading entries that has a label."""
 
     def change(index: int, share: float) -> None:
         if index < len(held.value):
@@ -105,7 +105,7 @@ def pick(name: str, label: str, options: dict[T, str], held: Kept[T]) -> None:
 
 
 def on_number(value: str, held: Kept[float], bounds: Range) -> Callable[[dict[str, Any]], None]:
-    """What a stage's edit of `value` does."""
+    """Returns a handler that stores the stage's edits of `value` in `held`."""
     return lambda edits: held.set(within(edits[value], bounds))
 
 
@@ -113,7 +113,7 @@ def on_start(
     held: Kept[tuple[float, float]], bounds: tuple[Range, Range]
 ) -> Callable[[dict[str, Any]], None]:
     def edit(edits: dict[str, Any]) -> None:
-        # As fine as a pointer can aim, and short enough to show in full.
+        # Two places are as fine as a pointer can aim, and short enough to show in full.
         w, b = (round(each, 2) + 0.0 for each in edits["start"]["params"])
         held.set((within(w, bounds[0]), within(b, bounds[1])))
 

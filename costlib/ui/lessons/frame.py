@@ -1,4 +1,4 @@
-"""What every lesson is made of: an opening, sections of text and working, and an ending."""
+"""Draws the parts of every lesson: an opening, sections of text and working, and an ending."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -37,7 +37,7 @@ def prose(name: str, text: str) -> None:
 
 
 def show_working(name: str, steps: Mapping[str, str | tuple[str, str]]) -> None:
-    """Under each caption a formula, or a general one and then the same with its numbers."""
+    """Shows each caption with a formula, or with a general formula and its worked numbers."""
     with st.container(key=f"working-{name}"):
         for index, (caption, formulas) in enumerate(steps.items()):
             with st.container(key=f"step-{name}-{index}"):
@@ -47,7 +47,7 @@ def show_working(name: str, steps: Mapping[str, str | tuple[str, str]]) -> None:
 
 
 def ending(lesson: str, t: Translator, set_up: Callable[[], Workspace]) -> None:
-    """`set_up` gives what the explorer opens with."""
+    """Shows the quiz and the links onward. `set_up` makes the workspace that the explorer opens."""
 
     def explore() -> None:
         state.borrow(set_up())

@@ -1,4 +1,4 @@
-"""A lesson's questions: each answer is marked, and the working shown."""
+"""Asks a lesson's questions, marks each answer, and shows the working."""
 
 import secrets
 

@@ -35,7 +35,7 @@ def example_table(
     new: Callable[[], Example],
     t: Translator,
 ) -> None:
-    """`columns` name the leading probabilities, which are the ones shown."""
+    """Shows the examples, with only the leading probabilities that `columns` name."""
     with st.container(key=f"rows-{name}"):
         with st.container(key=f"row-{name}"):
             for heading in ("\\#", t("lesson.table.truth"), *columns, t("lesson.loss")):

@@ -1,4 +1,4 @@
-"""Numbers as a learner types them, read and written back without rounding."""
+"""Reads and writes the numbers that a learner types, without rounding them."""
 
 import re
 from fractions import Fraction
@@ -14,7 +14,7 @@ _SPELLINGS = str.maketrans(",−–÷⁄", ".--//")
 
 
 def read_exactly(written: str) -> Fraction | None:
-    """A decimal, or one divided by another, such as 23/4 or 11,5/2."""
+    """Parses a decimal, or one divided by another, such as 23/4 or 11,5/2."""
     found = _NUMBER.fullmatch(written.strip().translate(_SPELLINGS))
     if not found:
         return None

@@ -1,1 +1,1 @@
-"""A visit, its edits, and the server that it lives on."""
+"""Holds a visitor's state, applies their edits, and configures the server process."""

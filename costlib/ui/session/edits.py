@@ -19,8 +19,8 @@ P = ParamSpec("P")
 
 #: The key of the component that carries the browser's journal.
 POST = "tab-post"
-# In milliseconds. The click that leaves a field must not wipe out the reason why it was refused.
-_TIME_TO_READ = 1500
+# The click that leaves a field must not wipe out the reason why it was refused.
+_MILLISECONDS_TO_READ = 1500
 
 _section: ContextVar[str | None] = ContextVar("section", default=None)
 
@@ -41,13 +41,13 @@ def listen(key: str, apply: Callable[[Edit], object]) -> Callable[[], None]:
 
 
 def post() -> dict[str, Any] | None:
-    """What the browser's tab last sent, if it runs our scripts."""
+    """The latest message from the browser's tab, or None if it has not run our scripts."""
     sent: dict[str, Any] | None = st.session_state.get(POST, {}).get("post")
     return sent
 
 
 def apply_waiting() -> None:
-    """A newer rerun waits for this, so that no edit is left half done."""
+    """Applies the pending edits. A newer rerun waits for this, so that none is left half done."""
     sent, visit = post(), state.visit()
     journal = sent["edits"] if sent else [] if visit.tab else None
     with uninterrupted(), visit.inbox.lock:
@@ -59,7 +59,7 @@ def apply_waiting() -> None:
 
 
 def apply_those_before_the_journal(first_post: Mapping[str, Any]) -> None:
-    """An edit made while our scripts load can arrive with their first post, which lacks it."""
+    """Applies edits made while our scripts were loading, which the first journal lacks."""
     visit, journalled = state.visit(), {entry["key"] for entry in first_post["edits"]}
     with uninterrupted(), visit.inbox.lock:
         for edit in visit.inbox.take(None):
@@ -88,16 +88,16 @@ def _apply(edit: Edit, control: Control, visit: Visit) -> None:
 def _follows_closely(edit: Edit, refused: Edit | None) -> bool:
     if not (refused and refused.serial and edit.serial) or edit.key == refused.key:
         return False
-    return edit.serial - refused.serial < _TIME_TO_READ
+    return edit.serial - refused.serial < _MILLISECONDS_TO_READ
 
 
 def section(draw: Callable[P, None]) -> Callable[P, None]:
-    """`st.fragment` for this app: its controls rerun it alone, and their edits still land."""
+    """Wraps `st.fragment` so that pending edits are applied when the fragment reruns alone."""
     return st.fragment(as_section(draw))  # noqa: TID251
 
 
 def as_section(draw: Callable[P, None]) -> Callable[P, None]:
-    """For what Streamlit reruns on its own, as it does a dialog."""
+    """Makes `draw` apply pending edits first. Use it for whatever reruns alone, like a dialog."""
 
     @wraps(draw)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:

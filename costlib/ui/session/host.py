@@ -26,7 +26,7 @@ _parse_upload = MultiPartParser.parse
 
 
 def prepare() -> None:
-    """Does its work once in a process."""
+    """Configures the server. Only the first call in a process has any effect."""
     if not streamlit_private.is_served() or not _prepared.acquire(blocking=False):
         return
     # The arrays are thin, so more threads only get in each other's way. The library holds on to
@@ -43,7 +43,7 @@ def prepare() -> None:
 
 
 def _sweep() -> None:
-    """A session's data is freed only by a full collection, which may otherwise be hours away."""
+    """Frees expired sessions. That takes a full collection, which may otherwise be hours away."""
     streamlit_private.on_server_loop(_SWEEP_SECONDS, _sweep)
     if streamlit_private.close_expired_sessions():
         gc.collect()
@@ -52,11 +52,11 @@ def _sweep() -> None:
 
 
 async def _receive_upload(parser: MultiPartParser) -> FormData:
-    """Streamlit takes a whole upload into memory before any page hears of it."""
+    """Holds memory for an upload, which Streamlit reads whole before any page hears of it."""
     declared = parser.headers.get("content-length", "")
     size = int(declared) if declared.isdigit() else streamlit_private.largest_upload()
     try:
-        # It is there twice for a moment: as it arrived, and as it is handed on.
+        # The upload is briefly in memory twice: as it arrived, and as it is handed on.
         while not BUDGET.try_to_hold(parser, unshared(2 * size)):
             await asyncio.sleep(0.1)
     except NoRoom as refusal:

@@ -1,4 +1,4 @@
-"""A visitor's edits, to be applied once each and in the order in which they were made."""
+"""Queues a visitor's edits, so that each is applied once and in the order it was made."""
 
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,8 +16,8 @@ class Edit:
     value: Any
     #: What the control showed before, where that is a list.
     before: Sequence[str] | None = None
-    #: From the browser's journal: the time in milliseconds, which always rises. Its values are
-    #: as the browser has them, so a choice is a label. None for a value that Streamlit reported.
+    #: The edit's time in the browser's journal, in ever-rising milliseconds, or None if Streamlit
+    #: reported it. Journal values are as the browser has them, so a choice is its label.
     serial: int | None = None
     is_upload: bool = False
 
@@ -25,7 +25,7 @@ class Edit:
 @dataclass(frozen=True)
 class Control:
     apply: Callable[[Edit], object]
-    #: The section of a lesson that it is in.
+    #: The lesson section that contains the control.
     section: str | None
 
 
@@ -51,8 +51,8 @@ class Inbox:
                 self.controls.popitem(last=False)
 
     def take(self, journal: Sequence[Mapping[str, Any]] | None) -> Iterator[Edit]:
-        """The browser repeats its journal until it has a receipt. What Streamlit reports counts
-        only where there is no journal: it cannot tell an edit from a value that is out of date."""
+        """Yields the edits not yet applied; the browser resends its journal until it has a receipt.
+        Streamlit's reports may be stale values, so they count only when there is no journal."""
         while self.reported:
             edit = self.reported.popleft()
             if journal is None:

@@ -1,4 +1,4 @@
-"""A card that floats over the page, for what the visitor must know about keeping their work."""
+"""A notice is a floating card that warns the visitor when their work cannot be kept."""
 
 import time
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ _SECONDS_TO_READ = 12
 @dataclass(frozen=True)
 class Notice:
     message: Message
-    #: The Data menu's key of the work to offer as a workspace file.
+    #: The shelf key of a workspace that the card offers as a download.
     offers: str | None = None
     since: float = field(default_factory=time.monotonic)
 

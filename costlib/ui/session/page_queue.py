@@ -11,12 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event, Lock
 
-# So many pages that had to wait, within so many seconds, make a crowd.
+# The server is crowded when this many pages had to wait within this many seconds.
 _CROWD, _CROWD_SECONDS = 10, 6.0
 
 
 @dataclass(eq=False)
-class _Place:
+class _Ticket:
     has_begun: Event = field(default_factory=Event)
     has_ended: Event = field(default_factory=Event)
     began: float = 0.0
@@ -25,13 +25,13 @@ class _Place:
 class PageQueue:
     def __init__(self, head_start_seconds: float) -> None:
         self._head_start = head_start_seconds
-        self._last: _Place | None = None
+        self._last: _Ticket | None = None
         self._times_of_waits: deque[float] = deque(maxlen=_CROWD)
         self._lock = Lock()
 
     @contextmanager
     def in_order(self) -> Iterator[None]:
-        own = _Place()
+        own = _Ticket()
         with self._lock:
             ahead, self._last = self._last, own
         if ahead and not ahead.has_ended.is_set():
@@ -47,7 +47,7 @@ class PageQueue:
 
     @property
     def is_crowded(self) -> bool:
-        """Optional work should then be left undone."""
+        """Whether many pages have had to wait lately, so that optional work should be skipped."""
         waits = self._times_of_waits
         return len(waits) == _CROWD and time.monotonic() - waits[0] < _CROWD_SECONDS
 

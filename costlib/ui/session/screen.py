@@ -11,7 +11,7 @@ import streamlit as st
 
 from costlib.views.registry import DEFAULT_PANELS, MOST_PANELS, VIEWS
 
-#: Where none were chosen, by mode.
+#: The default panels of each mode.
 _PANELS = {"": DEFAULT_PANELS, "present": ("contour",), "embed": ("fit", "contour")}
 _PARAMETERS = ("panels", "mode", "answer")
 _KEY, _SEEN = "screen", "screens in the address"
@@ -22,7 +22,7 @@ class Screen:
     chosen_panels: tuple[str, ...] = ()
     mode: str = ""
     hides_answer: bool = False
-    #: Those that show a set-up's idea: on the page, and in a mode that has room for fewer.
+    #: The panels that a set-up suggests: for the page, and for a mode that has room for fewer.
     suggested_panels: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
     @property
@@ -45,10 +45,10 @@ def current() -> Screen:
 
 
 def edit(values: dict[str, Any]) -> None:
-    """Takes the values that the stage reports. What it does not know is passed over."""
+    """Updates the screen with the values that the stage reports, ignoring unknown ones."""
     screen = current()
     if "panels" in values:
-        screen = replace(screen, chosen_panels=_known(values["panels"]))
+        screen = replace(screen, chosen_panels=_valid_panels(values["panels"]))
     if values.get("mode") in tuple(_PANELS):
         screen = replace(screen, mode=values["mode"])
     if "hidden" in values:
@@ -57,7 +57,7 @@ def edit(values: dict[str, Any]) -> None:
 
 
 def suggest(panels: tuple[str, ...] = (), few: tuple[str, ...] = ()) -> None:
-    """A set-up that needs views of its own gets them, also over the visitor's."""
+    """Sets the panels that a set-up suggests. If there are any, they replace the visitor's."""
     chosen = () if panels else current().chosen_panels
     st.session_state[_KEY] = replace(
         current(), chosen_panels=chosen, suggested_panels=(panels, few)
@@ -65,8 +65,8 @@ def suggest(panels: tuple[str, ...] = (), few: tuple[str, ...] = ()) -> None:
 
 
 def read_address() -> None:
-    """Once for each address: the browser may send one again after the screen has changed."""
-    query = _in_the_address()
+    """Reads each address only once, since the browser may resend one that is out of date."""
+    query = _current_query()
     if query and query not in st.session_state.setdefault(_SEEN, []):
         st.session_state[_SEEN].append(query)
         panels, hidden = query.get("panels", "").split(","), query.get("answer") == "hidden"
@@ -75,7 +75,7 @@ def read_address() -> None:
 
 def write_address() -> None:
     wanted = current().query
-    if wanted == _in_the_address():
+    if wanted == _current_query():
         return
     if wanted not in st.session_state.setdefault(_SEEN, []):
         st.session_state[_SEEN].append(wanted)
@@ -83,10 +83,10 @@ def write_address() -> None:
     st.query_params.from_dict(wanted | others)
 
 
-def _in_the_address() -> dict[str, str]:
+def _current_query() -> dict[str, str]:
     return {name: st.query_params[name] for name in _PARAMETERS if name in st.query_params}
 
 
-def _known(names: Iterable[object]) -> tuple[str, ...]:
+def _valid_panels(names: Iterable[object]) -> tuple[str, ...]:
     tidy = dict.fromkeys(str(name).strip().lower() for name in names)
     return tuple(name for name in tidy if name in VIEWS)[:MOST_PANELS]

@@ -32,16 +32,16 @@ _HEADERS = {
 }
 
 #: Our files by their addresses, as they were when those addresses were made.
-_ours: dict[str, bytes] = {}
+_our_files: dict[str, bytes] = {}
 _compressing = Lock()
 
 
 def served(folder: Path, pattern: str = "**/*") -> str:
-    """The folder's address. It is a v1 component that is never mounted, so that Streamlit serves
-    the files to any request that `lasting_response` leaves."""
+    """Serves the folder and returns its address. It is declared as a v1 component that is never
+    mounted, so that Streamlit answers any request that `lasting_response` does not."""
     fingerprint, files = _snapshot(folder, pattern)
     address = f"component/{declare_component(fingerprint, path=folder).name}"
-    _ours.update({f"{address}/{name}": content for name, content in files.items()})
+    _our_files.update({f"{address}/{name}": content for name, content in files.items()})
     return address
 
 
@@ -55,15 +55,17 @@ async def lasting_response(request: Scope) -> Response | None:
     if not found or "gzip" not in Headers(scope=request).get("accept-encoding", ""):
         return None
     address = found[1]
-    if address not in _ours and address not in _streamlits():
+    if address not in _our_files and address not in _streamlit_files():
         return None
-    content = _ours.get(address) or await asyncio.to_thread(_one_of_streamlits, address)
+    content = _our_files.get(address) or await asyncio.to_thread(
+        _compressed_streamlit_file, address
+    )
     return Response(content, media_type=_TYPES[Path(address).suffix], headers=_HEADERS)
 
 
 @cache
 def _snapshot(folder: Path, pattern: str) -> tuple[str, dict[str, bytes]]:
-    """An upgrade may change the files under a running server. What it serves stays the same."""
+    """Reads and compresses the files once, since an upgrade may change them under the server."""
     digest, files = hashlib.sha256(), {}
     for file in sorted(folder.glob(pattern)):
         if file.suffix in _TYPES:
@@ -74,15 +76,15 @@ def _snapshot(folder: Path, pattern: str) -> tuple[str, dict[str, bytes]]:
 
 
 @cache
-def _streamlits() -> dict[str, Path]:
+def _streamlit_files() -> dict[str, Path]:
     folder = streamlit_private.static_folder()
     return {file.relative_to(folder).as_posix(): file for file in folder.glob("static/*/*")}
 
 
-def _one_of_streamlits(address: str) -> bytes:
-    """A class that arrives together must not compress the same file forty times."""
+def _compressed_streamlit_file(address: str) -> bytes:
+    """Compresses under a lock, so that forty simultaneous visitors compress a file only once."""
     with _compressing:
-        return _compressed(_streamlits()[address])
+        return _compressed(_streamlit_files()[address])
 
 
 @cache

@@ -39,8 +39,8 @@ def results() -> Results:
 def change(
     make: Callable[[Workspace], Workspace], *, by: Editor | None = None, anew: bool = False
 ) -> bool:
-    """Replaces the workspace with what `make` turns it into. If that cannot run, the old one
-    stays and the visitor is told why. What is made `anew` leaves the old data on the shelf."""
+    """Replaces the workspace with `make(workspace)`. If the result cannot run, the old one stays
+    and the visitor is told why. With `anew`, the old data stays on the shelf."""
     current, t = visit(), translator()
     old = current.workspace
     try:
@@ -48,7 +48,7 @@ def change(
     except InputError as error:
         current.refusal = error.message
         return False
-    if _plotted(new) != _plotted(old):
+    if _plotted_data(new) != _plotted_data(old):
         current.renew_lineages(but=by)
     if new.source.name != old.source.name:
         current.way_back = None
@@ -64,7 +64,7 @@ def open_anew(make: Callable[[], Workspace]) -> bool:
 
 
 def open_saved(make: Callable[[], Workspace]) -> bool:
-    """A link or a file brings its own settings, so the visitor's go to the shelf."""
+    """Opens a link or a file. It has its own settings, so the visitor's work goes to the shelf."""
     old = visit().workspace
     if opened := open_anew(make):
         visit().shelf.set_aside(old)
@@ -80,8 +80,8 @@ def change_every_run(**changes: Any) -> bool:
 
 
 def borrow(workspace: Workspace) -> None:
-    """Puts a lesson's set-up in the explorer, and keeps a way back to what was there. If that
-    was work done on another set-up, what came before it goes to the shelf."""
+    """Opens a lesson's set-up in the explorer, and keeps a way back to what was there. If that was
+    an earlier set-up that the visitor changed, the older way back goes to the shelf."""
     current = visit()
     old, earlier = current.workspace, current.way_back
     worked_on = not earlier or _was_worked_on(current)
@@ -116,17 +116,17 @@ def _was_worked_on(current: Visit) -> bool:
 
 
 def _runnable(new: Workspace, old: Workspace | None, t: Translator) -> Workspace:
-    """A comparison must not stand in the way of other columns. It can be brought back."""
+    """Checks `new`, and drops its comparison if that alone cannot run on the new columns."""
     try:
         check(new, t)
     except InputError:
-        if not old or not new.comparison or _plotted(new) == _plotted(old):
+        if not old or not new.comparison or _plotted_data(new) == _plotted_data(old):
             raise
         new = new.carrying((), old)
         check(new, t)
     return new
 
 
-def _plotted(workspace: Workspace) -> tuple[object, ...]:
+def _plotted_data(workspace: Workspace) -> tuple[object, ...]:
     regression = workspace.settings.task == "regression"
     return workspace.source, workspace.features, workspace.target, workspace.positive, regression

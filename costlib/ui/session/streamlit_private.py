@@ -1,4 +1,4 @@
-"""Every use of the private API of Streamlit's server. Browser tests cover each."""
+"""Holds every use of the private API of Streamlit's server. Browser tests cover each."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ def _runtime() -> Any:
 
 
 def is_served() -> bool:
-    """False in a test that runs the pages without a server."""
+    """Whether a real server is running, which it is not in tests that only run the pages."""
     return runtime.exists() and type(_runtime()) is runtime.Runtime
 
 
@@ -39,7 +39,7 @@ def give_way() -> None:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Streamlit otherwise stops a run at any call, even one that only reads the session's state."""
+    """Defers reruns. Streamlit otherwise stops a run at any call, even a read of session state."""
     runner = _context().yield_check.__self__
     before, runner._execing = runner._execing, False
     try:
@@ -49,7 +49,7 @@ def uninterrupted() -> Iterator[None]:
 
 
 def take_upload(file_id: str) -> UploadedFileRec | None:
-    """Streamlit would otherwise hold every file of a session until the session ends."""
+    """Removes and returns an upload, which Streamlit would hold until the session ends."""
     files, session = _context().uploaded_file_mgr, _context().session_id
     found = files.get_files(session, [file_id])
     files.remove_file(session, file_id)
@@ -66,8 +66,8 @@ def serve(content: bytes, name: str) -> str:
 
 
 def keep_downloads_for(seconds: float) -> None:
-    """Streamlit drops a download's file once any two pages have run, whoever's they are. In a
-    class, that is sooner than a phone can ask for it."""
+    """Keeps each download's file for `seconds`. Streamlit drops it once any two pages have run,
+    which in a busy class is sooner than a phone can ask for it."""
     files = _runtime().media_file_mgr
     make = files.execute_deferred
 
@@ -82,7 +82,7 @@ def keep_downloads_for(seconds: float) -> None:
 
 
 def bytes_in_transit() -> int:
-    """Uploads that are not yet read, and files that wait to be fetched."""
+    """The size of the uploads that are not yet read, and of the files waiting to be fetched."""
     if not is_served():
         return 0
     served = list(_runtime().media_file_mgr._storage._files_by_id.values())
@@ -90,7 +90,7 @@ def bytes_in_transit() -> int:
 
 
 def close_expired_sessions() -> int:
-    """Streamlit looks for them only when another session drops. Call it on the server's loop."""
+    """Closes expired sessions without waiting for another to drop. Call it on the server's loop."""
     server = _runtime()
     with server._session_mgr._storage_lock:
         expired = server._session_mgr._session_storage._cache.expire()
@@ -101,7 +101,7 @@ def close_expired_sessions() -> int:
 
 
 def on_server_loop(seconds: float, task: Callable[[], object]) -> None:
-    """In a context of its own, which keeps nothing of the caller's session alive."""
+    """Schedules `task` in an empty context, so that it does not keep the caller's session alive."""
     loop = _runtime()._get_async_objs().eventloop
     loop.call_soon_threadsafe(loop.call_later, seconds, task, context=Context())
 
@@ -111,7 +111,7 @@ def static_folder() -> Path:
 
 
 def answer_first(respond: Callable[[Scope], Awaitable[ASGIApp | None]]) -> None:
-    """Gives `respond` each request ahead of Streamlit's routes. They get those that it leaves."""
+    """Offers each request to `respond` first. If that returns None, Streamlit handles it."""
     as_usual = SelectiveGZipMiddleware.__call__
 
     async def handle(self: Any, request: Scope, receive: Receive, send: Send) -> None:

@@ -1,4 +1,4 @@
-"""All that the server knows of one visitor. It can pass from one session to the next."""
+"""A visit is all that the server knows of one visitor. It can pass from one session to another."""
 
 import secrets
 import time
@@ -19,7 +19,7 @@ T = TypeVar("T")
 OPENING_SAMPLE = "line"
 # Streamlit's own state for a session, and its socket's buffers.
 _SESSION_BYTES = 500_000
-_OUTLAST_STARTING_OVER = ("language", "chosen_language", "tab", "inbox", "page", "trail")
+_KEPT_ON_START_OVER = ("language", "chosen_language", "tab", "inbox", "page", "trail")
 
 #: Where a visitor changes the data by hand.
 Editor = Literal["stage", "grid"]
@@ -29,13 +29,13 @@ Editor = Literal["stage", "grid"]
 class LinkTrail:
     """The links that have been in the address."""
 
-    #: Checksums of those that were opened or written. A browser may send an old one again.
+    #: Checksums of the links opened or written. A browser may send an old one again.
     seen: list[int] = field(default_factory=list)
     #: The link that the session began with.
     first_query: dict[str, str] = field(default_factory=dict)
     #: The data that came in a link, and so may stay in the address.
     source: Source | None = None
-    #: What the address stands for. None where it is not being kept up.
+    #: The workspace that the address encodes, or None if the address is not being updated.
     workspace: Workspace | None = None
     query: dict[str, str] = field(default_factory=dict)
 
@@ -82,7 +82,7 @@ class Visit:
         return bool(self.shelf.kept) or not (opening and is_untouched_sample(self.workspace))
 
     def own(self, name: str, first: Callable[[], T]) -> T:
-        """State that only one page cares about."""
+        """Returns the state that one page keeps under `name`, created by `first` on first use."""
         if name not in self._pages_state:
             self._pages_state[name] = first()
         value: T = self._pages_state[name]
@@ -95,7 +95,7 @@ class Visit:
         BUDGET.hold(self, unshared(_SESSION_BYTES + size))
 
     def renew_lineages(self, but: Editor | None = None) -> None:
-        """Named after the edit at hand, so that a journal replayed on a copy gives the same."""
+        """Names new lineages after the current edit, so that replaying a journal repeats them."""
         edit = self.inbox.current
         name = str(edit.serial) if edit and edit.serial else secrets.token_hex(4)
         self.lineages |= {editor: name for editor in get_args(Editor) if editor != but}
@@ -103,7 +103,7 @@ class Visit:
     def start_over(self) -> None:
         blank = Visit(erased_at=time.time())
         for each in fields(self):
-            if each.name not in _OUTLAST_STARTING_OVER:
+            if each.name not in _KEPT_ON_START_OVER:
                 setattr(self, each.name, getattr(blank, each.name))
         self.trail.source = self.trail.workspace = None
         self.renew_lineages()

@@ -1,1 +1,1 @@
-"""Links, workspace files and exports."""
+"""The controls for sharing links, saving workspace files and exporting results."""

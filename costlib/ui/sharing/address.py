@@ -17,12 +17,12 @@ _MOST_SEEN = 200
 
 def open_link() -> None:
     """Opens a link once. After that a reload brings back the visitor's changes to it too."""
-    _open(_in_the_address())
+    _open(_current_query())
 
 
 def reopen_link(query: dict[str, str], navigated: bool) -> None:
-    """For a visit that was taken up again. A link that the visitor has followed wins over it,
-    unless it stands for the work on screen. After a reload, any that the visit knows is its own."""
+    """Opens the link after a visit is restored. A link that the visitor followed replaces the work,
+    unless it encodes that work. After a reload, a link seen before is not reopened."""
     trail = state.visit().trail
     if navigated:
         trail.seen = [_checksum(trail.query)] if trail.workspace else []
@@ -35,7 +35,7 @@ def follow_from_now(visit: Visit) -> None:
 
 
 def update_address() -> None:
-    visit, query = state.visit(), _in_the_address()
+    visit, query = state.visit(), _current_query()
     trail = visit.trail
     if trail.workspace and trail.workspace != visit.workspace:
         _follow(trail, visit.workspace)
@@ -63,12 +63,12 @@ def _checksum(query: dict[str, str]) -> int:
     return zlib.crc32(query["w"].encode(errors="replace"))
 
 
-def _in_the_address() -> dict[str, str]:
+def _current_query() -> dict[str, str]:
     return {name: st.query_params[name] for name in PARAMETERS if name in st.query_params}
 
 
 def _follow(trail: LinkTrail, workspace: Workspace) -> None:
-    """The visitor's own data never enters an address unasked."""
+    """Updates the trail's link. The visitor's own data never enters an address unasked."""
     public = workspace.source is trail.source or goes_by_name(workspace.source)
     if query := write_link(workspace) if public else None:
         trail.workspace, trail.query = workspace, query

@@ -19,7 +19,7 @@ _WORDS = ("drop", "browse")
 
 
 def share_control(results: Results, page: str) -> None:
-    """`page` is the one that a link reopens. Nothing is computed while the control is closed."""
+    """Shows the control, whose link reopens `page`. It computes nothing while it is closed."""
     # A page may have changed the workspace since the shell last looked.
     update_address()
     t = results.t
@@ -46,7 +46,7 @@ def share_control(results: Results, page: str) -> None:
 
 
 def _open_file(name: str, content: bytes) -> None:
-    # Closed, so that it hides neither the new workspace nor the reason why there is none.
+    # An open popover would hide the new workspace, or the reason why there is none.
     st.session_state["share"] = False
     open_workspace_file(name, content)
 

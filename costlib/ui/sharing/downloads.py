@@ -50,23 +50,23 @@ def run_downloads(results: Results, page: str) -> None:
     if not runs:
         st.caption(t("share.export.no_runs"))
         return
-    _offer("page", "html", partial(_animation, results, page), results, runs)
+    _download_row("page", "html", partial(_animation, results, page), results, runs)
     number = 1
     if len(runs) > 1:
         numbers = range(1, len(runs) + 1)
         number = min(state.visit().own(_RUN, lambda: 1), len(runs))
         segments(t("share.export.run"), "share-run", numbers, number, str, _pick_run)
-    _one_runs_files(results, runs[number - 1], f"_{number}" if len(runs) > 1 else "")
+    _downloads_of_run(results, runs[number - 1], f"_{number}" if len(runs) > 1 else "")
 
 
 def _pick_run(number: int) -> None:
     state.visit().set_own(_RUN, number)
 
 
-def _one_runs_files(results: Results, settings: Settings, suffix: str) -> None:
+def _downloads_of_run(results: Results, settings: Settings, suffix: str) -> None:
     t, lines = results.t, results.workspace.source.table.lines
     run = partial(results.run, settings)
-    offer = partial(_offer, results=results, runs=[settings], suffix=suffix)
+    offer = partial(_download_row, results=results, runs=[settings], suffix=suffix)
     examples = results.examples(settings)
     if is_large(len(examples), examples.inputs):
         stem = t("share.stem.script") + suffix
@@ -89,7 +89,7 @@ def _animation(results: Results, page: str) -> str:
     return run_page(track, t, source.table.lines, credit)
 
 
-def _offer(
+def _download_row(
     kind: str,
     extension: str,
     make: Callable[[], str | bytes],

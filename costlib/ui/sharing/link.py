@@ -49,7 +49,7 @@ def link_section(results: Results, page: str) -> None:
 
 
 def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:
-    """None until the button is pressed, and again after any change."""
+    """Asks before data goes into a link. Returns None until the visitor agrees to this version."""
     source = workspace.source
     spare = source.table.frame.shape[1] > len(workspace.features) + 1 and not source.canvas
     visit, whole = state.visit(), workspace
@@ -76,7 +76,7 @@ def _iframe(link: str, t: Translator) -> str:
 
 
 def _link_box(link: str, iframe: str, with_code: bool, t: Translator) -> None:
-    """Streamlit's own copy and full-screen buttons speak only English."""
+    """Shows the link in our own component, since Streamlit's buttons are only in English."""
     data = {"link": link, "words": t.section("share.link"), "name": file_name("code", "png", t)}
     data["iframe"] = iframe
     if with_code:
