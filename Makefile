@@ -6,13 +6,17 @@ JS := .venv/js/node_modules/.bin
 # As the app does for itself, so that tests and benchmarks of the library run alike.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run test test-oldest check format bench
+.PHONY: run test test-seeds test-oldest check format bench
 
 run: .venv/app
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: .venv/test
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# The tests that take a seed, on all their seeds. `make test` runs only the first few.
+test-seeds: .venv/test
+	ALL_SEEDS=1 $(BIN)/pytest -n 2 -m seeded $(ARGS)
 
 # Python 3.12, as on Community Cloud, with the lowest versions that requirements.txt allows.
 test-oldest: .venv/test .venv/js/done

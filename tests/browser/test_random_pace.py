@@ -1,6 +1,5 @@
 """A seeded visitor who never waits. The app must end where the same actions, in order, lead."""
 
-import json
 import os
 import random
 
@@ -18,9 +17,10 @@ from tests.browser.harness import (
     type_in,
 )
 from tests.browser.line import line_to
+from tests.seeds import seeds
 
 ACTIONS = int(os.environ.get("PACE_ACTIONS", "24"))
-SEEDS = json.loads(os.environ.get("PACE_SEEDS", "[1]"))
+SEEDS = seeds(3, few=1)
 COSTS = {"mse": "Mean squared", "mae": "Mean absolute", "half_mse": "½ MSE"}
 OPTIMIZERS = {"adam": "Adam", "rmsprop": "RMSprop", "nesterov": "Nesterov", "adagrad": "AdaGrad"}
 TALL = {"viewport": {"width": 1366, "height": 1250}}

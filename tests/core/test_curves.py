@@ -13,6 +13,7 @@ from costlib.text import ENGLISH
 from costlib.views.wording.equation import equation
 from costlib.workspace.families import CURVES, ready_curve, retyped_curve
 from tests.datasets import random_data
+from tests.seeds import seeds
 from tests.shared_data import FOLDER, shared_json
 
 NIST = FOLDER / "certified/nonlinear"
@@ -61,7 +62,7 @@ def test_nists_certified_fits(case, start):
     assert list(best.model.parameters.values()) == pytest.approx(case["certified"], rel=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3, few=1))
 @pytest.mark.parametrize(("formula", "truth", "bounds", "by_hand"), SHAPES)
 def test_a_rough_start_finds_what_scipy_finds_from_the_truth(formula, truth, bounds, by_hand, seed):
     rng, x = np.random.default_rng(seed), np.linspace(*bounds, 30)

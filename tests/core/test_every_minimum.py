@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 import costlib
 from tests.core.oracle import CLASSIFICATION, Case, random_case
 from tests.datasets import dataset
+from tests.seeds import seeds
 
 CASES = int(os.environ.get("PROPERTY_CASES", "420"))
 
@@ -30,7 +31,7 @@ def check(case):
         assert best.attained == bool(case.l2 or not case.is_separable())
 
 
-@pytest.mark.parametrize("seed", range(CASES))
+@pytest.mark.parametrize("seed", seeds(CASES, few=36))
 def test_against_an_independent_solver(seed):
     check(random_case(seed))
 
@@ -51,7 +52,7 @@ def test_a_penalised_column_of_ones_gets_no_share_of_the_intercept(cost):
         assert case.objective().minimum().cost == pytest.approx(4.8056, abs=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(CASES // 7))
+@pytest.mark.parametrize("seed", seeds(CASES // 7, few=6))
 def test_classes_that_a_cubic_parts_have_no_finite_minimum(seed):
     rng = np.random.default_rng(seed)
     plain = rng.normal(size=(rng.choice([20, 60, 300]), rng.integers(1, 3)))

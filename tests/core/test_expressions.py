@@ -11,6 +11,7 @@ from costlib.core.expressions.evaluation import Program
 from costlib.core.expressions.parser import FormulaError, parse
 from costlib.core.expressions.writing import latex
 from costlib.text import ENGLISH, Translator
+from tests.seeds import seeds
 
 
 def value(text, **variables):
@@ -139,7 +140,7 @@ def random_formula(rng, depth, x):
     return rng.choice(makers)()
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", seeds(80, few=10))
 def test_derivatives_match_sympy(seed):
     x, places = sympy.Symbol("x", real=True), np.array([-1.37, 0.11, 0.83])
     text, formula = random_formula(random.Random(seed), 3, x)

@@ -14,6 +14,7 @@ from costlib.core.costs.registry import COSTS
 from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc, histograms, roc_curve
 from costlib.core.evaluation.studies import degree_study, penalty_study
 from tests.datasets import TYPED_LOSSES, random_data
+from tests.seeds import seeds
 
 
 @pytest.mark.parametrize("share", [0.1, 0.3, 0.5, 0.8])
@@ -141,7 +142,7 @@ def test_the_studies_are_of_best_fits():
     assert (path.params[0][:-1].all(), path.params[-1][:-1].any()) == (True, False)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_each_cure_for_overfitting_lowers_the_held_out_cost(seed):
     train, held = noisy_wave(seed)
     run = costlib.descend(costlib.Objective(train.polynomial(12)), "newton", 0.05)
@@ -171,7 +172,7 @@ def test_a_rare_class_that_is_ignored_gets_balanced_weights():
     assert [each.kind for each in costlib.diagnose(cured)] == ["converged"]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_a_network_that_gets_every_held_out_row_right_does_not_overfit(seed):
     generator = np.random.default_rng(seed)
     corners = generator.choice([-1, 1], (80, 2))

@@ -11,8 +11,9 @@ from sklearn.svm import SVC
 
 import costlib
 from tests.datasets import dataset, random_data
+from tests.seeds import seeds
 
-SEEDS = range(8)
+SEEDS = seeds(8, few=4)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -22,6 +22,7 @@ from costlib.views.scenes import run_scene
 from costlib.views.static.figures import lone_track
 from costlib.views.wire import to_json
 from tests.datasets import dataset, random_data
+from tests.seeds import seeds
 
 TAU = 0.8
 
@@ -126,7 +127,7 @@ def least_by_others(name, data):
 
 
 @pytest.mark.parametrize("features", [1, 3])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3, few=1))
 @pytest.mark.parametrize("name", NEW)
 def test_a_right_minimum_and_a_rate_that_arrives(name, seed, features):
     data = data_for(name, seed, features)

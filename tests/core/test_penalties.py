@@ -12,6 +12,7 @@ import costlib
 from costlib.core.costs.registry import COSTS
 from costlib.core.evaluation.studies import strong_penalty
 from tests.datasets import TYPED_LOSSES, dataset, random_data
+from tests.seeds import seeds
 
 CLASSIFIERS = [name for name, cost in COSTS.items() if cost.task != "regression"]
 
@@ -25,7 +26,7 @@ def lopsided(cost, seed=0, features=2):
     return data.take(np.flatnonzero((data.y != 1) | (np.arange(300) % 5 == 0)))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_descent_and_the_minimum_have_lassos_zeros(seed):
     data, l1, l2 = random_data("mse", features=6, seed=seed), 1.5, 0.2 * (seed % 2)
     mixed = ElasticNet(alpha=l1 / 2 + l2, l1_ratio=l1 / 2 / (l1 / 2 + l2), tol=1e-13)
@@ -38,7 +39,7 @@ def test_descent_and_the_minimum_have_lassos_zeros(seed):
         assert ours == pytest.approx(theirs, abs=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_lasso_on_raw_features_of_any_scale_with_one_repeated(seed):
     data = random_data("mse", features=4, seed=seed)
     x = (data.x * [1, 1e3, 1e-2, 30] + [0, 5e3, 0, 0])[:, [0, 1, 2, 3, 0]]
@@ -48,7 +49,7 @@ def test_lasso_on_raw_features_of_any_scale_with_one_repeated(seed):
     assert (best.cost, best.certain) == (pytest.approx(theirs, rel=1e-9), True)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_a_corner_with_l1(seed):
     data = random_data("mse", features=4, seed=seed)
     fit = QuantileRegressor(quantile=0.7, alpha=0.08).fit(standardised(data), data.y)
@@ -59,7 +60,7 @@ def test_a_corner_with_l1(seed):
     assert best.certain
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3))
 @pytest.mark.parametrize(("like", "cost"), [*zip(COSTS, COSTS, strict=True), *TYPED_LOSSES])
 def test_every_cost_with_l1_arrives_and_nothing_is_lower(like, cost, seed):
     bare = costlib.Objective(random_data(like, features=3, seed=seed), cost, log_base=2)
@@ -79,7 +80,7 @@ def test_the_other_optimisers_arrive_along_l1s_slope(optimizer):
     assert run.gradients[5] == pytest.approx(objective.gradient(run.params[5]))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 @pytest.mark.parametrize("cost", ["binary_cross_entropy", "cross_entropy"])
 def test_balanced_classes(cost, seed):
     data = lopsided(cost, seed)

@@ -12,6 +12,7 @@ from costlib.core.costs.registry import COSTS, find_cost
 from costlib.views.panels.derivative_check import check_sentence
 from costlib.workspace.own_loss import as_typed
 from tests.datasets import TYPED_LOSSES, dataset, houses, random_data
+from tests.seeds import seeds
 
 BINARY = TypedLoss("-y log(p) - (1-y) log(1-p)", "binary")
 BY_HAND = [
@@ -61,7 +62,7 @@ def test_a_branch_that_is_not_taken_leaves_the_gradient_alone():
     assert objective.gradient([0, 0]) == pytest.approx(costlib.Objective(houses()).gradient([0, 0]))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(3, few=1))
 @pytest.mark.parametrize(("like", "loss"), TYPED_LOSSES)
 def test_the_automatic_rate_arrives_at_a_minimum_that_is_never_certain(like, loss, seed):
     objective = costlib.Objective(random_data(like, seed=seed, noise=2.5), loss)
@@ -72,7 +73,7 @@ def test_the_automatic_rate_arrives_at_a_minimum_that_is_never_certain(like, los
     assert land.costs[3, 7] == pytest.approx(objective.value(land.params_at(land.u[7], land.v[3])))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_cauchys_minimum_is_as_low_as_scipy_finds(seed):
     rng = np.random.default_rng(seed)
     x = rng.normal(size=30)

@@ -10,6 +10,7 @@ from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.diagnosis import cures
 from tests.core.oracle import Case, random_case
 from tests.datasets import dataset, houses
+from tests.seeds import seeds
 
 CASES = int(os.environ.get("PROPERTY_CASES", "420")) // 6
 OF_THE_OBJECTIVE = ("cost", "standardize", "l2")
@@ -46,7 +47,7 @@ def test_one_huge_row_does_not_pass_for_arrival():
     assert f"in {run.converged_at} steps" in str(costlib.diagnose(run)[0])
 
 
-@pytest.mark.parametrize("seed", range(2 * CASES))
+@pytest.mark.parametrize("seed", seeds(2 * CASES, few=12))
 def test_converged_means_both_parts_of_the_rule(seed):
     case = random_case(seed, ("mse", "mae", "huber", "binary_cross_entropy"))
     run = run_of(case, {**random_options(case, seed), "learning_rate": None})
@@ -66,7 +67,7 @@ def test_converged_means_both_parts_of_the_rule(seed):
         assert gaps[-1] > 0.99 * allowed
 
 
-@pytest.mark.parametrize("seed", sorted({*range(CASES), 156, 331, 450, 681}))
+@pytest.mark.parametrize("seed", sorted({*seeds(CASES, few=6), 156, 331, 450, 681}))
 def test_pressing_the_first_cure_arrives(seed):
     case = random_case(seed)
     options = random_options(case, seed)

@@ -14,6 +14,7 @@ from costlib.tables.edits.editing import with_cells
 from costlib.text import Translator
 from costlib.workspace import Source
 from costlib.workspace.source import sample_source
+from tests.seeds import seeds
 from tests.shared_data import FOLDER, needs_shared, shared_json
 from tests.tables.reading import cells, warnings, workbook
 from tests.tables.test_round_trip import random_file
@@ -179,7 +180,7 @@ def edited_at_random(table, rng):
     return table
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(120, few=12))
 def test_a_download_uploads_to_the_same_frame(seed):
     rng = random.Random(seed)
     data, _, decimal, header = random_file(rng)

@@ -6,6 +6,7 @@ from costlib.tables import with_file_details
 from costlib.tables.edits.editing import with_cells
 from tests.export.test_saved_spellings import copied
 from tests.export.test_table_csv import PORTUGUESE, download
+from tests.seeds import seeds
 from tests.tables.reading import cells, notes, read, warnings, workbook
 
 AGES = [23, 41, 35, 67, 52, 19, 44, 30]
@@ -97,7 +98,7 @@ def test_a_column_that_an_edit_makes_numbers_has_its_codes_pointed_out():
     assert (cells(table)["v"][-1], warnings(table)) == (-999, {"placeholder"})
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_planted_codes_are_found_and_nothing_else(seed):
     rng = np.random.default_rng(seed)
     rows = rng.choice([20, 60, 400])
@@ -118,7 +119,7 @@ def test_planted_codes_are_found_and_nothing_else(seed):
         )
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_round_numbers_among_their_like_are_never_emptied(seed):
     rng = np.random.default_rng(seed)
     rows = rng.choice([40, 100, 400])

@@ -7,6 +7,7 @@ from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from costlib.core.progress import listening
 from costlib.tables import SEPARATORS, choose_features, ranked_targets, read_table, reader
+from tests.seeds import seeds
 from tests.tables.reading import read, refusal
 
 
@@ -66,7 +67,7 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_any_text_gives_a_sound_table_or_an_input_error(seed):
     rng = random.Random(seed)
     for _ in range(40):

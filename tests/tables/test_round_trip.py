@@ -7,6 +7,7 @@ import random
 import pytest
 
 from costlib.tables import SEPARATORS
+from tests.seeds import seeds
 from tests.tables.reading import cells, read, warnings
 
 NAMES = ["área", "preço médio", "y", "Temp (°C)", "renda, bruta", "n;total", "% urbana", "peso"]
@@ -61,7 +62,7 @@ def random_file(rng):
     return file.getvalue().encode(rng.choice(ENCODINGS)), expected, decimal, header
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", seeds(300, few=30))
 def test_a_table_reads_back_exactly_or_says_which_guess_to_correct(seed):
     data, expected, decimal, header = random_file(random.Random(seed))
     doubts = warnings(read(data))

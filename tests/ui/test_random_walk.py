@@ -1,6 +1,5 @@
 """A seeded visitor who presses anything, on every page."""
 
-import json
 import os
 import random
 import re
@@ -9,10 +8,11 @@ import pytest
 
 from costlib.text.catalogue import catalogue
 from costlib.ui import routes
+from tests.seeds import seeds
 from tests.ui.driver import open_app, rerun, said, scenes, upload
 
 ACTIONS = int(os.environ.get("WALK_ACTIONS", "130"))
-SEEDS = json.loads(os.environ.get("WALK_SEEDS", "[1, 2, 3]"))
+SEEDS = seeds(3, few=1)
 TYPED = ["", "0", "1", "2", "7", "0,5", "0.01", "30", "1e-9", "1e9", "1e300", "-1", "nan", "abc"]
 TYPED += ["|r|^1.5", "-log(p)", "k r^2 - 1"]
 FILES = [

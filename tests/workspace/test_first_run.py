@@ -13,6 +13,7 @@ from costlib.text import ENGLISH, Translator
 from costlib.workspace import Source
 from costlib.workspace.first_run import with_chosen_columns
 from costlib.workspace.results import Results
+from tests.seeds import seeds
 from tests.shared_data import FOLDER as SHARED
 from tests.shared_data import shared_json
 
@@ -74,7 +75,7 @@ def test_the_first_step_on_a_tame_table_is_the_one_on_paper():
     assert costlib.explore(b"area,price\n50,150\n80,240\n120,370\n").objective.standardize
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", seeds(48, few=6))
 def test_the_opening_run_arrives_wherever_there_is_a_minimum_and_is_plain_where_that_will_do(seed):
     rng = np.random.default_rng(seed)
     rows, width = rng.choice([12, 40, 300, 12_000]), rng.integers(1, 6)

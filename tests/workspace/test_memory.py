@@ -20,6 +20,7 @@ from costlib.workspace.memory.budget import PROCESS_BYTES, Budget
 from costlib.workspace.memory.footprint import footprint
 from costlib.workspace.results import Results
 from costlib.workspace.working_memory import working_memory
+from tests.seeds import seeds
 
 MB = 1_000_000
 
@@ -148,7 +149,7 @@ def test_work_stops_waiting_once_it_can_never_fit():
         assert isinstance(thread.submit(second).exception(), NoRoom)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_the_books_never_pass_the_limit(seed):
     rng, budget, memos = random.Random(seed), with_room(20), []
     for step in range(150):
