@@ -10,8 +10,8 @@ import costlib
 from benchmarks.common import Row, seconds
 from costlib.text import ENGLISH
 from costlib.workspace import Source
-from costlib.workspace.first_run import tuned, with_chosen_columns
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.first_run import tuned, with_chosen_columns
+from costlib.workspace.results.results import Results
 
 ROWS, MOST_ADDED = 100_000, 0.5
 

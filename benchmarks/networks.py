@@ -13,7 +13,7 @@ from costlib.views.scenes import run_scene
 from costlib.views.static.figures import lone_track
 from costlib.views.wire import to_json
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 _STEPS = 500
 

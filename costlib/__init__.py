@@ -25,7 +25,7 @@ from costlib.core.landscape.landscape import Landscape, landscape
 from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
 from costlib.tables import Table, read_table
-from costlib.workspace.first_run import explore
+from costlib.workspace.choosing.first_run import explore
 
 if TYPE_CHECKING:
     import costlib.export as export
@@ -56,6 +56,14 @@ __all__ = [
     "loss",
     "read_table",
 ]
+
+
+def _notebook_html(run: Run) -> str:
+    return str(import_module("costlib.export.page").notebook_html(run))
+
+
+# A notebook shows a run as a page. That is attached here, since the core knows nothing of views.
+Run._repr_html_ = _notebook_html  # type: ignore[attr-defined]
 
 
 def __getattr__(name: str) -> ModuleType:

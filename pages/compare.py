@@ -19,7 +19,7 @@ from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
 from costlib.views.tracks import Track
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.results.results import Incomplete, Results
 
 t = shell.enter()
 
@@ -59,7 +59,7 @@ def show_outcome(results: Results, tracks: list[Track]) -> None:
         for settings in workspace.comparison:
             results.overfitting(settings)
     show_table(results, tracks)
-    if any(results.allowed_steps(run) < run.steps for run in workspace.comparison):
+    if any(results.feasible(run).steps < run.steps for run in workspace.comparison):
         st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
 
     with showing_progress(t, "sweep"):

@@ -26,7 +26,7 @@ from costlib.ui.session import screen, state
 from costlib.ui.sharing.control import share_control
 from costlib.views.wording.outcome import equation_cards
 from costlib.views.wording.summaries import headline
-from costlib.workspace.results import Incomplete
+from costlib.workspace.results.results import Incomplete
 
 t = shell.enter()
 results = state.results()
@@ -85,7 +85,7 @@ with st.container(key="below-stage"):
         with st.container(key=f"verdict-{run.status}"):
             show_findings(results, settings, state.change_settings)
         st.html(equation_cards(run, t))
-    if run and (steps := results.allowed_steps(settings)) < settings.steps:
+    if run and (steps := results.feasible(settings).steps) < settings.steps:
         st.caption(t("remark.fewer_steps", count=steps))
     if workspace.source.translated and t.has(credit := f"sample.{workspace.source.name}.credit"):
         st.caption(t(credit))

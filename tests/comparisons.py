@@ -2,8 +2,8 @@
 
 from costlib.text import ENGLISH
 from costlib.workspace import Workspace
-from costlib.workspace.presets import preset
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.presets import preset
+from costlib.workspace.results.results import Results
 
 
 def ready(sample, name):

@@ -56,13 +56,17 @@ def plain_value(objective, params):
     scores = data.x @ np.atleast_2d(model.weights).T + model.intercept
     if objective.cost == "cross_entropy":
         true = scores[np.arange(len(data)), data.classes.codes]
-        mean = np.mean(np.logaddexp.reduce(scores, axis=1) - true) / np.log(objective.log_base)
+        mean = np.mean(np.logaddexp.reduce(scores, axis=1) - true) / np.log(
+            objective.settings.log_base
+        )
     elif objective.cost == "binary_cross_entropy":
         mean = np.mean(np.logaddexp(0, scores[:, 0]) - data.y * scores[:, 0])
-        mean /= np.log(objective.log_base)
+        mean /= np.log(objective.settings.log_base)
     else:
-        constants = {"delta": objective.delta, "tau": objective.tau}
+        constants = {"delta": objective.settings.delta, "tau": objective.settings.tau}
         predicted = model.predict(data.x)
-        mean = costlib.cost(objective.cost, data.y, predicted, objective.log_base, **constants)
+        mean = costlib.cost(
+            objective.cost, data.y, predicted, objective.settings.log_base, **constants
+        )
     weights = np.reshape(params, (-1, data.x.shape[1] + 1))[:, :-1]
-    return mean + objective.l2 * np.sum(weights**2)
+    return mean + objective.settings.l2 * np.sum(weights**2)

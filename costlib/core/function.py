@@ -1,51 +1,69 @@
 """A bare function of x and y, to descend with no data."""
 
+import re
+from typing import Any
+
 import numpy as np
 
 from costlib.core.arrays import Array, lazy
 from costlib.core.costs.cost import Cost
-from costlib.core.costs.links import Prediction
 from costlib.core.data.dataset import Dataset
-from costlib.core.families.formulas import Surface
+from costlib.core.expressions.derivative import derivative
+from costlib.core.expressions.evaluation import Program
+from costlib.core.expressions.parser import FormulaError, parse, place_of
+from costlib.core.expressions.tree import Node, names_in
+from costlib.core.families.formulas import Formula, right_side
 from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem
 from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.objective import Objective
+from costlib.core.settings import Settings
 
-_ONE_EXAMPLE = Dataset(np.ones((2, 1)), np.zeros(1), ("x",), "f", None, np.zeros(1, int))
-
-
-class _Height(Cost):
-    """The score itself."""
-
-    name, expression, smooth = "function", "p", True
-
-    def loss(self, y: Array, p: Prediction) -> Array:
-        return p.value
-
-    def slope(self, y: Array, p: Prediction) -> Array:
-        return np.ones_like(p.value)
-
-    def curvature(self, y: Array, p: Prediction) -> Array:
-        return np.zeros_like(p.value)
+_NO_DATA = Dataset(np.empty((1, 0)), np.empty(0), (), "f", None, np.empty(0, int))
+_NO_ROWS = Rows(_NO_DATA.design, _NO_DATA.y[None], np.empty(0))
 
 
-class Function(Objective):
+class Function(Formula, Objective):
     """f(x, y), whose parameters are (x, y). It starts from (1, 1).
 
-    To the rest of the core it is the cost of one example, whose score and whose loss are both f.
+    It is chosen as a model is, and since it needs no data it is its own objective.
     """
 
+    kind = "function"
+    uses_data = False
+
     def __init__(self, formula: str) -> None:
-        super().__init__(_ONE_EXAMPLE, standardize=False)
-        surface, rows = Surface(formula), Rows.plain(_ONE_EXAMPLE.design, np.zeros((1, 1)))
-        self.formula = surface.formula
-        scaling = Scaling.none(_ONE_EXAMPLE.x)
-        self.problem = Problem(_Height(), surface.family, ElasticNet(), rows, scaling)
+        # Here `xy` can only be a product.
+        spaced = re.sub(
+            r"(?<![^\W\d])[xy]{2,}(?!\w)", lambda m: " ".join(m[0]), right_side(formula)
+        )
+        for name in names_in(parse(spaced)):
+            if name not in ("x", "y", "e", "pi"):
+                raise FormulaError("only_x_and_y", place_of(name, spaced), name=name)
+        super().__init__(spaced, {"x": 1.0, "y": 1.0})
+        self.data, self.settings = _NO_DATA, Settings(family=self)
+        unscaled = Scaling.none(_NO_DATA.x)
+        self.problem = _Heights(_Height(), self, ElasticNet(), _NO_ROWS, unscaled)
 
     def __repr__(self) -> str:
         return f"Function({self.formula!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self.formula,)
+
+    @property
+    def cost(self) -> str:
+        return _Height.name
+
+    @lazy
+    def bends(self) -> list[Node]:
+        """The second derivatives, row by row of the Hessian."""
+        return [derivative(slope, [name]) for slope in self.slopes for name in self.names]
+
+    @lazy
+    def hessian_program(self) -> Program:
+        return Program(*self.bends)
 
     @lazy
     def constant_cost(self) -> float:
@@ -54,3 +72,34 @@ class Function(Objective):
         heights = self.problem.value(2 * np.column_stack([np.cos(angles), np.sin(angles)]))
         heights = heights[np.abs(heights) < 1e250]
         return float(np.quantile(heights, 0.75)) if len(heights) else 1.0
+
+
+class _Height(Cost):
+    """What is minimised is the function's own value, so there is no loss."""
+
+    name, smooth = "function", True
+
+
+class _Heights(Problem):
+    """A function's value and derivatives come straight from its formula."""
+
+    family: Function
+
+    @property
+    def work(self) -> float:
+        return self.family.operations + self.cost.operations
+
+    def value(self, params: Array) -> Array:
+        return self.family.scores(params, _ONCE)[..., 0, 0]
+
+    def value_and_gradient(self, params: Array, batch: Array | None = None) -> tuple[Array, Array]:
+        heights, slopes = self.family.with_jacobian(params, _ONCE)
+        return heights[..., 0, 0], slopes[..., 0]
+
+    def hessian(self, params: Array, batch: Array | None = None, for_newton: bool = False) -> Array:
+        bends = self.family.evaluated(self.family.hessian_program, params, _ONCE)
+        return bends.reshape(self.size, self.size)
+
+
+# A formula is evaluated once for each column of the design that it is given.
+_ONCE = np.ones((1, 1))

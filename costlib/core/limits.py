@@ -15,6 +15,13 @@ MAX_STEPS = 100_000
 # In the app, where every step travels to the browser.
 MAX_SHOWN_STEPS = 5_000
 MAX_DEGREE = 12
+MAX_COMPARED = 6
+MAX_PENALTY = 1e12
+SMALLEST_RATE, LARGEST_RATE = 1e-300, 1e300
+SMALLEST_DECAY = 1e-15
+# The largest momentum, ρ or β of an optimiser.
+LARGEST_MEMORY = 0.999999
+SMALLEST_THRESHOLD = 1e-6
 LARGEST_SEED = 2**32 - 1
 MAX_RESOLUTION = 400
 # Steps × parameters that a run records.

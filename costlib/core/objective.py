@@ -10,15 +10,12 @@ from weakref import WeakKeyDictionary, ref
 import numpy as np
 from numpy.typing import ArrayLike
 
-from costlib.core.arrays import Array, checked_number, finite_array, lazy, read_only
+from costlib.core.arrays import Array, finite_array, lazy, read_only
 from costlib.core.costs.cost import Cost
-from costlib.core.costs.registry import CostName, find_cost, per_nat
+from costlib.core.costs.registry import CostName, per_nat
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
-from costlib.core.families.family import Family
-from costlib.core.families.formulas import Curve
-from costlib.core.families.linear import Linear
-from costlib.core.families.network import Layers, Network
+from costlib.core.families.family import Family, Shape
 from costlib.core.fitting.baseline import constant_losses, typical_spread
 from costlib.core.fitting.model import Model
 from costlib.core.fitting.penalty import ElasticNet
@@ -27,8 +24,7 @@ from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.limits import LARGEST_VALUE
 from costlib.core.minimum.minimum import Minimum, find_minimum
-
-MAX_PENALTY = 1e12
+from costlib.core.settings import Settings, Stage, check_names
 
 # As large as the data itself, so all objectives on one data set share it, and the last frees it.
 _standardised: WeakKeyDictionary[Dataset, tuple[Scaling, ref[Array]]] = WeakKeyDictionary()
@@ -44,39 +40,20 @@ def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
     return scaling, design
 
 
-def checked_class_weight(class_weight: str | None, cost: Cost) -> str | None:
-    if class_weight is not None and (
-        not isinstance(class_weight, str) or class_weight != "balanced"
-    ):
-        raise InputError("error.class_weight")
-    if class_weight and cost.task == "regression":
-        raise InputError("error.class_weight_needs_classes")
-    return class_weight
-
-
-def _family_for(choice: Network | Curve | None, cost: Cost, rows: Rows) -> Family:
-    outputs, width = len(rows.targets), len(rows.design)
-    if choice is None:
-        return Linear(outputs, width)
-    if isinstance(choice, Curve):
-        if outputs > 1:
-            raise InputError("error.curve_has_one_output")
-        return choice.family
-    if not isinstance(choice, Network):
-        raise InputError("error.unknown_family")
+def _shape(cost: Cost, rows: Rows) -> Shape:
     level = float(cost.best_constant(rows.targets)[0]) if cost.task == "regression" else 0.0
     spread = typical_spread(rows.targets) if cost.in_target_units else 1.0
     # Glorot's and He's starts are made for targets of about this size.
     reach = 1.0 if 0.2 < spread < 3 else spread or 1.0
     level = level if abs(level) < LARGEST_VALUE else 0.0
-    return Layers((width - 1, *choice.hidden, outputs), choice.activation, level, reach)
+    return Shape(len(rows.design) - 1, len(rows.targets), level, reach)
 
 
 class Objective:
-    """Parameters are (w₁ … w_d, b), one such row for each class under `cross_entropy`; or
-    those of the `family`.
+    """A cost on some data, plus any penalty. Keywords are the settings of the objective's stage.
 
-    They live in the space being descended, which is standardised unless `standardize` is false.
+    The parameters are (w₁ … w_d, b), one such row for each class under `cross_entropy`, or those
+    of the `family`. They apply to standardised features unless `standardize` is false.
     """
 
     def __init__(
@@ -87,33 +64,55 @@ class Objective:
         standardize: bool = True,
         l2: float = 0.0,
         *,
-        delta: float = 1.0,
-        tau: float = 0.5,
-        l1: float = 0.0,
-        class_weight: str | None = None,
-        family: Network | Curve | None = None,
+        delta: float | None = 1.0,
+        **settings: Any,
     ) -> None:
-        chosen = find_cost(cost, delta, tau, log_base)
-        scale = per_nat(chosen, log_base)
-        targets = targets_for(chosen, data)
-        self.data = data
-        self.cost = cost
-        self.log_base = float(log_base)
-        self.family = family
-        # A curve's x is in original units.
-        self.standardize = bool(standardize) and not isinstance(family, Curve)
-        self.l2 = checked_number(l2, "l2", 0, MAX_PENALTY)
-        self.l1 = checked_number(l1, "l1", 0, MAX_PENALTY)
-        self.class_weight = checked_class_weight(class_weight, chosen)
-        self.delta = chosen.delta
-        self.tau = chosen.tau
+        check_names(settings, Stage.OBJECTIVE, Stage.OBJECTIVE)
+        if not isinstance(data, Dataset):
+            raise InputError("error.not_a_dataset")
+        named: Any = {
+            "cost": cost,
+            "log_base": log_base,
+            "standardize": bool(standardize),
+            "l2": l2,
+        }
+        self._build(data, Settings(degree=data.degree, delta=delta, **named | settings))
+
+    @classmethod
+    def of(cls, data: Dataset, settings: Settings) -> Objective:
+        """The objective that `settings` describe, on data that already has their degree."""
+        objective = cls.__new__(cls)
+        objective._build(data, settings)  # noqa: SLF001
+        return objective
+
+    def _build(self, data: Dataset, settings: Settings) -> None:
+        if not settings.uses_data:
+            raise InputError("error.unknown_family")
+        self.data, self.settings = data, settings.up_to(Stage.OBJECTIVE)
+        targets = targets_for(settings.loss, data)
+        cost = settings.loss if settings.delta else settings.loss.suited_to(data.y)
         scaling, design = _design(data, self.standardize)
         rows = Rows.plain(design, targets)
         if self.class_weights is not None:
             rows = rows.weighted(self.class_weights[data.classes.codes])
-        penalty = ElasticNet(self.l2, self.l1)
-        shaped = _family_for(family, chosen, rows)
-        self.problem = Problem(chosen, shaped, penalty, rows, scaling, scale, bool(class_weight))
+        # Finding the targets' level takes a pass over them, which a start at zero can skip.
+        is_drawn = settings.family.has_random_start
+        shape = _shape(cost, rows) if is_drawn else Shape(len(design) - 1, len(targets))
+        family, penalty = settings.family.bound(shape), ElasticNet(settings.l2, settings.l1)
+        unit, is_balanced = per_nat(cost, settings.log_base), bool(settings.class_weight)
+        self.problem = Problem(cost, family, penalty, rows, scaling, unit, is_balanced)
+
+    @property
+    def cost(self) -> CostName:
+        return self.settings.cost
+
+    @property
+    def family(self) -> Family:
+        return self.problem.family
+
+    @property
+    def standardize(self) -> bool:
+        return bool(self.settings.applying.get("standardize"))
 
     def value(self, params: ArrayLike) -> float:
         return float(self.problem.value(self.checked(params)))
@@ -138,27 +137,22 @@ class Objective:
     def __repr__(self) -> str:
         return f"Objective({self.data!r}, cost={self.cost!r})"
 
-    def changed(self, degree: float | None = None, **changes: Any) -> Objective:
-        """With other arguments, or on the data's polynomial of another degree."""
-        names = (
-            "cost",
-            "log_base",
-            "standardize",
-            "l2",
-            "delta",
-            "tau",
-            "l1",
-            "class_weight",
-            "family",
-        )
-        data = self.data if degree is None else self.data.without_terms().polynomial(int(degree))
-        arguments: dict[str, Any] = {"data": data, **{name: getattr(self, name) for name in names}}
-        return Objective(**arguments | changes)
+    def changed(self, **changes: Any) -> Objective:
+        return self.under(replace(self.settings, **changes))
+
+    def under(self, settings: Settings) -> Objective:
+        """The objective of other settings on the same rows. It is this one if they agree."""
+        if settings.key(Stage.OBJECTIVE) == self.settings.key(Stage.OBJECTIVE):
+            return self
+        data = self.data
+        if settings.degree != self.settings.degree:
+            data = data.without_terms().polynomial(settings.degree)
+        return Objective.of(data, settings)
 
     @lazy
     def class_weights(self) -> Array | None:
-        """m/(K·mₖ) for each class."""
-        if not self.class_weight:
+        """Each class's weight, m/(K·mₖ), or None if the classes are not balanced."""
+        if not self.settings.class_weight:
             return None
         classes = self.data.classes
         sizes = np.bincount(classes.codes, minlength=len(classes.labels))
@@ -188,6 +182,8 @@ class Objective:
             return best
         # High powers of a column far from 0 are alike to the last digit. The same polynomials of
         # the centred column show whether that has hidden a lower cost.
-        least = find_minimum(self.changed(data=self.data.centred(), standardize=True).problem).cost
+        least = find_minimum(
+            Objective.of(self.data.centred(), replace(self.settings, standardize=True)).problem
+        ).cost
         lost = abs(best.cost - least) > 1e-6 * abs(least) + 1e-12 * abs(self.constant_cost)
         return replace(best, certain=False, is_blurred=True) if lost else best

@@ -1,6 +1,6 @@
 """A run, taken away: as a page, a script or a table. `language` is "en" or "pt-BR"."""
 
-from costlib.core.descent.run import Run
+from costlib.core.descent.run import Run, checked_run
 from costlib.export.language import translator_for
 from costlib.export.numpy_script.script import standalone_script
 from costlib.export.page import run_page
@@ -19,16 +19,16 @@ def html(run: Run, *, language: str = "en") -> str:
 
 def script(run: Run, *, language: str = "en") -> str:
     """A Python script, with the data inside, that repeats the run with NumPy alone."""
-    return standalone_script(run, translator_for(language))
+    return standalone_script(checked_run(run), translator_for(language))
 
 
 def trajectory_csv(run: Run, *, language: str = "en") -> str:
     """A row for each step: the parameters, the cost and the gradient."""
     t = translator_for(language)
-    return to_csv(trajectory_frame(run, t), t)
+    return to_csv(trajectory_frame(checked_run(run), t), t)
 
 
 def examples_csv(run: Run, *, language: str = "en") -> str:
     """A row for each example, with its prediction and its loss at the last step."""
     t = translator_for(language)
-    return to_csv(examples_frame(run, t), t)
+    return to_csv(examples_frame(checked_run(run), t), t)

@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
 from costlib.export.bundle import import_map, stage_style
-from costlib.export.summary import set_up, verdict_html
+from costlib.export.summary import verdict_html
 from costlib.text import Translator
 from costlib.text.translator import ENGLISH, shorten
 from costlib.views.scenes import comparison_scene, run_scene
@@ -19,6 +19,7 @@ from costlib.views.static.figures import lone_track
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, to_json
 from costlib.views.wording.names import objective_name
+from costlib.views.wording.run_labels import set_up
 
 _FOLDER = Path(__file__).parent
 

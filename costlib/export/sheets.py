@@ -21,7 +21,9 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
     names = _whole_parameter_names(run.objective)
     if run.objective.standardize:
         names = [t("axis.standardised", name="{}").format(name) for name in names]
-    gradient = t("share.sheet.batch_gradient" if run.plan.batch_size else "share.sheet.gradient")
+    gradient = t(
+        "share.sheet.batch_gradient" if run.settings.batch_size else "share.sheet.gradient"
+    )
     columns: Columns = [
         (t("axis.step"), np.arange(len(run.costs))),
         *zip(names, run.params.T, strict=True),
@@ -37,7 +39,7 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
 
 def examples_frame(run: Run, t: Translator, lines: Array | None = None) -> pd.DataFrame:
     """`lines` numbers the rows of the user's table. Without it they count from 1."""
-    if not run.objective.problem.family.uses_data:
+    if not run.objective.family.uses_data:
         raise InputError("error.function_has_no_data")
     own = _examples_of(run, run.objective, t, lines)
     if not run.held_out:
@@ -94,9 +96,9 @@ def _class_columns(run: Run, of: Judged, chances: Array, t: Translator) -> Colum
 def _whole_parameter_names(objective: Objective) -> list[str]:
     """The screen's names are cut short, and two of them could then be the same."""
     data = objective.data
-    if not objective.problem.family.is_linear:
-        return objective.problem.family.names
-    if objective.problem.family.outputs == 1:
+    if not objective.family.is_linear:
+        return objective.family.names
+    if objective.family.outputs == 1:
         return [*(f"w[{feature}]" for feature in data.features), "b"]
     return [
         name

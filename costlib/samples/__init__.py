@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.formulas import Curve
 from costlib.core.families.network import Network
+from costlib.core.function import Function
 from costlib.samples import made_up
 from costlib.tables import Table
 
@@ -69,7 +70,7 @@ SAMPLES: dict[str, Sample] = {
     "growth": Sample(made_up.growth, ("day",), "height", _LOGISTIC),
     "s_curve": Sample(made_up.s_curve, ("x",), "y", {"family": Curve("v tanh(w x)", v=2.5, w=-1)}),
     "function": Sample(
-        made_up.nothing, ("x",), "y", {"family": Surface("x^2 + 3y^2"), "start": (2, 1.5)}
+        made_up.nothing, ("x",), "y", {"family": Function("x^2 + 3y^2"), "start": (2, 1.5)}
     ),
     "iris": Sample(
         partial(_published, "iris"), ("petal_length", "petal_width"), "species", _SOFTMAX

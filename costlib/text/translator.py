@@ -2,9 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
+from os.path import commonprefix
 
 from costlib.text.catalogue import catalogue, catalogue_section
 from costlib.text.numbers import DIGITS, format_latex, format_number
@@ -102,6 +104,22 @@ class Translator:
 
 def shorten(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def shorten_apart(
+    texts: Sequence[str], longest: int, cut: Callable[[str, int], str] = shorten
+) -> list[str]:
+    """Shortens each text, but never so that two read the same. Texts that would are shown from
+    the word in which they first differ, or failing that in full."""
+    short = [cut(text, longest) for text in texts]
+    for clash in [words for words, times in Counter(short).items() if times > 1]:
+        places = [place for place, words in enumerate(short) if words == clash]
+        shared = commonprefix([texts[place] for place in places])  # noqa: RUF071
+        resume = max(shared.rfind(mark) for mark in " _=") + 1
+        for place in places:
+            head, rest = texts[place][:resume], texts[place][resume:]
+            short[place] = shorten(head, longest // 3 + 1) + shorten(rest, longest)
+    return short if len(set(short)) == len(set(texts)) else list(texts)
 
 
 def code_span(text: str) -> str:

@@ -57,7 +57,7 @@ def rate_remarks(run: Run, t: Translator) -> list[str]:
 
 def surprises(run: Run, t: Translator) -> list[str]:
     """Where the rate in use is not simply the one that was expected."""
-    remarks, factor = [], rescaling(run.objective.problem, run.plan)
+    remarks, factor = [], rescaling(run.objective.problem, run.settings)
     if run.is_automatic and factor != 1:
         cause = "base" if run.objective.problem.cost.logarithmic else "half"
         remarks.append(t(f"rate.rescaled_{cause}", factor=factor))
@@ -69,4 +69,4 @@ def surprises(run: Run, t: Translator) -> list[str]:
 def _yardstick(run: Run) -> float | None:
     """Near the limit even where none is proven, which keeps the slider's range still."""
     steepness = run.objective.problem.steepness
-    return steepness and run.plan.optimizer.stable_rate(steepness)
+    return steepness and run.settings.rule.stable_rate(steepness)

@@ -21,10 +21,12 @@ _MOST_WORK, _MOST_STEPS = 3e7, 2_000
 
 def can_preview(run: Run) -> bool:
     """Newton inverts a Hessian for each rate, so its rates cannot descend side by side."""
-    problem, plan = run.objective.problem, run.plan
-    work = plan.steps * step_work(problem, run.optimizer, plan.batch_size)
-    is_small = len(problem.rows) <= _MOST_ROWS and work <= _MOST_WORK and plan.steps <= _MOST_STEPS
-    return is_small and not plan.optimizer.needs_hessian
+    problem, settings = run.objective.problem, run.settings
+    work = settings.steps * step_work(problem, settings)
+    is_small = (
+        len(problem.rows) <= _MOST_ROWS and work <= _MOST_WORK and settings.steps <= _MOST_STEPS
+    )
+    return is_small and not settings.rule.needs_hessian
 
 
 def rate_preview(tracks: Sequence[Track], index: int, t: Translator) -> Json:

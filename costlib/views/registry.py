@@ -6,6 +6,7 @@ from functools import partial
 
 from costlib.core.evaluation.decisions import has_two_classes
 from costlib.core.evaluation.studies import Study
+from costlib.core.families.network import Network
 from costlib.text import Translator
 from costlib.views.panels.compared import titled_for
 from costlib.views.panels.curve import curve_panel
@@ -95,7 +96,7 @@ def _fit(of: Subject) -> list[Json]:
 
 def _pending(name: str, of: Subject) -> list[Json]:
     waiting: Json = {"figure": None, "layers": [], "message": of.t("panel.waiting")}
-    return [_named(name, waiting, of.tracks[0], of)] * of.tracks[0].land.is_pending
+    return [_named(name, waiting, of.tracks[0], of)] if of.tracks[0].land.is_pending else []
 
 
 def _surface(of: Subject) -> list[Json]:
@@ -103,7 +104,7 @@ def _surface(of: Subject) -> list[Json]:
 
 
 def _networks(of: Subject) -> list[Track]:
-    return [track for track in of.tracks if track.objective.problem.family.is_seeded]
+    return [track for track in of.tracks if isinstance(track.objective.family, Network)]
 
 
 def _network(of: Subject) -> list[Json]:
@@ -164,9 +165,7 @@ def _studied(name: str, kind: str, draw: Callable[[Study, Track, Translator], Js
         own = [(study, of.tracks[index]) for (index, k), study in of.studies.items() if k == kind]
         return [_named(name, panel(*each, of), each[1], of, len(of.tracks) > 1) for each in own]
 
-    return View(
-        panels, lambda of: any(k.objective.problem.family.is_linear for k in of.tracks), kind
-    )
+    return View(panels, lambda of: any(k.objective.family.is_linear for k in of.tracks), kind)
 
 
 def _shape(of: Subject) -> list[Json]:
@@ -223,7 +222,7 @@ def on_show(wanted: Sequence[str], offered: Sequence[str]) -> list[str]:
 
 
 def applying(of: Subject) -> list[str]:
-    has_data = of.tracks[0].objective.problem.family.uses_data
+    has_data = of.tracks[0].objective.family.uses_data
     return [
         name
         for name, view in VIEWS.items()

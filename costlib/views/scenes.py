@@ -84,7 +84,7 @@ def waiting_scene(
     names = on_show(panels, DEFAULT_PANELS)
     names = names if "fit" in names else ["fit", *names[1:]]
     blanks: list[Json] = [
-        {"id": name + "0" * (name in ("surface", "contour")), "kind": name, "layers": []}
+        {"id": f"{name}0" if name in ("surface", "contour") else name, "kind": name, "layers": []}
         | {"title": t(f"view.{name}"), "figure": None}
         | {"message": message if place < 2 or name == "fit" else " "}
         for place, name in enumerate(names)
@@ -159,9 +159,9 @@ def run_readouts(track: Track, t: Translator) -> list[Json]:
 
 def _cost_readout(track: Track, t: Translator) -> Json:
     objective = track.objective
-    units = unit(objective.cost, objective.log_base, t)
-    plain = objective.problem.family.uses_data and not (
-        objective.problem.penalty or objective.class_weight or track.run.held_out
+    units = unit(objective.problem.cost, objective.settings.log_base, t)
+    plain = objective.family.uses_data and not (
+        objective.problem.penalty or objective.settings.class_weight or track.run.held_out
     )
     whole = len(objective.data) <= 1000 and objective.data.inputs == 1 and plain
     return {
@@ -171,7 +171,7 @@ def _cost_readout(track: Track, t: Translator) -> Json:
         "help": t("readout.cost_help"),
         "unit": f" {units}" if units else "",
         # Only where every example is on the plot can the browser preview their mean loss.
-        "previews": whole and objective.problem.family.outputs == 1,
+        "previews": whole and objective.family.outputs == 1,
     }
 
 

@@ -15,8 +15,8 @@ from costlib.core.evaluation.decisions import accuracy, confusion, histograms
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.writing import as_json
 from costlib.core.families.family import Family
-from costlib.core.families.formulas import CurveFamily
-from costlib.core.families.network import Layers
+from costlib.core.families.formulas import Formula
+from costlib.core.families.network import Network
 from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.landscape.framing import behaved, roughness
 from costlib.core.landscape.landscape import Landscape
@@ -95,11 +95,11 @@ def make_tracks(
 def _stops(runs: Sequence[Run]) -> Array:
     """Every step or, where that is too much, all the first ones and ever fewer of the rest."""
     count = max(len(run.costs) for run in runs)
-    sent = sum(run.params.shape[1] + run.objective.problem.family.outputs**2 + 6 for run in runs)
+    sent = sum(run.params.shape[1] + run.objective.family.outputs**2 + 6 for run in runs)
     work = sum(run.objective.problem.work for run in runs)
     room = (
         _MOST_NUMBERS_OF_NETWORKS
-        if any(r.objective.problem.family.is_seeded for r in runs)
+        if any(r.objective.family.has_many_minima for r in runs)
         else _MOST_NUMBERS
     )
     most = int(np.clip(min(room / sent, _MOST_WORK / work), _FEWEST_FRAMES, _MOST_FRAMES))
@@ -119,9 +119,9 @@ def loss_json(cost: Cost, log_base: float) -> Json:
 
 
 def _family_json(family: Family) -> Json:
-    if isinstance(family, Layers):
+    if isinstance(family, Network):
         return {"sizes": family.sizes, "activation": family.activation}
-    if isinstance(family, CurveFamily):
+    if isinstance(family, Formula):
         return {"curve": as_json(family.written), "names": family.names}
     return {}
 
@@ -130,8 +130,8 @@ def model_json(objective: Objective) -> Json:
     """What `stage/preview.js` needs to turn parameters into predictions and losses."""
     powers = objective.data.powers
     return {
-        **_family_json(objective.problem.family),
-        **loss_json(objective.problem.cost, objective.log_base),
+        **_family_json(objective.family),
+        **loss_json(objective.problem.cost, objective.settings.log_base),
         "link": objective.problem.cost.link.name,
         "centre": objective.problem.scaling.centre.tolist(),
         "spread": objective.problem.scaling.spread.tolist(),
@@ -158,7 +158,7 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
     if shown is not None or with_params:
         # Unstandardised terms may nearly cancel, so they need more digits.
         described["params"] = numbers(track.path, 6 if track.objective.standardize else 11)
-        if run.plan.batch_size and shown is not None and not track.label:
+        if run.settings.batch_size and shown is not None and not track.label:
             described["batches"] = _batch_masks(track, shown)
     return described
 
@@ -202,7 +202,7 @@ def _on_the_slice(track: Track) -> Array:
 def _downhill(track: Track) -> Json:
     """The gradient's opposite within the plane, at a length that suits the window."""
     land, run, pulls = track.land, track.run, track.run.gradients[track.steps]
-    if is_proximal(problem := run.objective.problem, run.plan):
+    if is_proximal(problem := run.objective.problem, run.settings):
         # L1 is not in these gradients. At a corner it cancels as much of the pull as it can.
         at_a_corner = soft_threshold(pulls, problem.corners)
         pulls = np.where(

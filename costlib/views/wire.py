@@ -52,7 +52,7 @@ def _for_showing(value: float) -> float:
 
 def typed_array(values: Array) -> Json:
     """Plotly's binary form, in single precision where that loses nothing that a plot shows."""
-    known = np.append(values[~np.isnan(values)], [0] * bool(np.isnan(values).all()))
+    known = np.zeros(1) if np.isnan(values).all() else values[~np.isnan(values)]
     size, spread = np.abs(known).max(), np.ptp(known)
     single = "f4" if 1e-30 < size < 1e30 and spread > 1e-3 * size else "f8"
     kind = "u2" if values.dtype == np.uint16 else single

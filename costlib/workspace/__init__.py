@@ -1,6 +1,6 @@
 """The one immutable value that everything on screen derives from: the data, plus the settings."""
 
-from costlib.workspace.settings import Settings
+from costlib.core.settings import Settings
 from costlib.workspace.source import Canvas, Source
 from costlib.workspace.workspace import Choices, Workspace
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from costlib.core.arrays import checked_whole
 from costlib.core.costs.links import Exponential
 from costlib.core.data.columns import number_label
 from costlib.core.data.labels import label_order
+from costlib.core.limits import MAX_SHOWN_STEPS
+from costlib.core.settings import Settings
 from costlib.samples import SAMPLES
 from costlib.tables import is_classification
-from costlib.workspace.settings import Settings
 from costlib.workspace.source import Source, sample_source
 
 
@@ -42,6 +44,11 @@ class Workspace:
     #: Whether the settings are still those chosen for the columns, and so follow them.
     is_tuned: bool = field(default=False, compare=False)
 
+    def __post_init__(self) -> None:
+        # The library allows more, but here every step travels to the browser.
+        for settings in (self.settings, *self.comparison):
+            checked_whole(settings.steps, "steps", 1, MAX_SHOWN_STEPS)
+
     @classmethod
     def of_sample(cls, name: str) -> "Workspace":
         sample = SAMPLES[name]
@@ -72,18 +79,18 @@ class Workspace:
         return replace(self, settings=settings, before_new_label=suspended, is_tuned=is_tuned)
 
     def with_every_run(self, **changes: Any) -> "Workspace":
-        """For how runs are judged, which must be the same for all that are compared."""
+        """Changes how runs are judged, which must be the same for all that are compared."""
         runs = tuple(run.changed(**changes) for run in self.comparison)
         return replace(self, settings=self.settings.changed(**changes), comparison=runs)
 
     def with_features(self, features: tuple[str, ...]) -> "Workspace":
         moved = replace(self, features=features).with_settings(start=None, axes=None, delta=None)
         runs = tuple(run.changed(start=None, axes=None) for run in self.comparison)
-        return moved.carrying(runs, self)
+        return moved.with_adapted_comparison(runs, self)
 
     def with_positive(self, positive: str | None) -> "Workspace":
         chosen = replace(self, positive=positive, before_new_label=None)
-        return chosen.carrying(self.comparison, self)
+        return chosen.with_adapted_comparison(self.comparison, self)
 
     def with_target(self, target: str) -> "Workspace":
         """If the target was the only feature, the two change places."""
@@ -98,7 +105,7 @@ class Workspace:
 
         moved = replace(self, features=features, target=target, positive=None)
         moved = replace(moved, settings=adapted(self.settings), before_new_label=None)
-        return moved.carrying(tuple(map(adapted, self.comparison)), self)
+        return moved.with_adapted_comparison(tuple(map(adapted, self.comparison)), self)
 
     def with_comparison(self, runs: tuple[Settings, ...], preset: str | None = None) -> "Workspace":
         replaces_own = preset is not None and self.has_own_comparison
@@ -106,7 +113,7 @@ class Workspace:
         return replace(self, comparison=runs, preset=preset, earlier_comparison=earlier)
 
     def with_earlier_comparison(self) -> "Workspace":
-        """The comparison that it replaces can be brought back in turn, if it was built by hand."""
+        """Brings back the earlier comparison. A hand-built one that it replaces is kept in turn."""
         if not (earlier := self.earlier_comparison):
             return self
         columns = earlier.features, earlier.target, earlier.positive
@@ -115,16 +122,16 @@ class Workspace:
         later = self.choices if self.has_own_comparison else None
         return Workspace(self.source, *columns, settings, earlier.comparison, None, later)
 
-    def carrying(self, runs: tuple[Settings, ...], old: "Workspace") -> "Workspace":
-        """With the comparison of `old`, which on these columns has become `runs`. A ready
-        comparison is set up afresh instead, since its rates were chosen for the old ones."""
+    def with_adapted_comparison(self, runs: tuple[Settings, ...], old: "Workspace") -> "Workspace":
+        """Keeps the hand-built comparison of `old`, adapted as `runs`, after the columns change.
+        A ready comparison is set up afresh instead, since its rates suited the old columns."""
         if not old.has_own_comparison:
             return replace(self, comparison=())
         earlier = old.earlier_comparison if runs == old.comparison else old.choices
         return replace(self, comparison=runs, earlier_comparison=earlier)
 
     def with_new_labels(self, classes_before: int) -> "Workspace":
-        """After the target's labels were edited. A third class calls for softmax."""
+        """Adapts the settings after the target's labels were edited. Three need softmax."""
         column, earlier = self.source.table.column(self.target), self.before_new_label
         if not column.classlike:
             return self

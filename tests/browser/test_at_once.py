@@ -9,7 +9,7 @@ import pytest
 import costlib
 from costlib.text import ENGLISH
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 from tests.browser.harness import (
     PHONE,
     StageDriver,

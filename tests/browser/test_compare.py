@@ -11,7 +11,7 @@ from costlib.export.saved import address, write_link
 from costlib.text import ENGLISH
 from costlib.ui.compare.results import compared_tracks
 from costlib.views.palette import PALETTE
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 from tests.browser.harness import LAPTOP, PHONE, StageDriver, field, pick_run, type_in
 from tests.comparisons import own, ready
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from costlib.workspace.drawing import blank
+from costlib.workspace.editing.drawing import blank
 from tests.browser.harness import (
     PENALTY,
     StageDriver,

@@ -11,7 +11,7 @@ from costlib import Curve, Dataset, Function
 from costlib.core.costs.registry import COSTS
 from costlib.text import ENGLISH
 from costlib.views.wording.equation import equation
-from costlib.workspace.families import CURVES, ready_curve, retyped_curve
+from costlib.workspace.choosing.families import CURVES, ready_curve, retyped_curve
 from tests.datasets import random_data
 from tests.seeds import seeds
 from tests.shared_data import FOLDER, shared_json

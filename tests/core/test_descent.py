@@ -6,8 +6,8 @@ import pytest
 
 import costlib
 from costlib.core.costs.registry import COSTS
-from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.descent.sweep import sweep
+from costlib.core.optimizers import OPTIMIZERS
 from costlib.samples import sample_table
 from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import costlib
-from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.diagnosis import cures
+from costlib.core.optimizers import OPTIMIZERS
 from tests.core.oracle import Case, random_case
 from tests.datasets import dataset, houses
 from tests.seeds import seeds

@@ -17,10 +17,10 @@ from costlib.export.saved.link import without_unused_columns
 from costlib.samples import SAMPLES, sample_table
 from costlib.text.translator import ENGLISH
 from costlib.workspace import Canvas, Settings, Source, Workspace
-from costlib.workspace.drawing import blank, editable_sketch, with_points
-from costlib.workspace.first_run import with_chosen_columns
-from costlib.workspace.results import Results
-from costlib.workspace.table_edits import without_rows
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.editing.drawing import blank, editable_sketch, with_points
+from costlib.workspace.editing.table_edits import without_rows
+from costlib.workspace.results.results import Results
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 LINKS = [

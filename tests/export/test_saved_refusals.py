@@ -15,8 +15,8 @@ from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene, waiting_scene
 from costlib.views.tracks import make_tracks
 from costlib.views.wire import to_json
-from costlib.workspace.drawing import blank, editable_sketch
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.editing.drawing import blank, editable_sketch
+from costlib.workspace.results.results import Incomplete, Results
 from tests.export.test_saved import LINKS
 
 FILE = (Path(__file__).parents[1] / "fixtures" / "workspace_v1.json").read_bytes()

@@ -12,7 +12,7 @@ import pytest
 
 import costlib
 from costlib.core.costs.registry import COSTS
-from costlib.core.descent.optimizers import OPTIMIZERS
+from costlib.core.optimizers import OPTIMIZERS
 from costlib.export.numpy_script.script import script_with_data
 from costlib.text import Translator
 from tests.datasets import TYPED_LOSSES, dataset, houses, random_data

@@ -12,8 +12,8 @@ from costlib.export.saved.visit_copy import SavedVisit, read_copy, write_copy
 from costlib.export.table_csv import table_csv
 from costlib.text import ENGLISH
 from costlib.workspace import Source, Workspace
-from costlib.workspace.first_run import with_chosen_columns
-from costlib.workspace.table_edits import with_typed
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.editing.table_edits import with_typed
 from tests.export.test_saved import FIXTURES
 
 MARKS = b"Turma A\nra;horas;nota\n0012;1,50;4\n0013;2;faltou\n0014;3;7\n0015;4,5;8\n0016;5;9\n"

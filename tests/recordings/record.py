@@ -22,8 +22,8 @@ from costlib.views.wire import to_json
 from costlib.views.wording.outcome import equation_cards
 from costlib.views.wording.run_labels import run_labels
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
-from costlib.workspace.set_ups import SET_UPS
+from costlib.workspace.choosing.set_ups import SET_UPS
+from costlib.workspace.results.results import Results
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "recordings.json"
 NAMES = [*(f"sample {name}" for name in SAMPLES), *(f"set-up {name}" for name in SET_UPS)]

@@ -5,7 +5,7 @@ from sklearn.datasets import load_iris
 from costlib.samples import SAMPLES, sample_table
 from costlib.text import ENGLISH
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 # What each sample is there to show. The rest are healthy.
 LESSON = {

@@ -6,8 +6,8 @@ from costlib import InputError, read_table
 from costlib.tables import read_opening
 from costlib.tables.edits.editing import with_cells
 from costlib.workspace import Source
-from costlib.workspace.first_run import with_chosen_columns
-from costlib.workspace.table_edits import without_rows
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.editing.table_edits import without_rows
 
 FILE = (
     b"Notas\n\nhoras;nota;turma\n1,5;4;a\n2;erro;b\n3;6,5;a\n4;8;b\n5;9;a\n6;9,5;b\n\nFonte: eu\n"

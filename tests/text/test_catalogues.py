@@ -6,7 +6,7 @@ from string import Formatter
 import pytest
 
 from costlib.core.costs.registry import COSTS
-from costlib.core.descent.optimizers import OPTIMIZERS
+from costlib.core.optimizers import OPTIMIZERS
 from costlib.samples import SAMPLES, sample_table
 from costlib.text import Message, Translator, match_language
 from costlib.text.catalogue import catalogue

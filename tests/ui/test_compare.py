@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from costlib.export.saved import write_link
-from costlib.workspace.presets import PRESETS
+from costlib.workspace.choosing.presets import PRESETS
 from tests.comparisons import rates
 from tests.ui.driver import key, open_app, rerun, said, scenes, workspace
 

@@ -3,11 +3,11 @@ import pytest
 from costlib import InputError, read_table
 from costlib.text import ENGLISH
 from costlib.workspace import Source, Workspace
-from costlib.workspace.drawing import blank, editable_sketch
-from costlib.workspace.first_run import with_chosen_columns
-from costlib.workspace.left_out import MOST_RANGES, lines_with_gaps
-from costlib.workspace.results import Results
-from costlib.workspace.table_edits import with_typed, without_rows
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.editing.drawing import blank, editable_sketch
+from costlib.workspace.editing.table_edits import with_typed, without_rows
+from costlib.workspace.results.left_out import MOST_RANGES, lines_with_gaps
+from costlib.workspace.results.results import Results
 from tests.tables.reading import workbook
 from tests.tables.writers import zipped
 from tests.ui.driver import key, open_app, payloads, rerun, said, upload, workspace

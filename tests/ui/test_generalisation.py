@@ -10,8 +10,8 @@ from costlib.export.saved import read_file, write_file
 from costlib.text import ENGLISH
 from costlib.views.registry import VIEWS
 from costlib.workspace import Source, Workspace
-from costlib.workspace.results import Results
-from costlib.workspace.set_ups import SET_UPS
+from costlib.workspace.choosing.set_ups import SET_UPS
+from costlib.workspace.results.results import Results
 from tests.ui.driver import edit_stage, open_app, rerun, said, scenes, workspace
 from tests.ui.test_explorer import final_cost, select, type_in
 

@@ -5,8 +5,8 @@ from costlib.export.saved import read_file, write_file
 from costlib.text import ENGLISH
 from costlib.views.registry import VIEWS
 from costlib.views.wire import to_json
-from costlib.workspace.families import CURVES, FUNCTIONS
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.families import CURVES, FUNCTIONS
+from costlib.workspace.results.results import Results
 from tests.ui.driver import edit_stage, key, open_app, rerun, said, scenes, workspace
 from tests.ui.test_explorer import final_cost, select, type_in
 

@@ -6,10 +6,10 @@ import pytest
 
 from costlib import read_table
 from costlib.workspace import Source
-from costlib.workspace.first_run import with_chosen_columns
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.editing.table_edits import with_typed
 from costlib.workspace.memory import BUDGET, Memo
 from costlib.workspace.memory.budget import PROCESS_BYTES
-from costlib.workspace.table_edits import with_typed
 from tests.ui.driver import key, open_app, rerun, upload, workspace
 
 PUPILS = b"hours,age,grade,result\n1,20,3.5,no\n2,31,4,no\n4,22,6,yes\n3,25,6.5,no\n5,27,9,yes\n"
@@ -138,7 +138,9 @@ def test_a_full_server_refuses_an_upload_until_a_table_is_removed(monkeypatch):
     before = workspace(app).source.name
     gc.collect()
     monkeypatch.setattr(BUDGET, "limit", PROCESS_BYTES + BUDGET.held + 62_000_000)
-    monkeypatch.setattr("costlib.workspace.uploading.reading_memory", lambda *_, **__: 60_000_000)
+    monkeypatch.setattr(
+        "costlib.workspace.editing.uploading.reading_memory", lambda *_, **__: 60_000_000
+    )
     assert "server" in upload(app, "second.csv", content).error[0].value
     assert workspace(app).source.name == before
     rerun(app.button(key="do-remove-own:1").click())

@@ -7,7 +7,7 @@ from costlib.export.saved.file import write_file
 from costlib.text import ENGLISH
 from costlib.views.registry import VIEWS
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 from tests.ui.driver import edit_stage, key, open_app, rerun, said, scenes, workspace
 from tests.ui.test_explorer import final_cost, select, type_in
 

@@ -9,7 +9,7 @@ import pytest
 from costlib.export.saved import read_link, write_file, write_link
 from costlib.ui.sharing import downloads, link
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.drawing import blank
+from costlib.workspace.editing.drawing import blank
 from tests.export.test_saved import FIXTURES, LINKS
 from tests.ui.driver import key, open_app, rerun, said, scenes, upload, workspace
 

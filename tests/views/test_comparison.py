@@ -11,7 +11,7 @@ from costlib.text import ENGLISH, Translator
 from costlib.ui.compare.results import compared_scene, compared_tracks
 from costlib.views.wording.run_labels import numbered_runs, run_labels
 from costlib.workspace import Settings
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 from tests.comparisons import own, rates, ready
 
 SOUND = {"learning_rate": 0.005}, {"learning_rate": 0.16}

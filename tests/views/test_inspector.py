@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import costlib
-from costlib.core.descent.optimizers import OPTIMIZERS
+from costlib.core.optimizers import OPTIMIZERS
 from costlib.text import ENGLISH, Translator
 from costlib.views.panels.inspector import inspector
 from costlib.views.static.figures import lone_track

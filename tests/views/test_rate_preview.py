@@ -13,7 +13,7 @@ from costlib.views.rate_preview import can_preview, rate_preview
 from costlib.views.static.figures import lone_track
 from costlib.views.wire import to_json
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 from tests.datasets import houses, random_data
 
 RATES = [1e-3, 0.05, 0.3, 1.5, 40.0, 1e200]

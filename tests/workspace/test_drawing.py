@@ -3,8 +3,8 @@ import pytest
 import costlib
 from costlib.text import ENGLISH
 from costlib.workspace import Workspace
-from costlib.workspace.drawing import blank, editable_sketch, with_points
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.editing.drawing import blank, editable_sketch, with_points
+from costlib.workspace.results.results import Incomplete, Results
 
 
 def drawn(workspace, **points):

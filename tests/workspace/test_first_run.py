@@ -11,8 +11,8 @@ import costlib
 from costlib.export.saved import read_file, write_file
 from costlib.text import ENGLISH, Translator
 from costlib.workspace import Source
-from costlib.workspace.first_run import with_chosen_columns
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.results.results import Results
 from tests.seeds import seeds
 from tests.shared_data import FOLDER as SHARED
 from tests.shared_data import shared_json

@@ -14,12 +14,13 @@ import pytest
 from costlib import Table
 from costlib.core.progress import listening
 from costlib.text import ENGLISH
-from costlib.workspace import Settings, Source, Workspace, uploading
+from costlib.workspace import Settings, Source, Workspace
+from costlib.workspace.editing import uploading
 from costlib.workspace.memory import BUDGET, Memo, NoRoom
 from costlib.workspace.memory.budget import PROCESS_BYTES, Budget
 from costlib.workspace.memory.footprint import footprint
-from costlib.workspace.results import Results
-from costlib.workspace.working_memory import working_memory
+from costlib.workspace.results.results import Results
+from costlib.workspace.results.working_memory import working_memory
 from tests.seeds import seeds
 
 MB = 1_000_000

@@ -1,7 +1,7 @@
 import pytest
 
 from costlib import InputError
-from costlib.workspace.typed_start import parse_start
+from costlib.workspace.editing.typed_start import parse_start
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ class Check:
 
     @property
     def is_wrong(self) -> Array:
-        """Nothing is where the true derivative is undefined, or an exponential overflows."""
+        """Where the two differ, unless the true one is undefined or an exponential overflows."""
         close = np.isclose(self.typed, self.true, rtol=1e-6, atol=1e-9)
         overflows = ~np.isfinite(self.typed) & (np.abs(self.places) > _LARGEST_EXPONENT)
         return ~close & np.isfinite(self.true) & ~overflows
@@ -54,7 +54,9 @@ def slope_variables(cost: Cost) -> tuple[str, ...]:
 def check_derivative(cost: Cost, log_base: float, text: str, y: Array) -> Check:
     """`y` are the data's targets, which set the scale."""
     values = cost.constants | {"base": log_base}
-    allowed = {*values, "y", "p", "r", "e", "pi", *"z" * (cost.task == "binary")}
+    allowed = {*values, "y", "p", "r", "e", "pi"}
+    if cost.task == "binary":
+        allowed.add("z")
     if unknown := [each for each in names_in(parse(text)) if each not in allowed]:
         raise FormulaError("unknown_name", place_of(unknown[0], text), name=unknown[0])
     known = {each: number(value) for each, value in values.items()}
@@ -64,7 +66,7 @@ def check_derivative(cost: Cost, log_base: float, text: str, y: Array) -> Check:
     true: Node = derivative(with_values(loss, known), by)
     along, places, truths = _grid(cost, by, y)
     truth = np.array(truths)[:, None]
-    p = Sigmoid(places).value if along == "z" else places + truth * (along == "r")
+    p = places + truth if along == "r" else Sigmoid(places).value if along == "z" else places
     variables = {"y": truth, "p": p, "r": places if along == "r" else p - truth, "z": places}
     lines = Program(true, with_values(parse(text), known))(variables)
     return Check(
@@ -73,7 +75,7 @@ def check_derivative(cost: Cost, log_base: float, text: str, y: Array) -> Check:
 
 
 def _grid(cost: Cost, by: tuple[str, ...], y: Array) -> tuple[str, Array, tuple[float, ...]]:
-    """It steps over 0 and round numbers, where corners are."""
+    """The places to check at. They avoid 0 and round numbers, where corners are."""
     spread = np.linspace(-1, 1, _PLACES)
     if cost.task != "regression":
         truths = (1.0, 0.0) if cost.task == "binary" else (1.0,)

@@ -5,6 +5,7 @@ are natural: another base only rescales them. Each property's default assumes no
 that declares less is slower to solve, and never wrong.
 """
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
@@ -28,11 +29,6 @@ class Corner(NamedTuple):
 
 @dataclass(frozen=True)
 class Cost:
-    #: Where the loss changes its shape, for a cost that `has_delta`.
-    delta: float = 1.0
-    #: The quantile that is aimed at, for a cost that `has_tau`.
-    tau: float = 0.5
-
     name: ClassVar[str]
     #: The same loss as a user would type it. The formula on screen, the exported script and the
     #: browser's preview all derive from this.
@@ -41,15 +37,15 @@ class Cost:
     newton_expression: ClassVar[str] = ""
     task: ClassVar[Task] = "regression"
     link: ClassVar[type[Prediction]] = Identity
-    has_delta: ClassVar[bool] = False
-    has_tau: ClassVar[bool] = False
+    #: The constants that it takes as fields, each with its least and its greatest value.
+    ranges: ClassVar[Mapping[str, tuple[float, float]]] = {}
     #: Whether a user wrote it, so that it may have any fault.
     is_typed: ClassVar[bool] = False
     #: Passes over the rows that its loss and slope take.
     operations: ClassVar[int] = 10
     #: Whether the log base sets its unit.
     logarithmic: ClassVar[bool] = False
-    #: In the score. Only then can a minimum be certain.
+    #: Whether it is convex in the score. Only then can a minimum be certain.
     convex: ClassVar[bool] = False
     #: Whether it has a `curvature` everywhere, and a bound on that, if there is one.
     smooth: ClassVar[bool] = False
@@ -75,7 +71,7 @@ class Cost:
         return self.loss(y, p), self.slope(y, p)
 
     def curvature(self, y: Array, p: Prediction) -> Array:
-        """Asked only of a `smooth` cost."""
+        """The second derivative. Only a `smooth` cost is asked for it."""
         raise NotImplementedError
 
     def couplings(self, y: Array, p: Prediction) -> list[tuple[Array, Array]]:
@@ -83,7 +79,7 @@ class Cost:
         return []
 
     def newton_curvature(self, y: Array, p: Prediction) -> Array:
-        """What Newton's method divides by."""
+        """The curvature that Newton's method divides by."""
         return self.curvature(y, p)
 
     def corner(self, y: Array) -> Corner | None:
@@ -93,8 +89,9 @@ class Cost:
     def check_targets(self, y: Array, column: str) -> None:
         """Raises `InputError` for targets on which the loss is not defined."""
 
-    def suggested_delta(self, y: Array) -> float:
-        return self.delta
+    def suited_to(self, y: Array) -> "Cost":
+        """This cost with constants on the scale of these targets, for a user who gave none."""
+        return self
 
     def best_constant(self, y: Array) -> Array:
         """The one score, for each output, that costs least on all of `y`."""
@@ -112,7 +109,7 @@ class Cost:
             known = (
                 np.unique(known[np.isfinite(known)]) if np.isfinite(known).any() else np.zeros(1)
             )
-            reach = np.ptp(known) + 30 * (not self.in_target_units)
+            reach = np.ptp(known) + (0 if self.in_target_units else 30)
             scores = [known[0] - reach, *known, known[-1] + reach]
             best = min(range(len(scores)), key=lambda at: mean_loss(scores[at]))
             low, high = scores[max(best - 1, 0)], scores[min(best + 1, len(scores) - 1)]
@@ -126,8 +123,13 @@ class Cost:
 
     @property
     def constants(self) -> dict[str, float]:
-        """Those of its expression."""
-        return {"δ": self.delta} if self.has_delta else {"τ": self.tau} if self.has_tau else {}
+        """The constants' values, by their names in the expression."""
+        return {}
+
+    @property
+    def corner_width(self) -> float:
+        """How far from its `corner` the loss is still rounded."""
+        return 0.0
 
     @property
     def takes_base(self) -> bool:

@@ -29,7 +29,7 @@ def loss(
 
     `cross_entropy` takes a row for each example; `y_true` may also hold class indices.
     """
-    chosen = find_cost(name, delta, tau, log_base)
+    chosen = find_cost(name, log_base, delta=delta, tau=tau)
     scale = per_nat(chosen, log_base)
     truth, predicted = finite_array(y_true, "y_true"), finite_array(y_pred, "y_pred")
     if not truth.size or not predicted.size:

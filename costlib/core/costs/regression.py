@@ -1,13 +1,17 @@
 """Costs for predicting a number. Each has its loss beside its derivatives."""
 
+from dataclasses import dataclass
+from types import MappingProxyType
+
 import numpy as np
 from scipy.special import gammaln
 
-from costlib.core.arrays import Array
+from costlib.core.arrays import Array, round_down
 from costlib.core.costs.classification import times
 from costlib.core.costs.cost import Corner, Cost
 from costlib.core.costs.links import Exponential, Prediction
 from costlib.core.errors import InputError
+from costlib.core.limits import LARGEST_VALUE, SMALLEST_SPREAD
 
 
 class Mse(Cost):
@@ -55,11 +59,16 @@ class Mae(Cost):
         return np.median(y, axis=1)
 
 
+@dataclass(frozen=True)
 class Huber(Cost):
+    #: The error at which the loss changes from a parabola to a line.
+    delta: float = 1.0
+
     name = "huber"
     expression = "where(|r| <= δ, r^2 / 2, δ (|r| - δ/2))"
     newton_expression = "δ / max(|r|, δ)"
-    convex = smooth = nonnegative = has_delta = True
+    ranges = MappingProxyType({"delta": (SMALLEST_SPREAD / 100, LARGEST_VALUE)})
+    convex = smooth = nonnegative = True
     max_curvature = 1.0
 
     def loss(self, y: Array, p: Prediction) -> Array:
@@ -73,22 +82,35 @@ class Huber(Cost):
         return np.where(np.abs(p.value - y) <= self.delta, 1.0, 0.0)
 
     def newton_curvature(self, y: Array, p: Prediction) -> Array:
-        """The straight parts have none, so there it is that of the parabola that touches them."""
+        """The straight parts have no curvature, so they use the parabola that touches them."""
         return self.delta / np.maximum(np.abs(p.value - y), self.delta)
 
     def corner(self, y: Array) -> Corner:
         return Corner(y, -self.delta, self.delta)
 
-    def suggested_delta(self, y: Array) -> float:
-        """On the target's own scale: half its typical distance from the median."""
+    def suited_to(self, y: Array) -> Cost:
+        """δ is half the target's typical distance from its median."""
         distances = np.abs(y - np.median(y))
-        return float(np.median(distances) or distances.mean() or 2.0) / 2
+        return Huber(round_down(float(np.median(distances) or distances.mean() or 2.0) / 2))
+
+    @property
+    def constants(self) -> dict[str, float]:
+        return {"δ": self.delta}
+
+    @property
+    def corner_width(self) -> float:
+        return self.delta
 
 
+@dataclass(frozen=True)
 class Quantile(Cost):
+    #: The quantile that is aimed at.
+    tau: float = 0.5
+
     name = "quantile"
     expression = "where(r < 0, τ, 1 - τ) |r|"
-    convex = piecewise_linear = nonnegative = has_tau = True
+    ranges = MappingProxyType({"tau": (1e-4, 1 - 1e-4)})
+    convex = piecewise_linear = nonnegative = True
 
     def loss(self, y: Array, p: Prediction) -> Array:
         return np.maximum(self.tau * (y - p.value), (1 - self.tau) * (p.value - y))
@@ -101,6 +123,10 @@ class Quantile(Cost):
 
     def best_constant(self, y: Array) -> Array:
         return np.quantile(y, self.tau, axis=1, method="inverted_cdf")
+
+    @property
+    def constants(self) -> dict[str, float]:
+        return {"τ": self.tau}
 
 
 class Poisson(Cost):

@@ -74,7 +74,7 @@ def _rebuilt(formula: str, task: str, constants: dict[str, float]) -> TypedLoss:
 def constants_in(formula: str, task: str) -> list[str]:
     if not isinstance(task, str) or task not in KINDS:
         raise InputError("formula.error.task", name=str(task), known=list(KINDS))
-    own = (*_NO_CONSTANTS, *["z"] * (task == "binary"))
+    own = (*_NO_CONSTANTS, "z") if task == "binary" else _NO_CONSTANTS
     names = [each for each in names_in(parse(formula)) if each not in own]
     for each in names:
         # As a constant, it would quietly make nonsense of the loss.
@@ -124,7 +124,8 @@ class Typed(Cost):
 
     @property
     def takes_base(self) -> bool:
-        return uses(parse(self.expression), "log")
+        written = parse(self.expression)
+        return uses(written, "log") or "base" in names_in(written)
 
     @lazy
     def scored(self) -> Scored:
@@ -160,7 +161,7 @@ class Typed(Cost):
 
     def best_constant(self, y: Array) -> Array:
         if self.task == "multiclass":
-            # That of cross-entropy: near enough for a yardstick and a start.
+            # Cross-entropy's best constant is near enough for a yardstick and a start.
             return self.link.scores_for(y.mean(axis=1))
         return super().best_constant(y)
 
@@ -189,7 +190,7 @@ class Typed(Cost):
         return {"y": y, "z": p.scores, "p": p.scores, "r": p.scores - y}
 
     def _of_predictions(self, y: Array, p: Array) -> Array:
-        """They are given, and no score is behind them. A truth may lie between two classes."""
+        """The losses of predictions that come with no score. A truth may lie between classes."""
 
         def with_truth(truth: Node) -> Array:
             known = {**self._known, "y": truth, "r": Node("-", name("p"), truth)}
@@ -206,6 +207,6 @@ class Typed(Cost):
 
 
 def _shaped(values: Array, p: Prediction) -> Array:
-    """One for each example, also from a formula that leaves the prediction out."""
+    """Gives a value for each example, even if the formula leaves the prediction out."""
     shape = (*p.scores.shape[:-2], 1, p.scores.shape[-1])
     return values if np.shape(values) == shape else values + np.zeros(shape)

@@ -35,4 +35,4 @@ def term_powers(x: Array, degree: int) -> Array:
 
 def term_name(names: Sequence[str], powers: Array) -> str:
     pairs = zip(names, powers, strict=True)
-    return "·".join(name + str(p).translate(_RAISED) * int(p > 1) for name, p in pairs if p)
+    return "·".join(name + str(p).translate(_RAISED) if p > 1 else name for name, p in pairs if p)

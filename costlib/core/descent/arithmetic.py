@@ -17,7 +17,7 @@ _CANCELLED = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
-class Arithmetic:
+class Losses:
     #: The examples with the largest losses, worst first; the next three arrays follow them.
     worst: Array
     #: For softmax, the probability given to the true class.
@@ -25,10 +25,16 @@ class Arithmetic:
     losses: Array
     #: The loss's slope with respect to the score; for softmax, to the true class's score.
     slopes: Array
-    other_losses: float
-    total_loss: float
-    mean_loss: float
+    others: float
+    total: float
+    mean: float
     penalty: float
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic:
+    #: None for a function, which has no examples.
+    losses: Losses | None
     #: The examples that the gradient is taken over, unless it is all of them.
     batch: Array | None
     gradient: Array
@@ -47,36 +53,24 @@ class Arithmetic:
 
 def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmetic]:
     problem, wanted, rates = run.objective.problem, set(steps.tolist()), run.rates
-    replayed = replay_updates(problem, run.plan, run.params, run.gradients, wanted)
-    optimizer = run.plan.optimizer
+    replayed = replay_updates(problem, run.settings, run.params, run.gradients, wanted)
+    optimizer = run.settings.rule
     for step, batch, before, (here, towards, state) in replayed:
         report("arithmetic", step / len(run.costs))
         params, gradient = run.params[step], run.gradients[step]
-        losses = examine(run.objective, params).losses * problem.rows.factors
-        count = min(most_examples, len(losses))
-        worst = np.sort(np.argpartition(-losses, count - 1)[:count])
-        worst = worst[np.argsort(-losses[worst], kind="stable")]
-        rows = problem.rows.take(worst)
-        p = problem.cost.link(problem.scores(params, rows))
-        own = rows.targets.argmax(axis=0), np.arange(count)
-        slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own] * rows.factors
-        smallest = np.diag(problem.gram).min() if problem.family.is_linear else 0.0
-        on_paper = np.abs(gradient) > _CANCELLED * np.abs(slopes).max() * smallest
+        losses, dust = None, 0.0
+        if problem.family.uses_data:
+            losses = _losses(run, params, most_examples)
+        if losses and problem.family.is_linear:
+            dust = _CANCELLED * np.abs(losses.slopes).max() * np.diag(problem.gram).min()
         # What is remembered or divided by can make dust count, so there it has to be shown.
-        gradient = gradient * on_paper if optimizer.is_plain else gradient
+        gradient = gradient * (np.abs(gradient) > dust) if optimizer.is_plain else gradient
         direction = gradient if optimizer.is_plain else towards
         moved, shrinkage = params - rates[step] * direction, None
-        if is_proximal(problem, run.plan):
+        if is_proximal(problem, run.settings):
             shrinkage = soft_threshold(moved, rates[step] * problem.corners) - moved
         yield Arithmetic(
-            worst=worst,
-            predictions=p.value[own],
-            losses=losses[worst],
-            slopes=slopes,
-            other_losses=float(np.delete(losses, worst).sum()),
-            total_loss=float(losses.sum()),
-            mean_loss=float(losses.mean()),
-            penalty=float(problem.penalty_at(params)),
+            losses=losses,
             batch=batch,
             gradient=gradient,
             old_memory=dict(zip(optimizer.memory, before, strict=True)),
@@ -88,3 +82,17 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
             move=-rates[step] * direction,
             shrinkage=shrinkage,
         )
+
+
+def _losses(run: Run, params: Array, most_examples: int) -> Losses:
+    problem = run.objective.problem
+    losses = examine(run.objective, params).losses * problem.rows.factors
+    count = min(most_examples, len(losses))
+    worst = np.sort(np.argpartition(-losses, count - 1)[:count])
+    worst = worst[np.argsort(-losses[worst], kind="stable")]
+    rows = problem.rows.take(worst)
+    p = problem.cost.link(problem.scores(params, rows))
+    own = rows.targets.argmax(axis=0), np.arange(count)
+    slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own] * rows.factors
+    sums = np.delete(losses, worst).sum(), losses.sum(), losses.mean(), problem.penalty_at(params)
+    return Losses(worst, p.value[own], losses[worst], slopes, *map(float, sums))

@@ -7,13 +7,14 @@ import numpy as np
 
 from costlib.core.arrays import Array, round_down
 from costlib.core.descent.nonlinear_rates import rate_for_watching, rates_to_try
-from costlib.core.descent.steps import Plan, take_steps
+from costlib.core.descent.steps import take_steps
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.baseline import best_constant, typical_size
 from costlib.core.fitting.pathologies import is_unbounded
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.core.progress import report
+from costlib.core.settings import Settings, Stage
 
 _TRIAL_STEPS, _NETWORK_TRIAL, _LONGEST_TRIAL = 200, 500, 1_000
 _TRIAL_SCORES = 1_500
@@ -23,69 +24,73 @@ _RATES_TRIED = 18
 _latest_choice = WeakKeyDictionary[Objective, tuple[object, tuple[float, float]]]()
 
 
-def choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[float, float]:
+def choose_rate(objective: Objective, settings: Settings) -> tuple[float, float]:
     """The rate and its decay. A decay that is given is kept."""
-    question = plan.optimizer, plan.start.tobytes(), plan.steps, plan.batch_size, plan.seed, decay
+    question = replace(settings, learning_rate=None).key(Stage.DESCENT)
     latest = _latest_choice.get(objective)
     if not latest or latest[0] != question:
-        latest = _latest_choice[objective] = question, _choose_rate(objective, plan, decay)
+        latest = _latest_choice[objective] = question, _choose_rate(objective, settings)
     return latest[1]
 
 
-def _choose_rate(objective: Objective, plan: Plan, decay: float | None) -> tuple[float, float]:
-    problem, optimizer = objective.problem, plan.optimizer
+def _choose_rate(objective: Objective, settings: Settings) -> tuple[float, float]:
+    problem, optimizer, decay = objective.problem, settings.rule, settings.decay
     if optimizer.needs_hessian:
-        return (1.0, decay or 1.0) if plan.batch_size is None else (0.1, decay or 0.1)
+        return (1.0, decay or 1.0) if settings.batch_size is None else (0.1, decay or 0.1)
     if not problem.family.is_linear:
-        return _for_a_nonlinear_model(objective, plan, decay)
-    if problem.cost.quadratic and _is_plain(plan):
-        return _tidy(problem, plan, _for_a_quadratic(problem)), decay or 1.0
+        return _for_a_nonlinear_model(objective, settings)
+    if problem.cost.quadratic and _is_plain(settings):
+        return _tidy(problem, settings, _for_a_quadratic(problem)), decay or 1.0
     if is_unbounded(problem):
-        return _tidy(problem, plan, _for_watching(problem, plan)), decay or 1.0
+        return _tidy(problem, settings, _for_watching(problem, settings)), decay or 1.0
     trials = np.array(
         [
-            (_tidy(problem, plan, rate), share)
-            for distance, spread in _yardsticks(problem, plan)
-            for share in ([decay] if decay else _decays_to_try(problem, plan, spread / distance))
-            for rate in _rates_to_try(problem, plan, distance)
+            (_tidy(problem, settings, rate), share)
+            for distance, spread in _yardsticks(problem, settings)
+            for share in (
+                [decay] if decay else _decays_to_try(problem, settings, spread / distance)
+            )
+            for rate in _rates_to_try(problem, settings, distance)
         ]
     )
-    rate, share = trials[_gentlest_good(_trial_costs(objective, plan, trials), objective)]
+    rate, share = trials[_gentlest_good(_trial_costs(objective, settings, trials), objective)]
     return float(rate), float(share)
 
 
-def _for_a_nonlinear_model(
-    objective: Objective, plan: Plan, decay: float | None
-) -> tuple[float, float]:
-    problem = objective.problem
-    if is_unbounded(problem) or (problem.family.is_typed and objective.minimum().is_unbounded):
-        return _tidy(problem, plan, rate_for_watching(objective, plan)), decay or 1.0
-    noisy = plan.batch_size is not None or plan.optimizer.restless or not problem.is_smooth
-    cornered = problem.family.is_typed and not problem.has_hessian
-    decays = [decay] if decay else [1.0, 0.03, *[1e-3] * cornered] if noisy or cornered else [1.0]
-    rates = rates_to_try(objective, _on_a_sample(problem, plan), plan)
-    trials = np.array([(_tidy(problem, plan, rate), share) for share in decays for rate in rates])
-    rate, share = trials[_gentlest_good(_trial_costs(objective, plan, trials), objective)]
+def _for_a_nonlinear_model(objective: Objective, settings: Settings) -> tuple[float, float]:
+    problem, decay = objective.problem, settings.decay
+    if is_unbounded(problem) or (problem.family.is_formula and objective.minimum().is_unbounded):
+        return _tidy(problem, settings, rate_for_watching(objective, settings)), decay or 1.0
+    noisy = settings.batch_size is not None or settings.rule.restless or not problem.is_smooth
+    cornered = problem.family.is_formula and not problem.has_hessian
+    decays = (
+        [decay] if decay else [1.0, 0.03, 1e-3] if cornered else [1.0, 0.03] if noisy else [1.0]
+    )
+    rates = rates_to_try(objective, _on_a_sample(problem, settings), settings)
+    trials = np.array(
+        [(_tidy(problem, settings, rate), share) for share in decays for rate in rates]
+    )
+    rate, share = trials[_gentlest_good(_trial_costs(objective, settings, trials), objective)]
     return float(rate), float(share)
 
 
-def rescaling(problem: Problem, plan: Plan) -> float:
+def rescaling(problem: Problem, settings: Settings) -> float:
     """By how much the automatic rate is multiplied to cancel a ½ or a log base."""
-    return 1 / (problem.per_nat * problem.cost.factor) if plan.optimizer.follows_scale else 1.0
+    return 1 / (problem.per_nat * problem.cost.factor) if settings.rule.follows_scale else 1.0
 
 
-def _tidy(problem: Problem, plan: Plan, rate: float) -> float:
-    """Rounded in the plain cost's units, so that the ½ and the base cancel exactly."""
-    factor = rescaling(problem, plan)
+def _tidy(problem: Problem, settings: Settings, rate: float) -> float:
+    """Rounds the rate in the plain cost's units, so that the ½ and the base cancel exactly."""
+    factor = rescaling(problem, settings)
     return round_down(rate / factor) * factor
 
 
-def _for_watching(problem: Problem, plan: Plan) -> float:
-    """Where no rate can arrive: one whose first step moves the scores a hundredth of the way."""
-    distance = _yardsticks(problem, plan)[0][0]
+def _for_watching(problem: Problem, settings: Settings) -> float:
+    """A rate for when none can arrive. Its first step moves the scores a hundredth of the way."""
+    distance = _yardsticks(problem, settings)[0][0]
     stride = distance / 100 / np.sqrt(np.linalg.eigvalsh(problem.gram)[-1])
-    pull = np.linalg.norm(problem.value_and_gradient(plan.start)[1])
-    return float(np.clip(stride / ((plan.optimizer.follows_scale and pull) or 1.0), 1e-200, 1e200))
+    pull = np.linalg.norm(problem.value_and_gradient(settings.start_of(problem.family))[1])
+    return float(np.clip(stride / ((settings.rule.follows_scale and pull) or 1.0), 1e-200, 1e200))
 
 
 def _for_a_quadratic(problem: Problem) -> float:
@@ -98,10 +103,10 @@ def _for_a_quadratic(problem: Problem) -> float:
     return float(min(0.15 / gentlest, np.clip(0.08 / gentlest, 0.3 / steepest, 1.9 / steepest)))
 
 
-def _yardsticks(problem: Problem, plan: Plan) -> list[tuple[float, float]]:
+def _yardsticks(problem: Problem, settings: Settings) -> list[tuple[float, float]]:
     """About how far the scores have to move, and how far apart the targets lie."""
     rows = problem.rows
-    scores = problem.scores(plan.start) if plan.start.any() else 0.0
+    scores = problem.scores(settings.start_of(problem.family)) if settings.start else 0.0
     if not problem.cost.in_target_units:
         level = 0.0 if problem.is_classifier else best_constant(problem)[-1]
         return [(4 + float(np.abs(scores - level).mean()), 1.0)]
@@ -114,8 +119,8 @@ def _yardsticks(problem: Problem, plan: Plan) -> list[tuple[float, float]]:
     return [(distance or 1.0, spread or (distance or 1.0) / 1000) for distance, spread in found]
 
 
-def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
-    cost, optimizer = problem.cost, plan.optimizer
+def _rates_to_try(problem: Problem, settings: Settings, distance: float) -> Array:
+    cost, optimizer = problem.cost, settings.rule
     stretch = float(np.linalg.eigvalsh(problem.gram)[-1])
     steepness, cap = problem.steepness, 1 / (problem.penalty.l2 or 1e-300)
     if not optimizer.follows_scale:
@@ -130,10 +135,10 @@ def _rates_to_try(problem: Problem, plan: Plan, distance: float) -> Array:
         bend = cost.max_curvature or 1.0
         reach = 8 * distance * bend / _pull(problem, distance) if cost.in_target_units else 40
         high = min(max(reach, 2) / steepness, cap)
-        low = min(high, 1 / steepness) / (16 if _is_plain(plan) else 100)
+        low = min(high, 1 / steepness) / (16 if _is_plain(settings) else 100)
     elif cost.smooth:
         # With no bound, the curvature where the run starts and near where it ends must do.
-        ends = plan.start, best_constant(problem)
+        ends = settings.start_of(problem.family), best_constant(problem)
         bends = [_steepest_bend(problem, at) for at in ends]
         high, low = min(4 / bends[1], cap), 1 / max(bends) / 100
         if not cost.convex:
@@ -171,35 +176,31 @@ def _pull(problem: Problem, distance: float) -> float:
     return max(problem.per_nat * float(slopes.mean()), 1e-100) if slopes.any() else 1.0
 
 
-def _is_plain(plan: Plan) -> bool:
-    return plan.optimizer.is_plain and plan.batch_size is None
+def _is_plain(settings: Settings) -> bool:
+    return settings.rule.is_plain and settings.batch_size is None
 
 
-def _decays_to_try(problem: Problem, plan: Plan, nearness: float) -> list[float]:
-    """A steady rate first. Corners and noise need one that shrinks, the more so from afar."""
+def _decays_to_try(problem: Problem, settings: Settings, nearness: float) -> list[float]:
+    """A steady rate comes first. Corners and noise need one that shrinks, more so from afar."""
     cost = problem.cost
-    noisy = plan.batch_size is not None or plan.optimizer.restless
-    noisy |= bool(problem.penalty.l1) and not plan.optimizer.is_plain
+    noisy = settings.batch_size is not None or settings.rule.restless
+    noisy |= bool(problem.penalty.l1) and not settings.rule.is_plain
     if cost.smooth and not cost.in_target_units:
-        return [1.0, 0.01, *[1e-4] * bool(problem.penalty.l1)] if noisy else [1.0]
+        return [1.0] if not noisy else [1.0, 0.01, 1e-4] if problem.penalty.l1 else [1.0, 0.01]
     if cost.quadratic and not noisy:
         return [1.0]
     fine = round_down(float(np.clip(1e-3 * nearness, 1e-12, 1e-3)), 1)
     # A penalty caps the rate, and the intercept may then need all of it to the end.
     steady = [1.0, 0.1] if problem.penalty.l2 else [1.0] if cost.smooth else []
-    return [
-        *steady,
-        round_down(fine * 30, 1),
-        fine,
-        *[round_down(fine / 100, 1)] * (noisy and bool(problem.penalty.l1)),
-    ]
+    finest = [round_down(fine / 100, 1)] if noisy and problem.penalty.l1 else []
+    return [*steady, round_down(fine * 30, 1), fine, *finest]
 
 
-def _on_a_sample(problem: Problem, plan: Plan) -> Problem:
-    if problem.is_quadratic and plan.batch_size is None:
+def _on_a_sample(problem: Problem, settings: Settings) -> Problem:
+    if not problem.family.uses_data or (problem.is_quadratic and settings.batch_size is None):
         return problem
     size = max(_TRIAL_SCORES // problem.family.breadth, 4 * len(problem.rows.design), 300)
-    if plan.batch_size is None:
+    if settings.batch_size is None:
         return problem.on(compressed_rows.sampled(problem.rows, size, problem.is_classifier))
     if len(problem.rows) <= size:
         return problem
@@ -208,20 +209,20 @@ def _on_a_sample(problem: Problem, plan: Plan) -> Problem:
     return problem.on(problem.rows.take(chosen))
 
 
-def _trial_costs(objective: Objective, plan: Plan, trials: Array) -> Array:
-    """(steps, trials): every trial walks at once, on a sample of the rows."""
-    problem = _on_a_sample(objective.problem, plan)
+def _trial_costs(objective: Objective, settings: Settings, trials: Array) -> Array:
+    """The costs, as (steps, trials). Every trial walks at once, on a sample of the rows."""
+    problem = _on_a_sample(objective.problem, settings)
     # Under a penalty's cap on the rate, the best decay depends on how many steps there are.
     capped = problem.penalty.l2 and problem.cost.in_target_units
     longest = _LONGEST_TRIAL if capped else _TRIAL_STEPS
-    steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(plan.steps, 10, longest))
-    if problem.family.is_seeded:
+    steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(settings.steps, 10, longest))
+    if problem.family.has_many_minima:
         # A rate that is too high may not show until late.
-        steps = int(np.clip(plan.steps, steps, _NETWORK_TRIAL))
+        steps = int(np.clip(settings.steps, steps, _NETWORK_TRIAL))
     costs = []
     with np.errstate(all="ignore"):
         for _, cost, _ in take_steps(
-            problem, replace(plan, steps=steps), trials[:, :1], trials[:, 1:]
+            problem, replace(settings, steps=steps), trials[:, :1], trials[:, 1:]
         ):
             costs.append(cost)
             report("rate", len(costs) / (steps + 1))
@@ -251,7 +252,7 @@ def _gentlest_good(costs: Array, objective: Objective) -> int:
     # On separable classes a huge rate ends the run in one jump, with nothing to watch.
     if (
         objective.problem.is_classifier and ends[best] < 0.003 * span
-    ) or objective.problem.family.is_seeded:
+    ) or objective.family.has_many_minima:
         finest = 0.003
     slack = np.clip(0.1 * still_falling, finest * span, 0.005 * span)
     return int(np.argmax(ends <= ends[best] + slack))

@@ -5,25 +5,26 @@ from dataclasses import replace
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.descent.steps import Plan, take_steps
+from costlib.core.descent.steps import take_steps
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
+from costlib.core.settings import Settings
 
 _FEW, _MANY = 10, 30
 
 
-def rates_to_try(objective: Objective, problem: Problem, plan: Plan) -> Array:
+def rates_to_try(objective: Objective, problem: Problem, settings: Settings) -> Array:
     """`problem` may be on a sample of the objective's rows."""
-    family, start = problem.family, plan.start
-    if family.is_seeded:
-        if not plan.optimizer.follows_scale:
+    family, start = problem.family, settings.start_of(problem.family)
+    if family.has_many_minima:
+        if not settings.rule.follows_scale:
             spread = float(problem.rows.targets.std()) if problem.cost.in_target_units else 1.0
             return np.geomspace(1e-3 * min(spread or 1.0, 1.0), 0.15, _FEW)
         bend = _bend(objective, problem, start)
         return np.geomspace(0.01 / bend, 4 / bend, _FEW)
     best = objective.minimum()
     end = best.params if best.attained else start
-    if not plan.optimizer.follows_scale:
+    if not settings.rule.follows_scale:
         moves = np.abs(end - start) + 0.01 * np.abs(start)
         moves = moves[moves > 0] if moves.any() else np.ones(1)
         return np.geomspace(moves.min() / 1000, moves.max(), _MANY)
@@ -33,14 +34,17 @@ def rates_to_try(objective: Objective, problem: Problem, plan: Plan) -> Array:
     return np.geomspace(max(0.02 / max(bends), 1e-7 * high), high, _MANY)
 
 
-def rate_for_watching(objective: Objective, plan: Plan) -> float:
+def rate_for_watching(objective: Objective, settings: Settings) -> float:
     """Where there is no floor: slow enough to watch it fall, or to settle in a dip on the way."""
-    if not plan.optimizer.follows_scale:
+    if not settings.rule.follows_scale:
         return 0.02
-    bend = _bend(objective, objective.problem, plan.start)
+    start = settings.start_of(objective.family)
+    bend = _bend(objective, objective.problem, start)
     with np.errstate(all="ignore"):
-        *_, (end, _, _) = take_steps(objective.problem, replace(plan, steps=100), 0.3 / bend, 1.0)
-        stays_near = np.abs(end - plan.start).max() < 10 * (1 + np.abs(plan.start).max())
+        *_, (end, _, _) = take_steps(
+            objective.problem, replace(settings, steps=100), 0.3 / bend, 1.0
+        )
+        stays_near = np.abs(end - start).max() < 10 * (1 + np.abs(start).max())
     return (0.3 if stays_near else 0.04) / bend
 
 
@@ -50,7 +54,7 @@ def _bend(objective: Objective, problem: Problem, params: Array) -> float:
     way, bend = np.random.default_rng(0).normal(size=len(params)), 0.0
     with np.errstate(all="ignore"):
         cost, gradient = problem.value_and_gradient(params)
-        is_typed = problem.family.is_typed and params.any()
+        is_typed = problem.family.is_formula and params.any()
         nudge = 1e-4 * float(np.abs(params[params != 0]).min() if is_typed else 1.0)
         for _ in range(8):
             way = way / np.linalg.norm(way)

@@ -34,7 +34,7 @@ def rate_paths(run: Run, rates: Sequence[float]) -> list[RatePath | None]:
     alone, or gets None.
     """
     together = _descend(run, np.tile(rates, 2)[:, None], nudged=len(rates))
-    left_alone = _MOST_STEPS_ALONE // max(run.plan.steps, 1)
+    left_alone = _MOST_STEPS_ALONE // max(run.settings.steps, 1)
     paths: list[RatePath | None] = []
     for rate, path, twin in zip(rates, together, together[len(rates) :], strict=False):
         if _agree(path, twin):
@@ -56,15 +56,15 @@ def _agree(path: RatePath, twin: RatePath) -> bool:
 def _descend(run: Run, rates: float | Array, nudged: int = 0) -> list[RatePath]:
     """`rates` is one rate, or a column of them. Of those, so many at the end are `nudged`."""
     problem, count = run.objective.problem, np.size(rates)
-    kept = set(kept_steps(run.plan.steps).tolist())
+    kept = set(kept_steps(run.settings.steps).tolist())
     ceiling = runaway_cost(run.objective, float(run.costs[0]))
     going, last = np.ones(count, bool), np.zeros(count, int)
     params, costs = np.zeros((count, problem.size)), np.zeros(count)
     frames, generator = [], np.random.default_rng(0)
-    descent = take_steps(problem, run.plan, rates, run.given_decay or 1.0)
+    descent = take_steps(problem, run.settings, rates, run.settings.decay or 1.0)
     with np.errstate(all="ignore"):
         for step, (points, values, gradients) in enumerate(descent):
-            report("sweep", step / (run.plan.steps + 1))
+            report("sweep", step / (run.settings.steps + 1))
             going &= is_recordable(points, values, gradients)
             # A run that has stopped stays at its last step.
             last[going] = step

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
-from importlib import import_module
 from itertools import islice
 
 import numpy as np
 
-from costlib.core.arrays import Array, checked_number, lazy, read_only, round_down
+from costlib.core.arrays import Array, lazy, read_only, round_down
 from costlib.core.data.dataset import Dataset
-from costlib.core.descent.steps import Plan, rate_at
+from costlib.core.descent.steps import batches, rate_at
 from costlib.core.descent.verdict import Status, Verdict, judge
-from costlib.core.evaluation.decisions import EVEN, SMALLEST_THRESHOLD
+from costlib.core.errors import InputError
 from costlib.core.evaluation.held_out import HeldOut, Judged
 from costlib.core.evaluation.quality import Quality, quality
 from costlib.core.fitting.baseline import rounding_cost
 from costlib.core.fitting.model import Model
 from costlib.core.objective import Objective
+from costlib.core.settings import Settings
 from costlib.text.numbers import DIGITS
 
 _FAR_ABOVE = 10
@@ -42,6 +42,8 @@ class Run:
     """Made by `descend`. The arrays have a row for each step, step 0 first, and are all finite."""
 
     objective: Objective
+    #: As they were in effect. A rate or a decay of None was left to be chosen.
+    settings: Settings
     params: Array
     #: The objective over every row, also when a batch decided the step.
     costs: Array
@@ -50,19 +52,22 @@ class Run:
     learning_rate: float
     #: The share of the rate that is left at the last step.
     decay: float
-    plan: Plan
-    #: Whether the rate was chosen from the data, and the decay that was asked for, if any.
-    is_automatic: bool
-    given_decay: float | None
     #: The parameters of the step after the last, if their cost could not be worked out.
     failed_at: Array | None = None
     held_out: HeldOut | None = None
-    #: For two classes, the probability above which a row is called positive.
-    threshold: float = EVEN
 
     @property
     def optimizer(self) -> str:
-        return self.plan.optimizer.name
+        return self.settings.optimizer
+
+    @property
+    def is_automatic(self) -> bool:
+        return self.settings.learning_rate is None
+
+    @property
+    def threshold(self) -> float:
+        """For two classes, the probability above which a row is called positive."""
+        return self.settings.threshold
 
     @property
     def model(self) -> Model:
@@ -83,7 +88,7 @@ class Run:
         return HeldOut.of(self.objective, data).costs(self.params)
 
     def quality(self, data: Dataset | None = None) -> Quality:
-        """Of the last step's model: on `data`, else on the held-out rows, else on its own."""
+        """How good the last step's model is on `data`, or the held-out rows, or its own rows."""
         on = self.judged if data is None else HeldOut.of(self.objective, data)
         return quality(self.objective, on, self.params[-1], self.threshold)
 
@@ -92,8 +97,8 @@ class Run:
 
     def with_threshold(self, threshold: float) -> Run:
         """A copy keeps what has been worked out, none of which depends on the threshold."""
-        run, edges = copy(self), (SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD)
-        object.__setattr__(run, "threshold", checked_number(threshold, "threshold", *edges))
+        run = copy(self)
+        object.__setattr__(run, "settings", replace(self.settings, threshold=threshold))
         return run
 
     @property
@@ -115,10 +120,6 @@ class Run:
             f"steps={len(self.costs) - 1}, final_cost={self.costs[-1]:.6g})"
         )
 
-    def _repr_html_(self) -> str:
-        # Imported by name, and only now: the core must not depend on the views.
-        return str(import_module("costlib.export.page").notebook_html(self))
-
     @lazy
     def verdict(self) -> Verdict:
         return judge(self.objective, self.params, self.costs, self.diverged)
@@ -126,9 +127,9 @@ class Run:
     @lazy
     def limit(self) -> RateLimit | None:
         """None where no rate is proven safe: a batch, say, may curve more than all the rows."""
-        problem, optimizer = self.objective.problem, self.plan.optimizer
+        problem, optimizer = self.objective.problem, self.settings.rule
         sharp = problem.is_quadratic and problem.is_smooth
-        proven = not self.plan.batch_size and (sharp or optimizer.is_plain)
+        proven = not self.settings.batch_size and (sharp or optimizer.is_plain)
         rate = optimizer.stable_rate(problem.steepness) if proven and problem.steepness else None
         return RateLimit(rate, sharp) if rate else None
 
@@ -138,7 +139,7 @@ class Run:
         costs, limit, rounding = self.costs, self.limit, rounding_cost(self.objective.problem)
         ends = float(costs[0]), self.objective.constant_cost
         far = (_FAR_ABOVE - 1) * max(*map(abs, ends), rounding)
-        if len(costs) <= self.plan.steps or costs[-1] > max(*ends, rounding) + far:
+        if len(costs) <= self.settings.steps or costs[-1] > max(*ends, rounding) + far:
             return True
         # Just past a sharp limit the growth is slow, but it never stops.
         past = limit and limit.is_sharp and self.decay == 1 and self.learning_rate > limit.rate
@@ -146,13 +147,15 @@ class Run:
 
     @property
     def rates(self) -> Array:
-        return rate_at(np.arange(len(self.costs)), self.plan.steps, self.learning_rate, self.decay)
-
-    @property
-    def has_own_start(self) -> bool:
-        return not np.array_equal(
-            self.plan.start, self.objective.problem.family.start(self.plan.seed)
+        return rate_at(
+            np.arange(len(self.costs)), self.settings.steps, self.learning_rate, self.decay
         )
 
     def batches(self) -> Iterator[Array | None]:
-        return islice(self.plan.batches(len(self.objective.data)), len(self.costs))
+        return islice(batches(self.settings, len(self.objective.data)), len(self.costs))
+
+
+def checked_run(run: object) -> Run:
+    if not isinstance(run, Run):
+        raise InputError("error.not_a_run", kind=type(run).__name__)
+    return run

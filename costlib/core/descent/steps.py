@@ -1,38 +1,28 @@
 """The one loop behind every descent."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from itertools import repeat
 
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.descent.optimizers import Optimizer, Slope, State
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.fitting.problem import Problem
+from costlib.core.optimizers import Optimizer, Slope, State
+from costlib.core.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """Everything about a descent but its rate."""
-
-    optimizer: Optimizer
-    start: Array
-    steps: int
-    batch_size: int | None
-    seed: int
-
-    def batches(self, rows: int) -> Iterator[Array | None]:
-        """Each step's rows. Every epoch is shuffled anew, and its last batch may be short."""
-        if self.batch_size is None:
-            yield from repeat(None)
-            return
-        generator = np.random.default_rng(self.seed)
-        while True:
-            order = generator.permutation(rows)
-            for first in range(0, rows, self.batch_size):
-                yield order[first : first + self.batch_size]
+def batches(settings: Settings, rows: int) -> Iterator[Array | None]:
+    """Each step's rows. Every epoch is shuffled anew, and its last batch may be short."""
+    if settings.batch_size is None:
+        yield from repeat(None)
+        return
+    generator = np.random.default_rng(settings.seed)
+    while True:
+        order = generator.permutation(rows)
+        for first in range(0, rows, settings.batch_size):
+            yield order[first : first + settings.batch_size]
 
 
 def rate_at(step: int | Array, steps: int, rate: float | Array, decay: float | Array) -> Array:
@@ -41,37 +31,44 @@ def rate_at(step: int | Array, steps: int, rate: float | Array, decay: float | A
 
 
 def take_steps(
-    problem: Problem, plan: Plan, rate: float | Array, decay: float | Array
+    problem: Problem, settings: Settings, rate: float | Array, decay: float | Array
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Parameters, cost and gradient at each step. Columns of rates descend side by side."""
-    params, update = plan.start + np.zeros_like(rate), _updater(problem, plan.optimizer)
-    proximal, is_steady = is_proximal(problem, plan), np.all(decay == 1)
-    for step, batch in zip(range(plan.steps + 1), plan.batches(len(problem.rows)), strict=False):
+    params, update = (
+        settings.start_of(problem.family) + np.zeros_like(rate),
+        _updater(problem, settings.rule),
+    )
+    proximal, is_steady = is_proximal(problem, settings), np.all(decay == 1)
+    for step, batch in zip(
+        range(settings.steps + 1), batches(settings, len(problem.rows)), strict=False
+    ):
         cost, gradient = problem.value_and_gradient(params, batch)
         if proximal:
             gradient -= problem.corners * np.sign(params)
         yield params, cost if batch is None else problem.value(params), gradient
         _, direction, _ = update(step, params, gradient, batch)
-        now = rate if is_steady else rate_at(step, plan.steps, rate, decay)
+        now = rate if is_steady else rate_at(step, settings.steps, rate, decay)
         params = params - now * direction
         if proximal:
             params = soft_threshold(params, now * problem.corners)
 
 
-def is_proximal(problem: Problem, plan: Plan) -> bool:
+def is_proximal(problem: Problem, settings: Settings) -> bool:
     """Plain descent leaves L1 out of its gradient, and shrinks the weights after each step. The
     other optimisers follow L1's slope, so their weights hover about zero."""
-    return bool(problem.penalty.l1) and plan.optimizer.is_plain
+    return bool(problem.penalty.l1) and settings.rule.is_plain
 
 
 def replay_updates(
-    problem: Problem, plan: Plan, path: Array, gradients: Array, wanted: Collection[int]
+    problem: Problem, settings: Settings, path: Array, gradients: Array, wanted: Collection[int]
 ) -> Iterator[tuple[int, Array | None, State, tuple[Slope, Array, State]]]:
     """For each wanted step of a recorded descent: its batch, the optimiser's memory before it,
     and then what the optimiser saw, its direction and its new memory."""
-    update = _updater(problem, plan.optimizer)
-    memory = tuple(np.zeros(problem.size) for _ in plan.optimizer.memory)
-    for step, batch in zip(range(max(wanted) + 1), plan.batches(len(problem.rows)), strict=False):
+    update = _updater(problem, settings.rule)
+    memory = tuple(np.zeros(problem.size) for _ in settings.rule.memory)
+    for step, batch in zip(
+        range(max(wanted) + 1), batches(settings, len(problem.rows)), strict=False
+    ):
         # An optimiser that remembers nothing need not go through the steps before.
         if memory or step in wanted:
             before, updated = memory, update(step, path[step], gradients[step], batch)

@@ -38,7 +38,7 @@ def runaway_cost(objective: Objective, first_cost: float) -> float:
 def early_stop(run: Run) -> Stop | None:
     """None for a run that took all its steps."""
     last = len(run.costs) - 1
-    if last == run.plan.steps:
+    if last == run.settings.steps:
         return None
     if abs(run.costs[-1]) > runaway_cost(run.objective, float(run.costs[0])):
         return Stop(last, "runaway")

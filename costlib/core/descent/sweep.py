@@ -25,19 +25,21 @@ class Sweep:
 
 def sweep(run: Run, centre: float) -> Sweep:
     """From a thousandth of `centre` to ten times it, with everything else as in `run`."""
-    problem, plan = run.objective.problem, run.plan
-    affordable = most_steps(run.objective, run.optimizer, plan.batch_size) // 4
-    count = int(np.clip(affordable // max(plan.steps, 1), _FEWEST_RATES, _RATES))
-    plan = replace(plan, steps=min(plan.steps, max(affordable // count, 1)))
+    problem, settings = run.objective.problem, run.settings
+    affordable = most_steps(problem, settings) // 4
+    count = int(np.clip(affordable // max(settings.steps, 1), _FEWEST_RATES, _RATES))
+    settings = replace(settings, steps=min(settings.steps, max(affordable // count, 1)))
     rates = centre * np.geomspace(1e-3, 10, count)
     # Newton inverts a Hessian for each rate, so its rates cannot walk side by side.
-    groups: list[float | Array] = list(rates) if plan.optimizer.needs_hessian else [rates[:, None]]
+    groups: list[float | Array] = list(rates) if settings.rule.needs_hessian else [rates[:, None]]
     ends: list[Array] = []
     with np.errstate(all="ignore"):
         for done, group in enumerate(groups):
-            for step, (_, cost, _) in enumerate(take_steps(problem, plan, group, run.decay)):
-                report("sweep", (done + step / (plan.steps + 1)) / len(groups))
+            for step, (_, cost, _) in enumerate(take_steps(problem, settings, group, run.decay)):
+                report("sweep", (done + step / (settings.steps + 1)) / len(groups))
                 if not np.isfinite(cost).any():
                     break
             ends.append(np.ravel(cost))
-    return Sweep(rates, np.nan_to_num(np.concatenate(ends), nan=np.inf, posinf=np.inf), plan.steps)
+    return Sweep(
+        rates, np.nan_to_num(np.concatenate(ends), nan=np.inf, posinf=np.inf), settings.steps
+    )

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
-from costlib.core.descent.optimizers import Momentum, Newton
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding, other_costs
 from costlib.core.diagnosis.nonlinear import dead_units, symmetric, uneven_parameters
@@ -13,6 +12,7 @@ from costlib.core.diagnosis.separators import separator
 from costlib.core.evaluation.examples import examine
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.objective import Objective
+from costlib.core.optimizers import Momentum, Newton
 from costlib.text import Message
 
 # Plain descent needs about this many steps for each halving of the error along the valley's floor.
@@ -22,10 +22,12 @@ _PENALISED = {"l2": 0.01, **AUTOMATIC_RATE}
 
 
 def causes(run: Run) -> list[Finding]:
-    family = run.objective.problem.family
+    family = run.objective.family
     checks = [_ill_conditioned, _separable, _collinear, outliers]
     if not family.is_linear:
-        checks = [symmetric, dead_units] if family.is_seeded else [uneven_parameters, outliers]
+        checks = (
+            [symmetric, dead_units] if family.has_many_minima else [uneven_parameters, outliers]
+        )
     return [found for check in checks if (found := check(run))]
 
 
@@ -58,9 +60,9 @@ def _ill_conditioned(run: Run) -> Finding | None:
         return finding(
             "ill_conditioned.scales", {} if objective.problem.penalty else fix, ratio=ratio
         )
-    if run.diverged or run.plan.optimizer.needs_hessian:
+    if run.diverged or run.settings.rule.needs_hessian:
         return None
-    cure = Momentum if run.plan.optimizer.is_plain or objective.l1 else Newton
+    cure = Momentum if run.settings.rule.is_plain or objective.settings.l1 else Newton
     return finding(
         "ill_conditioned.correlated", {"optimizer": cure.name, **AUTOMATIC_RATE}, ratio=ratio
     )
@@ -122,7 +124,7 @@ def outliers(run: Run) -> Finding | None:
     """At the best fit: at most a tenth of the rows, far beyond the rest, with most of the cost."""
     objective, best = run.objective, run.verdict.best
     count = len(objective.data)
-    robust = other_costs(objective.problem.cost.robust_alternatives, run.plan.optimizer)
+    robust = other_costs(objective.problem.cost.robust_alternatives, run.settings.rule)
     if not robust or not best.cost or count < len(best.params) + 4:
         return None
     losses = examine(objective, best.params).losses

@@ -7,13 +7,13 @@ import numpy as np
 from costlib.core.arrays import Array, round_down
 from costlib.core.costs.links import Sigmoid
 from costlib.core.descent.auto_rate import choose_rate
-from costlib.core.descent.optimizers import Gd
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import is_proximal
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding, other_costs
 from costlib.core.evaluation.examples import examine
 from costlib.core.limits import LARGEST_SEED
 from costlib.core.minimum.nonlinear import bottom
+from costlib.core.optimizers import Gd
 from costlib.text import Message
 
 
@@ -34,18 +34,19 @@ def course(run: Run) -> list[Finding]:
     arrived = finding(f"converged.{key if step else at_start}", {}, count=step)
     chosen = not run.is_automatic and run.decay == 1
     zigzag = chosen and step > 5 and _zigzags(run, run.params[: step + 1])
-    fix = _calmer_rate(run)
-    return [arrived] + [finding("oscillating.zigzag", fix, rate=run.learning_rate)] * zigzag
+    if zigzag:
+        return [arrived, finding("oscillating.zigzag", _calmer_rate(run), rate=run.learning_rate)]
+    return [arrived]
 
 
 def _levelled_off(run: Run) -> Finding | None:
     """A network can nearly always be made to fit its rows more closely, so this is no fault."""
     late, learnt = run.costs[-len(run.costs) // 4 :], run.objective.constant_cost - run.costs[-1]
-    if not run.objective.problem.family.is_seeded or len(late) < 10:
+    if not run.objective.family.has_many_minima or len(late) < 10:
         return None
     if learnt < 0.3 * run.verdict.span or np.ptp(late) > 0.02 * learnt:
         return None
-    another = {"seed": (run.plan.seed + 1) % LARGEST_SEED, "start": None}
+    another = {"seed": (run.settings.seed + 1) % LARGEST_SEED, "start": None}
     return finding("settled", another, cost=float(run.costs[-1]), best=run.verdict.best.cost)
 
 
@@ -58,7 +59,7 @@ def _diverged(run: Run) -> Finding:
     if limit and run.rates[-1] > limit.rate:
         key = "above_limit" if limit.is_sharp else "above_safe"
         return finding(f"diverged.{key}", _calmer_rate(run), rate=rate, limit=limit.stated)
-    if run.plan.optimizer.needs_hessian:
+    if run.settings.rule.needs_hessian:
         return finding("diverged.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, rate=rate)
     return finding("diverged.too_long", _calmer_rate(run), rate=rate)
 
@@ -66,7 +67,7 @@ def _diverged(run: Run) -> Finding:
 def _zigzags(run: Run, path: Array) -> bool:
     """Whether most steps of plain descent undo much of the step before."""
     moves = np.diff(path, axis=0)
-    if run.plan.optimizer.memory or run.plan.batch_size or len(moves) < 2:
+    if run.settings.rule.memory or run.settings.batch_size or len(moves) < 2:
         return False
     moves = moves / (np.abs(moves).max() or 1.0)
     undone = np.sum(moves[1:] * moves[:-1], axis=1) < -0.5 * np.sum(moves[:-1] ** 2, axis=1)
@@ -90,11 +91,11 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     began = max(run.costs[0], run.objective.constant_cost)
     wild = not run.is_automatic and run.costs.max() > began + abs(began)
     shrink = AUTOMATIC_RATE if wild or run.decay != 1 else {"decay": 0.001}
-    if run.plan.batch_size:
+    if run.settings.batch_size:
         fix = shrink if wild or run.decay == 1 else {"batch_size": None}
-        return finding("oscillating.noise", fix, size=run.plan.batch_size, **values)
+        return finding("oscillating.noise", fix, size=run.settings.batch_size, **values)
     problem = run.objective.problem
-    if not problem.cost.smooth or (problem.penalty.l1 and not is_proximal(problem, run.plan)):
+    if not problem.cost.smooth or (problem.penalty.l1 and not is_proximal(problem, run.settings)):
         # An automatic rate that decays already has only had too few steps to settle.
         settling = run.is_automatic and run.decay != 1
         return None if settling else finding("oscillating.corner", shrink, **values)
@@ -106,19 +107,19 @@ def _slow(run: Run, gap: float) -> Finding:
     values = {"gap": gap, "count": steps, "rate": run.learning_rate}
     late, whole = np.ptp(run.costs[steps // 2 :]), np.ptp(run.costs)
     falling = run.costs[steps // 2] - run.costs[-1] > 0.01 * gap
-    if run.plan.optimizer.needs_hessian and run.rates[-1] >= 1 and steps > 20 and not falling:
+    if run.settings.rule.needs_hessian and run.rates[-1] >= 1 and steps > 20 and not falling:
         return finding("slow.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, **values)
     if _is_on_a_plateau(run, gap):
-        steeper = other_costs(run.objective.problem.cost.steeper_alternatives, run.plan.optimizer)
+        steeper = other_costs(run.objective.problem.cost.steeper_alternatives, run.settings.rule)
         told = finding("slow.plateau", {"start": None, **AUTOMATIC_RATE}, **values)
         return replace(told, alternatives=steeper)
-    stopped = steps > 20 and late < (
-        1e-6 if run.objective.problem.family.is_linear else 1e-3
-    ) * min(gap, whole)
+    stopped = steps > 20 and late < (1e-6 if run.objective.family.is_linear else 1e-3) * min(
+        gap, whole
+    )
     if stopped and not run.objective.problem.is_convex and _is_level(run):
         return finding("slow.settled", {}, **values)
     if not run.is_automatic:
-        better, decay = choose_rate(run.objective, run.plan, None)
+        better, decay = choose_rate(run.objective, replace(run.settings, decay=None))
         if run.learning_rate > better and run.costs.max() > run.costs[0] + 0.01 * abs(run.costs[0]):
             return finding(
                 "oscillating.leap", AUTOMATIC_RATE, peak=float(run.costs.max()), **values
@@ -132,7 +133,7 @@ def _slow(run: Run, gap: float) -> Finding:
 
 def _is_level(run: Run) -> bool:
     first, last = run.objective.problem.value_and_gradient(run.params[[0, -1]])[1]
-    if not run.objective.problem.family.is_linear:
+    if not run.objective.family.is_linear:
         # A steep start makes any crawl look level, so the valley's own bottom must be near.
         with np.errstate(all="ignore"):
             floor = bottom(run.objective.problem, run.params[-1]).value

@@ -1,22 +1,22 @@
 """Tries changes to a run, within a limit on work, so that only those that help are offered."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from costlib.core.arrays import round_down
-from costlib.core.descent.descend import descend, most_steps, step_work
-from costlib.core.descent.optimizers import Adam, Gd, Momentum, Newton
+from costlib.core.descent.descend import most_steps, run_of, step_work
 from costlib.core.descent.run import Run
 from costlib.core.descent.verdict import arrival
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_SEED, MAX_SHOWN_STEPS, MAX_WORK
+from costlib.core.optimizers import Adam, Gd, Momentum, Newton
+from costlib.core.settings import Settings
 
-#: Gives the run that a fix leads to. The app has its own, whose runs it keeps.
-Attempt = Callable[[Fix], Run]
+#: Gives the run of other settings. The app has its own, which keeps the runs.
+Attempt = Callable[[Settings], Run]
 
 _MOST_WORK = MAX_WORK
 # What Python and the choice of a rate add to each step, in multiplications.
@@ -30,7 +30,7 @@ class Cures:
         self._tried: dict[str, float] = {}
 
     def first(self, suggested: Fix) -> Fix:
-        """One that keeps the problem and arrives, or else at least halves what is left; or none.
+        """The first fix that keeps the problem and arrives, or else halves what is left, if any.
 
         Halving is enough only for the automatic rate and standardising, or as a last resort,
         so that pressing cures in turn cannot go round in a circle.
@@ -42,7 +42,7 @@ class Cures:
                 return fix
         best, run = min(candidates, key=self._left_after, default={}), self._run
         attained = run.verdict.best.is_landmark
-        can_grow = run.plan.steps < self._most_steps(_arguments(run)) or not attained
+        can_grow = run.settings.steps < self._most_steps(run.settings) or not attained
         if best and self._left_after(best) <= 0.5 and can_grow:
             return best
         self._spent = 0.0
@@ -54,33 +54,33 @@ class Cures:
         return fix if fix and self._left_after(fix) <= 0.5 else {}
 
     def _ladder(self) -> Iterator[Fix]:
-        """From the smallest change to the largest."""
+        """The fixes to try, from the smallest change to the largest."""
         run, objective = self._run, self._run.objective
         family, smooth, base = (
-            objective.problem.family,
+            objective.family,
             objective.problem.has_hessian,
             dict(AUTOMATIC_RATE),
         )
         yield dict(base)
-        if not (objective.standardize or objective.problem.penalty or family.is_typed):
+        if not (objective.standardize or objective.problem.penalty or family.is_formula):
             base = {"standardize": True, **base, "start": None}
             yield dict(base)
-        if family.is_seeded:
-            yield {"optimizer": Adam.name, **base, "steps": max(run.plan.steps, 500)}
-            yield {"seed": (run.plan.seed + 1) % LARGEST_SEED, **base, "start": None}
-            yield {"steps": max(4 * run.plan.steps, 500), **base}
+        if family.has_many_minima:
+            yield {"optimizer": Adam.name, **base, "steps": max(run.settings.steps, 500)}
+            yield {"seed": (run.settings.seed + 1) % LARGEST_SEED, **base, "start": None}
+            yield {"steps": max(4 * run.settings.steps, 500), **base}
             return
-        if family.is_typed and smooth:
+        if family.is_formula and smooth:
             # From afar, whole steps of Newton's may overshoot.
             yield {"optimizer": Newton.name, **base}
             yield {
                 "optimizer": Newton.name,
                 **base,
                 "learning_rate": 0.1,
-                "steps": max(run.plan.steps, 200),
+                "steps": max(run.settings.steps, 200),
             }
-        yield {"steps": max(5 * run.plan.steps, 200), **base}
-        base |= {"batch_size": None, "steps": max(run.plan.steps, 200)}
+        yield {"steps": max(5 * run.settings.steps, 200), **base}
+        base |= {"batch_size": None, "steps": max(run.settings.steps, 200)}
         yield base
         for rule in (Gd, Momentum, Newton)[: 3 if smooth else 2]:
             yield {"optimizer": rule.name, **base}
@@ -93,32 +93,31 @@ class Cures:
         yield {
             "optimizer": Adam.name,
             **long,
-            "standardize": objective.standardize,
+            "standardize": run.settings.standardize,
             "start": onward,
         }
 
     def _from_the_minimum(self) -> Iterator[Fix]:
-        """For a valley that no descent gets into, or a corner too narrow for any to follow."""
+        """Starts at the minimum, for a valley or a corner that no descent gets into."""
         run, verdict = self._run, self._run.verdict
         there = {"start": tuple(verdict.best.params.tolist()), "batch_size": None}
         yield self._trimmed({**there, **AUTOMATIC_RATE})
-        if not run.objective.problem.family.is_linear:
+        if not run.objective.family.is_linear:
             return
         bend = np.trace(run.objective.problem.curvature_bound())
         rate = round_down(min(verdict.tolerance, 1.0) / bend / 100, 1)
         yield self._trimmed({**there, "optimizer": Gd.name, "learning_rate": rate, "decay": None})
 
     def _trimmed(self, fix: Fix) -> Fix:
-        """Without what the run has already, and with no more steps than it may take."""
-        run, changes = self._run, dict[str, Any](fix)
-        now = {**_arguments(run), "standardize": run.objective.standardize}
-        changes["steps"] = min(changes.get("steps", now["steps"]), self._most_steps(now | changes))
-        return {name: value for name, value in changes.items() if value != now[name]}
+        """The fix without what the run has already, and with no more steps than it may take."""
+        now, wanted = self._run.settings, replace(self._run.settings, **fix)
+        changes = {**fix, "steps": min(wanted.steps, self._most_steps(wanted))}
+        return {name: value for name, value in changes.items() if value != getattr(now, name)}
 
-    def _most_steps(self, wanted: dict[str, Any]) -> int:
-        """On large data a third of what a run may take, so that several can be tried."""
-        most = most_steps(self._run.objective, wanted["optimizer"], wanted["batch_size"])
-        return min(max(most // 3, 1), max(MAX_SHOWN_STEPS, self._run.plan.steps))
+    def _most_steps(self, wanted: Settings) -> int:
+        """On large data this is a third of what a run may take, so that several can be tried."""
+        most = most_steps(self._run.objective.problem, wanted)
+        return min(max(most // 3, 1), max(MAX_SHOWN_STEPS, self._run.settings.steps))
 
     def _left_after(self, fix: Fix) -> float:
         """The share of the way to the minimum that the fix leaves: 0 if the run then converges."""
@@ -128,17 +127,14 @@ class Cures:
 
     def _try(self, fix: Fix) -> float:
         before, verdict = self._run, self._run.verdict
-        wanted: Any = {**_arguments(before), **fix}
-        each = step_work(before.objective.problem, wanted["optimizer"], wanted["batch_size"])
-        work = wanted["steps"] * (each + _STEP_OVERHEAD)
+        wanted = before.settings.changed(**fix)
+        work = wanted.steps * (step_work(before.objective.problem, wanted) + _STEP_OVERHEAD)
         # No search proves where a model that is not linear should end, so it gets less patience.
-        if self._spent + work > _MOST_WORK / (
-            1 if before.objective.problem.family.is_linear else 4
-        ):
+        if self._spent + work > _MOST_WORK / (1 if before.objective.family.is_linear else 4):
             return np.inf
         self._spent += work
         try:
-            after = self._attempt(fix)
+            after = self._attempt(wanted)
         except InputError:
             return np.inf
         if after.diverged:
@@ -150,24 +146,7 @@ class Cures:
         return float(after.costs[-1] - verdict.best.cost) / left if left > 0 else np.inf
 
 
-def _arguments(run: Run) -> dict[str, Any]:
-    """Those of `descend` that made the run, but for its optimiser's settings."""
-    plan = run.plan
-    return {
-        "optimizer": run.optimizer,
-        "learning_rate": None if run.is_automatic else run.learning_rate,
-        "decay": run.given_decay,
-        "steps": plan.steps,
-        "start": tuple(plan.start.tolist()) if run.has_own_start else None,
-        "batch_size": plan.batch_size,
-        "seed": plan.seed,
-    }
-
-
-def rerun(run: Run, fix: Fix) -> Run:
-    changes, objective = dict[str, Any](fix), run.objective
-    if own := {name: changes.pop(name) for name in ("standardize", "l2", "degree") if name in fix}:
-        objective = objective.changed(**own)
-    settings = {} if "optimizer" in changes else asdict(run.plan.optimizer)
+def rerun(run: Run, settings: Settings) -> Run:
+    """The run of other settings on the same rows."""
     held_out = run.held_out.data if run.held_out else None
-    return descend(objective, held_out=held_out, **{**_arguments(run), **changes, **settings})
+    return run_of(run.objective.under(settings), settings, held_out)

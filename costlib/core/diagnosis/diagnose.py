@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from costlib.core.data.dataset import Dataset
-from costlib.core.descent.run import Run
+from costlib.core.descent.run import Run, checked_run
 from costlib.core.diagnosis.causes import causes
 from costlib.core.diagnosis.course import course
 from costlib.core.diagnosis.cures import Attempt, Cures, rerun
@@ -16,7 +16,7 @@ from costlib.core.diagnosis.own_loss import hopeless, misplaced
 
 def diagnose(run: Run, *, held_out: Dataset | None = None) -> list[Finding]:
     """The verdict on the run first, then what in the data or the objective lies behind it."""
-    run = run if held_out is None else run.tried_on(held_out)
+    run = checked_run(run) if held_out is None else checked_run(run).tried_on(held_out)
     attempt = partial(rerun, run)
     return [*with_cures(run, describe(run), attempt), *filter(None, [overfitting(run, attempt)])]
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from costlib.core.costs.registry import COSTS
-from costlib.core.descent.optimizers import Gd, Optimizer
+from costlib.core.optimizers import Gd, Optimizer
+from costlib.core.settings import DECLARED, Stage
 from costlib.text import Message
 
-#: Arguments of `Objective` or `descend` to change.
-Fix = Mapping[str, object]
+#: Settings to change, by name.
+Fix = Mapping[str, Any]
 
 #: A cure that reshapes the landscape also lets go of a rate that was typed for the old one.
 AUTOMATIC_RATE: Fix = {"learning_rate": None, "decay": None}
@@ -32,9 +34,12 @@ class Finding:
     is_incurable: bool = False
 
     def __str__(self) -> str:
-        notes = ["finding.no_cure"] * self.is_incurable
-        notes += ["finding.changes_problem"] * changes_problem(self.fix)
-        return " ".join(map(str, [self.message, *map(Message, notes)]))
+        sentences = [self.message]
+        if self.is_incurable:
+            sentences.append(Message("finding.no_cure"))
+        if changes_problem(self.fix):
+            sentences.append(Message("finding.changes_problem"))
+        return " ".join(map(str, sentences))
 
 
 def finding(key: str, fix: Fix, **values: object) -> Finding:
@@ -42,7 +47,7 @@ def finding(key: str, fix: Fix, **values: object) -> Finding:
 
 
 def other_costs(names: Sequence[str], optimizer: Optimizer) -> tuple[Fix, ...]:
-    """Each with plain descent, where the optimiser in use would not do for it."""
+    """A fix for each of these costs. It switches to plain descent if Newton would not do."""
     plain = {"optimizer": Gd.name} if optimizer.needs_hessian else {}
     return tuple(
         {"cost": name, **AUTOMATIC_RATE, **({} if COSTS[name].smooth else plain)} for name in names
@@ -50,5 +55,6 @@ def other_costs(names: Sequence[str], optimizer: Optimizer) -> tuple[Fix, ...]:
 
 
 def changes_problem(fix: Fix) -> bool:
-    """Standardising would too under a penalty, so there it is never offered."""
-    return not fix.keys().isdisjoint(("cost", "l2", "degree", "class_weight"))
+    """Whether the fix moves the minimum. Standardising does so only under a penalty, and is never
+    offered there."""
+    return any(DECLARED[name].stage <= Stage.OBJECTIVE for name in fix if name != "standardize")

@@ -70,7 +70,7 @@ def overfitting(run: Run, attempt: Attempt) -> Finding | None:
 
 def ignored_class(run: Run) -> Finding | None:
     objective = run.objective
-    if not objective.problem.is_classifier or objective.class_weight or run.diverged:
+    if not objective.problem.is_classifier or objective.settings.class_weight or run.diverged:
         return None
     sizes = np.bincount(objective.data.classes.codes)
     rare = sizes < _RARE * sizes.mean()
@@ -100,13 +100,11 @@ def _trial(run: Run, fix: Fix, step: int = -1) -> _Trial:
 
 def _best_of(run: Run, fixes: Iterator[Fix], attempt: Attempt) -> _Trial | None:
     """On large data only the first few are tried. Of those about as good, the first is taken."""
-    work = (run.plan.steps + 1) * step_work(
-        run.objective.problem, run.optimizer, run.plan.batch_size
-    )
+    work = (run.settings.steps + 1) * step_work(run.objective.problem, run.settings)
     trials = []
     for _, fix in zip(range(int(MAX_WORK / 2 // work)), fixes, strict=False):
         try:
-            tried = attempt(fix)
+            tried = attempt(run.settings.changed(**fix))
         except InputError:
             continue
         if not tried.diverged and np.isfinite((trial := _trial(tried, fix)).cost):
@@ -123,7 +121,9 @@ def _by_degree(run: Run) -> Iterator[Fix]:
 def _by_penalty(run: Run) -> Iterator[Fix]:
     strong = strong_penalty(run.objective, "l2")
     strengths = (round_down(strong * share, 1) for share in reversed(_PENALTY_SHARES))
-    return ({"l2": value, **AUTOMATIC_RATE} for value in strengths if value > run.objective.l2)
+    return (
+        {"l2": value, **AUTOMATIC_RATE} for value in strengths if value > run.objective.settings.l2
+    )
 
 
 def _earlier_stop(run: Run) -> _Trial | None:
@@ -131,5 +131,5 @@ def _earlier_stop(run: Run) -> _Trial | None:
     step = run.lowest_held_out_step
     if not step:
         return None
-    decay = None if run.decay == 1 else run.decay ** (step / run.plan.steps)
+    decay = None if run.decay == 1 else run.decay ** (step / run.settings.steps)
     return _trial(run, {"steps": step, "learning_rate": run.learning_rate, "decay": decay}, step)

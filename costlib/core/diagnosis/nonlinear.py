@@ -3,19 +3,19 @@
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
-from costlib.core.descent.optimizers import Newton
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding
-from costlib.core.families.network import Layers
+from costlib.core.families.network import Network
 from costlib.core.fitting.problem import Problem
+from costlib.core.optimizers import Newton
 
 _NARROW, _STOPPED = 100, 2e-3
 
 
 def symmetric(run: Run) -> Finding | None:
     """Units that start alike get the same gradient, and so stay alike."""
-    family, start = run.objective.problem.family, run.plan.start
-    if not isinstance(family, Layers):
+    family, start = run.objective.family, run.params[0]
+    if not isinstance(family, Network):
         return None
     layers = family.layers(start)
     for own, following in zip(layers, layers[1:], strict=False):  # noqa: RUF007
@@ -27,7 +27,7 @@ def symmetric(run: Run) -> Finding | None:
 
 def dead_units(run: Run) -> Finding | None:
     problem = run.objective.problem
-    if not isinstance(family := problem.family, Layers) or family.activation != "relu":
+    if not isinstance(family := problem.family, Network) or family.activation != "relu":
         return None
     alive = np.zeros(sum(family.sizes[1:-1]), bool)
     for block in problem.rows.blocks(family.breadth):
@@ -42,7 +42,7 @@ def dead_units(run: Run) -> Finding | None:
 def saddle(run: Run) -> Finding | None:
     """It has stopped where the ground is level, yet falls away in some direction."""
     problem, end = run.objective.problem, run.params[-1]
-    if not problem.family.is_typed or run.diverged:
+    if not problem.family.is_formula or run.diverged:
         return None
     slopes = np.linalg.norm(problem.value_and_gradient(run.params[[0, -1]])[1], axis=1)
     if slopes[1] > _STOPPED * max(slopes[0], np.linalg.norm(run.gradients, axis=1).max()):
@@ -64,7 +64,7 @@ def saddle(run: Run) -> Finding | None:
     nudged = [float(f"{value:.4g}") for value in run.params[0] + ways[drops.argmin()]]
     key = "saddle.peak" if (np.maximum(ahead, behind) < 0).all() else "saddle.saddle"
     # Newton's method heads for any level spot, so from a nudged start it would come straight back.
-    plain = {"optimizer": "gd", **AUTOMATIC_RATE} if run.plan.optimizer.needs_hessian else {}
+    plain = {"optimizer": "gd", **AUTOMATIC_RATE} if run.settings.rule.needs_hessian else {}
     return finding(key, {"start": tuple(nudged), **plain})
 
 
@@ -74,8 +74,9 @@ def uneven_parameters(run: Run) -> Finding | None:
         return None
     with np.errstate(all="ignore"):
         bends = problem.family.hessian(best.params, problem.rows.design, problem.rows.weights, [])
+        bends = bends if problem.family.uses_data else problem.hessian(best.params)
     own = np.sqrt(np.abs(np.diag(bends)))
-    if run.plan.optimizer.needs_hessian or not np.isfinite(bends).all() or not own.all():
+    if run.settings.rule.needs_hessian or not np.isfinite(bends).all() or not own.all():
         return None
     sizes = np.abs(np.linalg.eigvalsh(bends))
     ratio = round_down(max(sizes.max() / max(sizes.min(), 1e-16 * sizes.max()), 1))

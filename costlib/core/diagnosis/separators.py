@@ -39,7 +39,7 @@ def _by_numbers(data: Dataset, codes: Array, labels: tuple[str, ...]) -> Iterato
                 if beyond and (sign * own).min() >= edge:
                     words = {**_threshold(data, name, float(sign * edge)), "label": label}
                     whole = beyond == len(own)
-                    key = f"finding.separator.{side}" + "_only" * whole
+                    key = f"finding.separator.{side}_only" if whole else f"finding.separator.{side}"
                     yield _Found(whole, beyond, name, Message(key, words))
 
 

@@ -8,11 +8,11 @@ from scipy.stats import rankdata
 
 from costlib.core.arrays import Array
 from costlib.core.evaluation.held_out import Judged
+from costlib.core.limits import SMALLEST_THRESHOLD
 from costlib.core.progress import report
+from costlib.core.settings import EVEN
 
-EVEN = 0.5
 _ROC_POINTS = 201
-SMALLEST_THRESHOLD = 1e-6
 #: The thresholds that a drag can choose.
 THRESHOLDS = np.arange(1, 100) / 100
 

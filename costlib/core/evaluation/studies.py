@@ -12,8 +12,8 @@ from costlib.core.data.polynomial import term_count
 from costlib.core.errors import InputError
 from costlib.core.evaluation.held_out import HeldOut
 from costlib.core.fitting.baseline import best_constant
-from costlib.core.limits import MAX_DEGREE, MAX_FEATURES
-from costlib.core.objective import MAX_PENALTY, Objective
+from costlib.core.limits import MAX_DEGREE, MAX_FEATURES, MAX_PENALTY
+from costlib.core.objective import Objective
 from costlib.core.progress import report
 
 Setting = Literal["degree", "l1", "l2"]
@@ -36,14 +36,14 @@ class Study:
 
 
 def degree_study(objective: Objective, held: Dataset | None) -> Study:
-    data, outputs = objective.data, objective.problem.family.outputs
+    data, outputs = objective.data, objective.family.outputs
     most_terms = min(MAX_FEATURES, MOST_CELLS // (len(data) * outputs) - 1)
     degrees = [d for d in range(1, MAX_DEGREE + 1) if term_count(data.inputs, d) <= most_terms]
     return _study("degree", degrees, lambda d: objective.changed(degree=d), held)
 
 
 def penalty_study(objective: Objective, held: Dataset | None) -> Study:
-    setting: Setting = "l1" if objective.l1 else "l2"
+    setting: Setting = "l1" if objective.settings.l1 else "l2"
     affordable = len(objective.data) * objective.problem.size <= MOST_CELLS
     values = strengths(objective, setting) if affordable else []
     return _study(setting, values, lambda value: objective.changed(**{setting: value}), held)

@@ -5,7 +5,7 @@ a line for each feature and then a line of ones.
 """
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -17,14 +17,33 @@ Backward = Callable[[Array], Array]
 _MOST_HELD = 400_000
 
 
+class Shape(NamedTuple):
+    """What a family must know of the data to lay out its parameters and to start them."""
+
+    inputs: int = 1
+    outputs: int = 1
+    #: Where the targets lie, and how far apart they are.
+    level: float = 0.0
+    reach: float = 1.0
+
+
 class Family:
+    """A kind of model. The user chooses one, and an objective binds it to the shape of its data."""
+
+    #: Its name in links and in the catalogues.
+    kind: ClassVar[str]
     #: Whether the scores are linear in the parameters, which every exact method requires.
     is_linear: ClassVar[bool] = False
     #: Whether it is a formula that a user wrote, so that it may be undefined anywhere.
-    is_typed: ClassVar[bool] = False
-    #: Whether its start is drawn from a seed. It then has many minima, and none is a landmark.
-    is_seeded: ClassVar[bool] = False
+    is_formula: ClassVar[bool] = False
+    has_random_start: ClassVar[bool] = False
+    #: Whether it has so many equally good minima that none is worth pointing at.
+    has_many_minima: ClassVar[bool] = False
     uses_data: ClassVar[bool] = True
+
+    def bound(self, shape: Shape) -> "Family":
+        """This family for data of that shape. It is still equal to the one that was chosen."""
+        return self
 
     @property
     def outputs(self) -> int:
@@ -54,7 +73,7 @@ class Family:
 
     @property
     def backward_breadth(self) -> int:
-        """The same on the way back."""
+        """Numbers held for each row during the pass back."""
         return self.breadth
 
     @property
@@ -81,7 +100,7 @@ class Family:
     def hessian(
         self, params: Array, design: Array, bends: Array, couplings: Sequence[tuple[Array, Array]]
     ) -> Array:
-        """Of the sum, where a row's loss bends by diag(bends), plus c·vvᵀ for each coupling."""
+        """The sum's Hessian. A row's loss bends by diag(bends), plus c·vvᵀ for each coupling."""
         raise NotImplementedError
 
     def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:
@@ -90,6 +109,6 @@ class Family:
 
 
 def unstandardised(units: Array, centre: Array, spread: Array) -> Array:
-    """For rows of weights on standardised features, each followed by its intercept."""
+    """Converts rows of weights on standardised features, each followed by its intercept."""
     weights = units[..., :-1] / spread
     return np.concatenate([weights, units[..., -1:] - (weights @ centre)[..., None]], -1)

@@ -1,29 +1,42 @@
 """The linear model."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from costlib.core.arrays import Array
-from costlib.core.families.family import Backward, Family, unstandardised
+from costlib.core.arrays import Array, lazy
+from costlib.core.families.family import Backward, Family, Shape, unstandardised
 
 
+@dataclass(frozen=True)
 class Linear(Family):
     """z = w·x + b. The parameters are (w₁ … w_d, b), for each output in turn."""
 
+    shape: Shape = field(default=Shape(), compare=False, repr=False)
+
+    kind = "linear"
     is_linear = True
 
-    def __init__(self, outputs: int, width: int) -> None:
-        self._outputs, self.width = outputs, width
-        self._is_weight = np.tile(np.arange(width) < width - 1, outputs).astype(float)
+    def bound(self, shape: Shape) -> "Linear":
+        return Linear(shape)
 
     @property
     def outputs(self) -> int:
-        return self._outputs
+        return self.shape.outputs
 
     @property
+    def width(self) -> int:
+        """The number of parameters for each output."""
+        return self.shape.inputs + 1
+
+    @property
+    def size(self) -> int:
+        return self.outputs * self.width
+
+    @lazy
     def is_weight(self) -> Array:
-        return self._is_weight
+        return np.tile(np.append(np.ones(self.shape.inputs), 0), self.outputs)
 
     @property
     def has_hessian(self) -> bool:

@@ -1,7 +1,7 @@
 """A small neural network, with its forward and backward passes side by side."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from costlib.core.arrays import Array, checked_whole, lazy
 from costlib.core.errors import InputError
-from costlib.core.families.family import Backward, Family, unstandardised
+from costlib.core.families.family import Backward, Family, Shape, unstandardised
 from costlib.core.limits import MAX_LAYERS, MAX_UNITS
 
 
@@ -33,11 +33,18 @@ ACTIVATIONS = {
 
 
 @dataclass(frozen=True)
-class Network:
-    """`hidden` has the number of units in each hidden layer."""
+class Network(Family):
+    """`hidden` has the number of units in each hidden layer.
+
+    Parameters run layer by layer, and in a layer unit by unit: its weights, then its bias.
+    """
 
     hidden: Sequence[int] = (8,)
     activation: str = "tanh"
+    shape: Shape = field(default=Shape(), compare=False, repr=False, kw_only=True)
+
+    kind = "network"
+    has_random_start = has_many_minima = True
 
     def __post_init__(self) -> None:
         sizes = list(self.hidden) if np.iterable(self.hidden) else [self.hidden]
@@ -47,18 +54,13 @@ class Network:
         if not isinstance(self.activation, str) or self.activation not in ACTIVATIONS:
             raise InputError("error.activation", name=str(self.activation), known=list(ACTIVATIONS))
 
+    def bound(self, shape: Shape) -> "Network":
+        return replace(self, shape=shape)
 
-@dataclass(frozen=True, eq=False)
-class Layers(Family):
-    """Parameters run layer by layer, and in a layer unit by unit: its weights, then its bias."""
-
-    #: The inputs, each hidden layer, and the outputs.
-    sizes: tuple[int, ...]
-    activation: str
-    #: Where the targets lie, and how far apart. The last layer starts on their scale.
-    level: float = 0.0
-    reach: float = 1.0
-    is_seeded = True
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The number of inputs, of units in each hidden layer, and of outputs."""
+        return self.shape.inputs, *self.hidden, self.shape.outputs
 
     def forward(self, params: Array, design: Array) -> tuple[Array, Backward]:
         layers, activation = self.layers(params), ACTIVATIONS[self.activation]
@@ -94,19 +96,19 @@ class Layers(Family):
         return inputs
 
     def layers(self, params: Array) -> list[Array]:
-        """Each as (…, units, inputs + 1), and a view of `params`."""
+        """Views of `params`, one for each layer, shaped (…, units, inputs + 1)."""
         return [
             params[..., part].reshape(*params.shape[:-1], *shape) for part, shape in self._parts
         ]
 
     def start(self, seed: int = 0) -> Array:
-        """He's for ReLU, and otherwise Glorot's."""
+        """He's start for ReLU, and otherwise Glorot's. The last layer is on the targets' scale."""
         generator, params = np.random.default_rng(seed), np.zeros(self.size)
         for layer, (inputs, units) in zip(self.layers(params), pairwise(self.sizes), strict=True):
             variance = 2 / (inputs if self.activation == "relu" else inputs + units)
             layer[:, :-1] = generator.normal(0, np.sqrt(variance), (units, inputs))
-        layer *= self.reach
-        layer[:, -1] = self.level
+        layer *= self.shape.reach
+        layer[:, -1] = self.shape.level
         return params
 
     def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:

@@ -16,7 +16,7 @@ def constant_scores(problem: Problem) -> Array:
 
 
 def best_constant(problem: Problem) -> Array:
-    """The parameters of a linear model that gives those."""
+    """The parameters of the linear model that gives every row the best constant scores."""
     return problem.linear.constant(constant_scores(problem))
 
 
@@ -29,6 +29,8 @@ def constant_losses(problem: Problem) -> Array:
 
 def rounding_cost(problem: Problem) -> float:
     """A difference in cost below this is floating point's."""
+    if not problem.family.uses_data:
+        return 0.0
     cost, largest = problem.cost, np.abs(problem.rows.targets).max(keepdims=True)
     if not cost.in_target_units:
         return 1e-15 * problem.per_nat * (1 if problem.is_classifier else 1 + 30 * largest.item())
@@ -44,7 +46,7 @@ def rounding_cost(problem: Problem) -> float:
 
 
 def typical_size(values: Array) -> float:
-    """Their mean size, unless a few huge ones, such as a code for a gap, would decide it."""
+    """The mean size, unless a few huge ones, such as a code for a gap, would decide it."""
     sizes = np.abs(values)
     most = float(np.quantile(sizes, 0.8, method="lower"))
     return min(float(sizes.mean()), 3 * most or np.inf)

@@ -35,9 +35,9 @@ def is_unbounded(problem: Problem) -> bool:
     if problem.cost.in_target_units and _has_a_pit(problem):
         return True
     few = problem.on(compressed_rows.sampled(problem.rows, 2_000, problem.is_classifier))
-    size = 1 + np.abs(few.rows.targets).max() * problem.cost.in_target_units
+    size = 1 + np.abs(few.rows.targets).max() if problem.cost.in_target_units else 1
     axes = np.eye(count := min(problem.size, 100), problem.size, problem.size - count)
-    origin = problem.family.start() * problem.family.is_typed
+    origin = problem.family.start() if problem.family.is_formula else np.zeros(problem.size)
     with np.errstate(all="ignore"):
         far = np.array(
             [few.value(origin + size * reach * np.vstack([axes, -axes])) for reach in _FAR]
@@ -72,7 +72,7 @@ def _has_no_floor(costs: Array) -> bool:
 
 
 def is_flat(problem: Problem, params: Array) -> bool:
-    """No row has any slope, though the predictions could be better or the loss ignores them."""
+    """Whether no row has a slope, though its prediction could be better or is ignored."""
     cost, rows = problem.cost, problem.rows
     if not cost.is_typed:
         return False
@@ -112,7 +112,7 @@ def ignored_truth(problem: Problem) -> float | None:
 
 
 def cost_when_right(problem: Problem) -> float:
-    """Without the penalty. It is 0 for most costs, but not for Poisson's or every typed one."""
+    """The cost of perfect predictions. It is 0 for most costs, but not for Poisson's."""
     rows = problem.rows
     losses = problem.cost.loss(
         rows.targets, problem.cost.link(_right_scores(problem, rows.targets))

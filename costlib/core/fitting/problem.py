@@ -77,7 +77,7 @@ class Problem:
     @property
     def is_typed(self) -> bool:
         """Whether a user wrote some of it, so that it may be undefined or have no floor."""
-        return self.cost.is_typed or self.family.is_typed
+        return self.cost.is_typed or self.family.is_formula
 
     @property
     def linear(self) -> Linear:

@@ -62,7 +62,9 @@ def _of_any_family(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[
     sample = max(size, 1_000) if len(problem.rows) > max(size, 1_000) else None
     if sample:
         problem = problem.on(compressed_rows.sampled(problem.rows, sample, problem.is_classifier))
-    together = max(4 * _BLOCK // (min(len(problem.rows), 512) * problem.family.breadth), 1)
+    together = max(
+        4 * _BLOCK // (int(np.clip(len(problem.rows), 1, 512)) * problem.family.breadth), 1
+    )
 
     def exact(across: Array, up: Array) -> Array:
         points, costs = np.column_stack([across, up]), np.empty(len(up))

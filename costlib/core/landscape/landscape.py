@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from costlib.core.arrays import Array, checked_whole, lazy, read_only
-from costlib.core.descent.run import Run
+from costlib.core.descent.run import Run, checked_run
 from costlib.core.fitting.penalty import outline
 from costlib.core.fitting.problem import Problem
 from costlib.core.landscape.grid import grid_costs
@@ -62,7 +62,7 @@ class Landscape:
 def landscape(run: Run, resolution: int = 80, *, axes: Sequence[int] | None = None) -> Landscape:
     """With two parameters the axes are w and b. With more, the plane goes through the run's end:
     along the path's two main directions, or along the two parameters whose indices are `axes`."""
-    return shared_landscape([run], resolution, axes)
+    return shared_landscape([checked_run(run)], resolution, axes)
 
 
 def shared_landscape(
@@ -75,7 +75,7 @@ def shared_landscape(
 ) -> Landscape:
     """One landscape for runs on the same objective. `known` is reused if it has the same view."""
     resolution = checked_whole(resolution, "resolution", 2, MAX_RESOLUTION)
-    is_pending = not with_minimum and not runs[0].objective.problem.family.is_linear
+    is_pending = not with_minimum and not runs[0].objective.family.is_linear
     resolution, target = 2 if is_pending else resolution, goal(leading(runs), with_minimum)
     plane = choose_plane(runs, target, axes)
     bounds = window(plane, runs, target)

@@ -46,7 +46,7 @@ def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None)
     if size == 1:
         return Plane(np.zeros(1), np.eye(2, 1), (0,))
     anchor = target if leading(runs).diverged else leading(runs).params[-1]
-    if axes is None and size > 2 and runs[0].objective.problem.family.is_typed:
+    if axes is None and size > 2 and runs[0].objective.family.is_formula:
         # Each parameter has its own units, which a mixture of them would not respect.
         points = np.vstack([*framed_paths(runs), target])
         axes = sorted(
@@ -99,21 +99,21 @@ def window(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
 def _around_the_paths(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
     """With two parameters it also holds the other valleys that are as deep and not far off, and
     for a function the origin. It lets go of a path that falls for ever."""
-    family, paths = runs[0].objective.problem.family, plane.project(np.vstack(framed_paths(runs)))
+    family, paths = runs[0].objective.family, plane.project(np.vstack(framed_paths(runs)))
     points = plane.project(np.array([run.params[0] for run in runs]))
     if not family.uses_data:
         points = np.vstack([points, [[-1, -1], [1, 1]]])
-    if family.is_seeded or runs[0].verdict.best.attained:
+    if family.has_many_minima or runs[0].verdict.best.attained:
         points = np.vstack([points, plane.project(target)])
     sizes = np.abs(points).max(axis=0)
     if family.size == 2:
         ties = plane.project(np.reshape(runs[0].verdict.best.ties, (-1, 2)))
         points = np.vstack([points, ties[(np.abs(ties) <= 5 * sizes).all(axis=1)]])
-    if not family.is_seeded and not runs[0].verdict.best.attained:
+    if not family.has_many_minima and not runs[0].verdict.best.attained:
         paths = paths[(np.abs(paths) <= 1.5 * sizes).all(axis=1)]
     points = np.vstack([points, paths])
     low, high = points.min(axis=0), points.max(axis=0)
-    if plane.axes and family.uses_data and not family.is_seeded:
+    if plane.axes and family.uses_data and not family.has_many_minima:
         # Each parameter has its own units.
         least = np.where(sizes > 0, 0.3 * sizes, 1.0)
     else:

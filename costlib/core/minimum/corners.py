@@ -1,6 +1,6 @@
 """Solvers for a convex loss that is, or far out follows, two straight lines."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import linprog
@@ -18,29 +18,30 @@ _LARGEST_PROGRAM = 30_000
 
 @dataclass(frozen=True)
 class _Rounded(Cost):
-    """A corner as an interior-point method rounds it. The minimum is off by at most δ times the
-    jump in its slope."""
+    """A corner as an interior-point method rounds it. The minimum is off by at most `width` times
+    the jump in its slope."""
 
-    of: Cost = field(kw_only=True)
+    of: Cost
+    width: float
 
     convex = smooth = True
 
     def loss(self, y: Array, p: Prediction) -> Array:
         past, reach, jump, tilt = self._parts(y, p)
-        return jump * (reach - self.delta * np.log1p(reach / self.delta)) + tilt * past
+        return jump * (reach - self.width * np.log1p(reach / self.width)) + tilt * past
 
     def slope(self, y: Array, p: Prediction) -> Array:
         past, reach, jump, tilt = self._parts(y, p)
-        return jump * past / (self.delta + reach) + tilt
+        return jump * past / (self.width + reach) + tilt
 
     def curvature(self, y: Array, p: Prediction) -> Array:
         _, reach, jump, _ = self._parts(y, p)
-        return jump * self.delta / (reach * (self.delta + reach))
+        return jump * self.width / (reach * (self.width + reach))
 
     def _parts(self, y: Array, p: Prediction) -> tuple[Array, Array, Array | float, Array | float]:
         at, before, after = corner_of(self.of, y)
         past = p.scores - at
-        return past, np.sqrt(past**2 + self.delta**2), (after - before) / 2, (after + before) / 2
+        return past, np.sqrt(past**2 + self.width**2), (after - before) / 2, (after + before) / 2
 
 
 def corner_of(cost: Cost, y: Array) -> Corner:
@@ -80,11 +81,11 @@ def narrow_the_corner(problem: Problem, params: Array, search: Search) -> Soluti
         for block in problem.rows.blocks(1)
     )
     size = float(sum(distances)) / problem.rows.targets.size
-    narrowest = max(size * 1e-10, 0 if cost.piecewise_linear else cost.delta)
+    narrowest = max(size * 1e-10, cost.corner_width)
     width, solved_at = size, np.inf
     while width > narrowest and not search.exhausted:
         stage = newton(
-            replace(problem, cost=_Rounded(width, of=cost)), params, search, 1e-3 * width / size
+            replace(problem, cost=_Rounded(cost, width)), params, search, 1e-3 * width / size
         )
         params, solved_at = stage.params, width if stage.certain else solved_at
         width /= 10

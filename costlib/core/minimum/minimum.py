@@ -47,7 +47,7 @@ class Minimum:
     @property
     def is_landmark(self) -> bool:
         """Whether it is worth pointing at. A network's is only one of very many."""
-        return self.attained and not self.model.family.is_seeded
+        return self.attained and not self.model.family.has_many_minima
 
 
 def find_minimum(problem: Problem) -> Minimum:
@@ -121,7 +121,7 @@ def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
 def is_slow_to_find(problem: Problem) -> bool:
     """On many rows, a corner's minimum or a search from many starts outlasts the descent."""
     hard = not problem.cost.smooth or problem.is_typed
-    return problem.family.is_seeded or (hard and len(problem.rows) > _SLOW_ROWS)
+    return problem.family.has_many_minima or (hard and len(problem.rows) > _SLOW_ROWS)
 
 
 def improved(problem: Problem, best: Minimum, lower: Array) -> Minimum:
@@ -133,7 +133,7 @@ def improved(problem: Problem, best: Minimum, lower: Array) -> Minimum:
 
 def from_this_valley(problem: Problem, best: Minimum, params: Array) -> Minimum:
     """For a model that is not linear: the bottom below `params`, if that is as low as `best`."""
-    if problem.family.is_seeded and problem.value(params) >= best.cost:
+    if problem.family.has_many_minima and problem.value(params) >= best.cost:
         return best
     with np.errstate(all="ignore"):
         own = bottom(problem, params)

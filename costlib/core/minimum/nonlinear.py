@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from costlib.core.arrays import Array
-from costlib.core.families.formulas import CurveFamily
+from costlib.core.families.formulas import Formula
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
@@ -21,7 +21,7 @@ _SCATTERED, _POLISHED = 300, 3
 def valleys(problem: Problem) -> list[Solution]:
     """The bottoms of some, with the best first. Of equally good ones, the start's comes first."""
     family = problem.family
-    if family.is_seeded:
+    if family.has_many_minima:
         starts = [family.start(seed) for seed in range(_SEEDS)]
     elif family.uses_data:
         starts = _curve_starts(problem)
@@ -45,11 +45,11 @@ def is_as_low(problem: Problem, value: float, least: float) -> bool:
 def bottom(problem: Problem, start: Array) -> Solution:
     """Of the valley that `start` is in, or as near to it as the limit on work allows."""
     family = problem.family
-    passes = _NETWORK_PASSES if family.is_seeded else _MOST_PASSES
+    passes = _NETWORK_PASSES if family.has_many_minima else _MOST_PASSES
     search = Search(problem.work, min(passes * problem.work, MAX_WORK / 6))
     if not np.isfinite(value := search.value(problem, start)):
         return Solution(start, value)
-    if not isinstance(family, CurveFamily):
+    if not isinstance(family, Formula):
         found = limited_memory(problem, start, search)
     elif problem.cost.quadratic and not problem.penalty:
         found = _least_squares(problem, family, start, search)
@@ -60,7 +60,7 @@ def bottom(problem: Problem, start: Array) -> Solution:
     return found if found.value <= value else Solution(start, value)
 
 
-def _least_squares(problem: Problem, family: CurveFamily, start: Array, search: Search) -> Solution:
+def _least_squares(problem: Problem, family: Formula, start: Array, search: Search) -> Solution:
     design, y = problem.rows.design, problem.rows.targets[0]
 
     def errors(params: Array) -> Array:
@@ -83,7 +83,7 @@ def _least_squares(problem: Problem, family: CurveFamily, start: Array, search: 
 def _curve_starts(problem: Problem) -> list[Array]:
     """The given one, and the best ends of a rough least-squares fit from many around it."""
     family, generator = problem.family, np.random.default_rng(0)
-    assert isinstance(family, CurveFamily)
+    assert isinstance(family, Formula)
     start, few = family.start(), problem.on(compressed_rows.sampled(problem.rows, 120, False))
     shape, decades = (_SCATTERED, problem.size), np.linspace(0, 2, _SCATTERED)[:, None]
     signs = np.where(generator.random(shape) < 0.1 * decades, -1, 1)
@@ -100,7 +100,7 @@ def _curve_starts(problem: Problem) -> list[Array]:
     return [start, *scattered[ranked[:_POLISHED]], *scattered[others]]
 
 
-def _roughly_fitted(problem: Problem, family: CurveFamily, params: Array) -> Array:
+def _roughly_fitted(problem: Problem, family: Formula, params: Array) -> Array:
     """Levenberg and Marquardt's steps, for all the starts at once."""
     design, y, roots = problem.rows.design, problem.rows.targets, np.sqrt(problem.rows.weights)
     damping = np.ones((len(params), 1, 1))
@@ -132,7 +132,7 @@ class _Rescaled:
     axes: Array
 
     @classmethod
-    def around(cls, problem: Problem, family: CurveFamily, origin: Array) -> "_Rescaled":
+    def around(cls, problem: Problem, family: Formula, origin: Array) -> "_Rescaled":
         if not family.uses_data:
             return cls(problem, origin, np.eye(2))
         rows = compressed_rows.sampled(problem.rows, 2_000, False)

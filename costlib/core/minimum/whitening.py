@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.families.family import Shape
 from costlib.core.families.linear import Linear
 from costlib.core.fitting.compressed_rows import triangular_factor
 from costlib.core.fitting.penalty import Penalty
@@ -90,7 +91,10 @@ class Whitening:
             matrix=np.pad(ridge.T @ ridge, (0, 1)),
             slopes=np.pad(l1 / problem.per_nat * weights.sum(axis=0), (0, 1)),
         )
-        family, scaling = Linear(len(rows.targets), len(design)), Scaling.none(design[:-1].T)
+        family, scaling = (
+            Linear(Shape(len(design) - 1, len(rows.targets))),
+            Scaling.none(design[:-1].T),
+        )
         rows = replace(rows, design=design)
         return replace(
             problem, family=family, penalty=penalty, rows=rows, scaling=scaling, per_nat=1.0

@@ -54,7 +54,7 @@ def cost_code(objective: Objective, family: FamilyCode, with_hessian: bool) -> C
     cost = objective.problem.cost
     identifiers = _identifiers(cost)
     # A built-in cost is divided by ln(base) as a whole.
-    base = objective.log_base if cost.is_typed else math.e
+    base = objective.settings.log_base if cost.is_typed else math.e
     known = {each: name(code) for each, code in identifiers.items()} | {"base": number(base)}
 
     def in_the_score(expression: str) -> Scored:
@@ -67,9 +67,10 @@ def cost_code(objective: Objective, family: FamilyCode, with_hessian: bool) -> C
             in_the_score(cost.newton_expression).loss if cost.newton_expression else own.curvature
         )
     helpers = helpers_for(own.loss, own.slope, bend, *family.trees)
-    helpers += [_LOG_SOFTMAX] * (cost.task == "multiclass")
+    if cost.task == "multiclass":
+        helpers.append(_LOG_SOFTMAX)
     constants = {identifiers[each]: value for each, value in cost.constants.items()}
-    weighted = bool(objective.class_weight)
+    weighted = bool(objective.settings.class_weight)
     lines = partial(_lines, cost, family, weighted)
     value = lines(
         {"loss": own.loss}, "np.average(loss, weights=c)" if weighted else "np.mean(loss)"

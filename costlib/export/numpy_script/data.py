@@ -48,8 +48,11 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
         )
         lines.append(f"CLASS_WEIGHTS = np.array({weights})  # {about}")
     lines += ["", f"# {t('share.script.data' if task == 'regression' else 'share.script.classes')}"]
-    lines += [f"# {t('share.script.held_out')}"] * bool(run.held_out) + [_examples(run, file_name)]
-    lines += ["data, held = data[:, :-1], data[:, -1] == 1"] * bool(run.held_out)
+    if run.held_out:
+        lines += [f"# {t('share.script.held_out')}", _examples(run, file_name)]
+        lines.append("data, held = data[:, :-1], data[:, -1] == 1")
+    else:
+        lines.append(_examples(run, file_name))
     lines.append("X, y = data[:, :-1], data[:, -1]")
     if task == "multiclass":
         lines.append(f"y = np.eye(len(CLASSES))[y.astype(int)]  # {t('share.script.one_hot')}")
@@ -59,7 +62,8 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
         scaling = _standardising(data.x, "X[~held]" if run.held_out else "X", t)
         lines += ["", f"# {t('share.script.standardise')}", *scaling]
     lines.append(f"X = np.column_stack([X, np.ones(len(X))])  # {t('share.script.ones')}")
-    lines += ["X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]"] * bool(run.held_out)
+    if run.held_out:
+        lines.append("X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]")
     return "\n".join(lines)
 
 
@@ -75,7 +79,7 @@ def _names(variable: str, names: tuple[str, ...]) -> str:
 
 def _classes(objective: Objective) -> tuple[str, ...]:
     classes = objective.data.classes
-    swapped = objective.problem.family.outputs == 1 and classes.positive == 0
+    swapped = objective.family.outputs == 1 and classes.positive == 0
     return classes.labels[::-1] if swapped else classes.labels
 
 
@@ -103,7 +107,7 @@ def _examples(run: Run, file_name: str | None) -> str:
 
 def _polynomial(powers: Array) -> list[str]:
     terms = [
-        " * ".join(f"X[:, {j}]" + f" ** {p}" * (p > 1) for j, p in enumerate(row) if p)
+        " * ".join(f"X[:, {j}] ** {p}" if p > 1 else f"X[:, {j}]" for j, p in enumerate(row) if p)
         for row in powers.tolist()
     ]
     return ["X = np.column_stack([", *(f"    {term}," for term in terms), "])"]

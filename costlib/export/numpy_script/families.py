@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from costlib.core.expressions.parser import GREEK
 from costlib.core.expressions.tree import Node, names_in
 from costlib.core.expressions.writing import numpy_code
-from costlib.core.families.formulas import CurveFamily, SurfaceFamily
-from costlib.core.families.network import Layers
+from costlib.core.families.formulas import Formula
+from costlib.core.families.network import Network
+from costlib.core.function import Function
 from costlib.core.objective import Objective
 
 _WORDS = {letter: word for word, letter in GREEK.items()}
@@ -59,8 +60,8 @@ class FamilyCode:
 
 
 def family_code(objective: Objective) -> FamilyCode:
-    family = objective.problem.family
-    if isinstance(family, Layers):
+    family = objective.family
+    if isinstance(family, Network):
         activation, slope = _ACTIVATIONS[family.activation]
         code = _NETWORK.format(
             activation=activation, slope=slope, last=".T" if family.outputs > 1 else "[0]"
@@ -70,14 +71,14 @@ def family_code(objective: Objective) -> FamilyCode:
         return FamilyCode(
             "scores(theta, X)", "backward(theta, X, {}) / len(y)", "", is_weight, [code], constants
         )
-    if isinstance(family, CurveFamily):
+    if isinstance(family, Formula):
         return _curve_code(family)
     if family.outputs > 1:
         return FamilyCode("X @ theta.T", "({}).T @ X / len(y)")
     return FamilyCode()
 
 
-def function_code(family: SurfaceFamily, with_hessian: bool) -> list[str]:
+def function_code(family: Function, with_hessian: bool) -> list[str]:
     def defined(name: str, result: str) -> str:
         return f"def {name}(theta):\n    x, y = theta\n    return {result}"
 
@@ -98,7 +99,7 @@ def identifier(name: str, prefix: str) -> str:
     return prefix + "_" + re.sub(r"[^\w]|[^\x00-\x7f]", "", _WORDS.get(name, name))
 
 
-def _curve_code(family: CurveFamily) -> FamilyCode:
+def _curve_code(family: Formula) -> FamilyCode:
     names = {name: identifier(name, f"p{place}") for place, name in enumerate(family.names, 1)}
 
     def written(tree: Node) -> str:

@@ -10,7 +10,8 @@ from textwrap import fill
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import is_proximal
-from costlib.core.families.formulas import Curve, SurfaceFamily
+from costlib.core.families.formulas import Curve
+from costlib.core.function import Function
 from costlib.core.objective import Objective
 from costlib.export.numpy_script.costs import CostCode, cost_code, helpers_for
 from costlib.export.numpy_script.data import data_code, data_frame
@@ -23,8 +24,8 @@ from costlib.views.wording.names import height_title
 
 
 def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> str:
-    family, with_hessian = run.objective.problem.family, run.plan.optimizer.needs_hessian
-    if isinstance(family, SurfaceFamily):
+    family, with_hessian = run.objective.family, run.settings.rule.needs_hessian
+    if isinstance(family, Function):
         constants, data = dict[str, object](), []
         functions = [*helpers_for(family.tree, *family.bends), *function_code(family, with_hessian)]
     else:
@@ -32,10 +33,9 @@ def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> 
         code = cost_code(run.objective, model, with_hessian)
         constants, data = {**model.constants, **code.constants}, [data_code(run, t, data_file)]
         functions = [*code.helpers, *model.functions, *_functions(run, code, model.is_weight)]
-    imports = ["import math"] * any("math." in helper for helper in functions) + ["import sys"]
-    imports += ["from pathlib import Path"] * bool(data_file) + ["", "import numpy as np"]
-    opening = [_docstring(run, t), "\n".join(imports), _constants(run, constants, t), *data]
-    working = [*functions, BATCHES_CODE * bool(run.plan.batch_size), _loop(run)]
+    imports = _imports(functions, data_file)
+    opening = [_docstring(run, t), imports, _constants(run, constants, t), *data]
+    working = [*functions, BATCHES_CODE if run.settings.batch_size else "", _loop(run)]
     comments = t.section("share.script")
     filled = [Template(part).substitute(comments) for part in working if part]
     return "\n\n\n".join(["\n\n".join(opening), *filled]) + "\n\n" + _report(run, t) + "\n"
@@ -51,6 +51,15 @@ def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
     return buffer.getvalue()
 
 
+def _imports(functions: list[str], data_file: str | None) -> str:
+    lines = ["import sys"]
+    if any("math." in function for function in functions):
+        lines.insert(0, "import math")
+    if data_file:
+        lines.append("from pathlib import Path")
+    return "\n".join([*lines, "", "import numpy as np"])
+
+
 def _docstring(run: Run, t: Translator) -> str:
     cost, optimizer = (
         f"cost.{run.objective.problem.cost.name}.name",
@@ -64,27 +73,31 @@ def _docstring(run: Run, t: Translator) -> str:
 
 
 def _constants(run: Run, own: dict[str, object], t: Translator) -> str:
-    objective, plan = run.objective, run.plan
+    objective, settings = run.objective, run.settings
     values: dict[str, object] = {"RATE": float(run.learning_rate), "STEPS": len(run.costs) - 1}
     if run.decay != 1:
-        values |= {"DECAY": float(run.decay), "DECAY_STEPS": max(plan.steps, 1)}
-    values |= {name.upper(): float(value) for name, value in asdict(plan.optimizer).items()}
-    if plan.optimizer.epsilon:
-        values["EPSILON"] = plan.optimizer.epsilon
-    if run.plan.optimizer.needs_hessian:
+        values |= {"DECAY": float(run.decay), "DECAY_STEPS": max(settings.steps, 1)}
+    values |= {name.upper(): float(value) for name, value in asdict(settings.rule).items()}
+    if settings.rule.epsilon:
+        values["EPSILON"] = settings.rule.epsilon
+    if run.settings.rule.needs_hessian:
         values["FLAT"] = PseudoInverse.of(objective.problem).flat
     if scale := _newton_scale(run):
         values["SCALE"] = scale
-    if plan.batch_size:
-        values |= {"BATCH_SIZE": plan.batch_size, "SEED": plan.seed}
+    if settings.batch_size:
+        values |= {"BATCH_SIZE": settings.batch_size, "SEED": settings.seed}
     values |= own
     if isinstance(objective.family, Curve):
         values["CURVE"] = objective.family.formula
     if objective.problem.cost.is_typed:
         values["FORMULA"] = objective.problem.cost.expression
     if _changes_base(objective):
-        values["LOG_BASE"] = objective.log_base
-    values |= {name: value for name, value in (("L2", objective.l2), ("L1", objective.l1)) if value}
+        values["LOG_BASE"] = objective.settings.log_base
+    values |= {
+        name: value
+        for name, value in (("L2", objective.settings.l2), ("L1", objective.settings.l1))
+        if value
+    }
     comments = t.section("share.script.constants")
     return "\n".join(
         f"{name} = {value!r}" + (f"  # {comments[name]}" if name in comments else "")
@@ -94,43 +107,46 @@ def _constants(run: Run, own: dict[str, object], t: Translator) -> str:
 
 def _newton_scale(run: Run) -> list[float]:
     """Empty where the script can do without."""
-    if not run.plan.optimizer.needs_hessian:
+    if not run.settings.rule.needs_hessian:
         return []
     scale = PseudoInverse.of(run.objective.problem).scale
     return list(map(float, scale)) if (scale != 1).any() else []
 
 
 def _changes_base(objective: Objective) -> bool:
-    return objective.problem.cost.logarithmic and objective.log_base != math.e
+    return objective.problem.cost.logarithmic and objective.settings.log_base != math.e
 
 
 def _functions(run: Run, code: CostCode, is_weight: str) -> list[str]:
     objective, penalties = run.objective, _penalties(run)
     parts = {"cost": code.value, "gradient": code.gradient}
-    if run.plan.optimizer.needs_hessian:
+    if run.settings.rule.needs_hessian:
         parts["hessian"] = code.hessian
-    functions = [f"is_weight = {is_weight}  # $penalty"] * bool(penalties["cost"])
+    functions = []
     if penalties["cost"]:
+        functions.append(f"is_weight = {is_weight}  # $penalty")
         functions.append(f"def penalty(theta):\n    return {penalties['cost']}")
         penalties["cost"] = "penalty(theta)"
     for name, (*working, result) in parts.items():
-        result += " / np.log(LOG_BASE)" * _changes_base(objective)
-        result += f" + {penalties[name]}" * bool(penalties[name])
+        if _changes_base(objective):
+            result += " / np.log(LOG_BASE)"
+        if penalties[name]:
+            result += f" + {penalties[name]}"
         functions.append("\n    ".join([f"def {name}(theta, X, y):", *working, f"return {result}"]))
     return functions
 
 
 def _penalties(run: Run) -> dict[str, str]:
-    """What they add to each function."""
-    l1, l2 = bool(run.objective.l1), bool(run.objective.l2)
-    has_slope = l1 and not is_proximal(run.objective.problem, run.plan)
-    terms = {
-        "cost": ["L2 * np.sum((theta * is_weight) ** 2)"] * l2
-        + ["L1 * np.sum(abs(theta) * is_weight)"] * l1,
-        "gradient": ["2 * L2 * theta * is_weight"] * l2
-        + ["L1 * np.sign(theta) * is_weight"] * has_slope,
-        "hessian": ["2 * L2 * np.diag(np.resize(is_weight, theta.size))"] * l2,
-    }
+    """What the penalties add to each function."""
+    terms: dict[str, list[str]] = {"cost": [], "gradient": [], "hessian": []}
+    if run.settings.l2:
+        terms["cost"].append("L2 * np.sum((theta * is_weight) ** 2)")
+        terms["gradient"].append("2 * L2 * theta * is_weight")
+        terms["hessian"].append("2 * L2 * np.diag(np.resize(is_weight, theta.size))")
+    if run.settings.l1:
+        terms["cost"].append("L1 * np.sum(abs(theta) * is_weight)")
+        if not is_proximal(run.objective.problem, run.settings):
+            terms["gradient"].append("L1 * np.sign(theta) * is_weight")
     return {name: " + ".join(parts) for name, parts in terms.items()}
 
 
@@ -147,19 +163,19 @@ def _loop(run: Run) -> str:
     else:
         first = "np.zeros((len(CLASSES), X.shape[1]))" if several else "np.zeros(X.shape[1])"
     lines = [f"theta = {first}  # ${about}"]
-    lines += [f"{name} = np.zeros_like(theta)" for name in run.plan.optimizer.memory]
+    lines += [f"{name} = np.zeros_like(theta)" for name in run.settings.rule.memory]
     rows, rate = "theta, X, y" if family.uses_data else "theta", "RATE"
     head = "for step in range(STEPS):"
-    if run.plan.batch_size:
+    if run.settings.batch_size:
         rows, head = "theta, X[rows], y[rows]", "for step, rows in zip(range(STEPS), batches()):"
     body = [f"g = gradient({rows})"]
     if run.decay != 1:
         rate = "rate"
         body.append("rate = RATE * DECAY ** (step / DECAY_STEPS)")
-    scaled = " / np.outer(SCALE, SCALE)" * bool(_newton_scale(run))
+    scaled = " / np.outer(SCALE, SCALE)" if _newton_scale(run) else ""
     update = UPDATE_CODE[run.optimizer]
     body += [line.format(rate=rate, rows=rows, scaled=scaled) for line in update]
-    if is_proximal(run.objective.problem, run.plan):
+    if is_proximal(run.objective.problem, run.settings):
         shrunk = f"np.maximum(abs(theta) - {rate} * L1 * is_weight, 0)"
         body.append(f"theta = np.sign(theta) * {shrunk}  # $proximal")
     return "\n".join([*lines, "\n    ".join([head, *body])])
@@ -181,14 +197,16 @@ def _report(run: Run, t: Translator) -> str:
     ]
     lines += [f"# {t('share.script.any_output')}", _PRINT_ANYTHING, f"print({final!r}, final_cost)"]
     if run.held_out:
-        held = "cost(theta, X_held, y_held)" + " - penalty(theta)" * bool(objective.problem.penalty)
+        held = "cost(theta, X_held, y_held)"
+        if objective.problem.penalty:
+            held += " - penalty(theta)"
         lines.append(f"print({t('share.script.final_held_out')!r}, {held})")
     if not family.is_linear:
         named = [
             f"for name, value in zip({family.names!r}, theta):",
             '    print(f"  {name}:", value)',
         ]
-        return "\n".join(lines + named * family.is_typed)
+        return "\n".join(lines + named if family.is_formula else lines)
     intercept = repr(t("share.script.intercept"))
     if several:
         return "\n".join(lines) + _PRINT_EACH_CLASS.format(intercept=intercept)

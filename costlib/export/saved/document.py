@@ -1,6 +1,5 @@
 """A workspace as JSON values: what links and files have in common."""
 
-import math
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
@@ -9,7 +8,8 @@ import numpy as np
 
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
-from costlib.core.limits import LARGEST_VALUE
+from costlib.core.limits import LARGEST_VALUE, MAX_COMPARED
+from costlib.core.settings import DECLARED
 from costlib.export.saved.formulas import read_cost, read_family, write_cost, write_family
 from costlib.export.saved.reading import expect, list_of, record, require
 from costlib.export.saved.table import read_table, write_table
@@ -17,40 +17,13 @@ from costlib.samples import SAMPLES, sample_table
 from costlib.tables import Table
 from costlib.views.wire import Json
 from costlib.workspace import Canvas, Choices, Settings, Source, Workspace
-from costlib.workspace.drawing import LETTERS
-from costlib.workspace.settings import MAX_COMPARED
+from costlib.workspace.editing.drawing import LETTERS
 from costlib.workspace.sketch import MOST_POINTS
 from costlib.workspace.source import sample_source
 
 VERSION = 2
-#: What a setting is where a document leaves it out. Links depend on these: never change one.
-OMITTED: Json = {
-    "cost": "mse",
-    "log_base": math.e,
-    "delta": None,
-    "standardize": True,
-    "l2": 0.0,
-    "degree": 1,
-    "optimizer": "gd",
-    "momentum": 0.9,
-    "rho": 0.99,
-    "beta1": 0.9,
-    "beta2": 0.999,
-    "learning_rate": None,
-    "decay": None,
-    "steps": 200,
-    "batch_size": None,
-    "seed": 0,
-    "start": None,
-    "axes": None,
-    "tau": 0.5,
-    "l1": 0.0,
-    "class_weight": None,
-    "held_out": 0.0,
-    "split_seed": 0,
-    "threshold": 0.5,
-    "family": None,
-}
+#: What a setting is where a document leaves it out. Links depend on these, so a test pins them.
+OMITTED: Json = {name: declared.default for name, declared in DECLARED.items()} | {"family": None}
 
 
 def check_version(version: object) -> None:
@@ -79,11 +52,11 @@ def read_document(document: object) -> Workspace:
 
 def write_choices(choices: Choices, brief: bool = False) -> Json:
     def written(settings: Settings) -> Json:
-        values = (
-            vars(settings)
-            | {"cost": write_cost(settings.cost), "family": write_family(settings.family)}
-        ).items()
-        return {name: value for name, value in values if not brief or value != OMITTED[name]}
+        values = {name: getattr(settings, name) for name in DECLARED}
+        values |= {"cost": write_cost(settings.cost), "family": write_family(settings.family)}
+        return {
+            name: value for name, value in values.items() if not brief or value != OMITTED[name]
+        }
 
     return {
         "features": choices.features,
@@ -144,7 +117,8 @@ def read_source(written: Json, table_reader: Callable[[object], Table]) -> Sourc
             raise InputError("share.error.unknown_sample", name=name)
         return sample_source(name)
     require(kind in ("drawing", "upload"))
-    record(written, "kind", "name", "translated", "table", *["canvas"] * (kind == "drawing"))
+    drawn_on = ["canvas"] if kind == "drawing" else []
+    record(written, "kind", "name", "translated", "table", *drawn_on)
     table, translated = table_reader(written["table"]), expect(written["translated"], bool)
     if kind == "upload":
         return Source("upload", name, table, translated)

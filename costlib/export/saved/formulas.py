@@ -2,8 +2,11 @@
 
 from costlib.core.costs.registry import CostName
 from costlib.core.costs.typed import TypedLoss
-from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.family import Family
+from costlib.core.families.formulas import Curve
+from costlib.core.families.linear import Linear
 from costlib.core.families.network import Network
+from costlib.core.function import Function
 from costlib.export.saved.reading import expect, list_of, record, require
 
 
@@ -22,17 +25,17 @@ def read_cost(written: object) -> CostName:
     return TypedLoss(expect(fields["formula"], str), expect(fields["task"], str), **constants)
 
 
-def write_family(family: Network | Curve | Surface | None) -> object:
+def write_family(family: Family) -> object:
     if isinstance(family, Network):
         return {"kind": "network", "hidden": family.hidden, "activation": family.activation}
     if isinstance(family, Curve):
-        return {"kind": "curve", "formula": family.formula, "start": dict(family.start)}
-    return family and {"kind": "function", "formula": family.formula}
+        return {"kind": "curve", "formula": family.formula, "start": dict(family.initial)}
+    return {"kind": "function", "formula": family.formula} if isinstance(family, Function) else None
 
 
-def read_family(written: object) -> Network | Curve | Surface | None:
+def read_family(written: object) -> Family:
     if written is None:
-        return None
+        return Linear()
     kind = expect(written, dict).get("kind")
     if kind == "network":
         fields = record(written, "kind", "hidden", "activation")
@@ -42,4 +45,4 @@ def read_family(written: object) -> Network | Curve | Surface | None:
         list_of(list(expect(fields["start"], dict)), str)
         return Curve(expect(fields["formula"], str), **fields["start"])
     require(kind == "function")
-    return Surface(expect(record(written, "kind", "formula")["formula"], str))
+    return Function(expect(record(written, "kind", "formula")["formula"], str))

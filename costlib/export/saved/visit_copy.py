@@ -28,8 +28,8 @@ from costlib.tables import Table, reading_memory, with_file_details, with_file_s
 from costlib.text import LANGUAGES
 from costlib.views.wire import Json
 from costlib.workspace import Choices, Source, Workspace
+from costlib.workspace.choosing.presets import PRESETS
 from costlib.workspace.memory import BUDGET, NoRoom
-from costlib.workspace.presets import PRESETS
 
 FORMAT = "costscape-visit"
 MAX_COPY_BYTES = 10_000_000

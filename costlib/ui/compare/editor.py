@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from costlib.core.limits import MAX_COMPARED
 from costlib.text import Translator
 from costlib.ui.controls.run_controls import RunControls
 from costlib.ui.controls.showing import edit_run, main_stage, offer, run_frame
@@ -15,9 +16,15 @@ from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.views.wording.run_labels import numbered_runs
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.presets import LISTED_REASONS, PRESETS, Runs, point_of, preset, why_not
-from costlib.workspace.results import Results
-from costlib.workspace.settings import MAX_COMPARED
+from costlib.workspace.choosing.presets import (
+    LISTED_REASONS,
+    PRESETS,
+    Runs,
+    point_of,
+    preset,
+    why_not,
+)
+from costlib.workspace.results.results import Results
 
 OPENING_PRESET = "rates"
 

@@ -20,7 +20,7 @@ from costlib.views.wording.outcome import cost_text, rate_text
 from costlib.views.wording.quality import quality_in_short
 from costlib.views.wording.run_labels import run_labels
 from costlib.workspace import Settings
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 
 def compared_tracks(results: Results) -> list[Track]:
@@ -34,7 +34,7 @@ def compared_tracks(results: Results) -> list[Track]:
     return make_tracks(
         [results.run(settings) for settings in runs],
         [lands[results.objective_key(settings)] for settings in runs],
-        run_labels([_as_run(settings, results.run(settings)) for settings in runs], results.t),
+        run_labels([results.run(settings).settings for settings in runs], results.t),
     )
 
 
@@ -97,14 +97,9 @@ def _figures(run: Run, t: Translator) -> dict[str, str]:
     if run.held_out_costs is not None:
         held = cost_text(run.held_out_costs[-1], run.objective, t)
         figures["held_out"] = "—" if early_stop(run) else held
-    if not run.objective.problem.family.uses_data:
+    if not run.objective.family.uses_data:
         return figures
     return figures | {"quality": quality_in_short(run, t)}
-
-
-def _as_run(settings: Settings, run: Run) -> Settings:
-    """Large data limits the steps, and a batch as large as the data is no batch."""
-    return replace(settings, steps=run.plan.steps, batch_size=run.plan.batch_size)
 
 
 def _identity(results: Results) -> tuple[Hashable, ...]:

@@ -12,9 +12,9 @@ from costlib.text.translator import shorten
 from costlib.ui.controls.widgets import action, choice, folded, several, steady_place
 from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
-from costlib.workspace.drawing import blank
-from costlib.workspace.first_run import retargeted, tuned
-from costlib.workspace.set_ups import SET_UPS
+from costlib.workspace.choosing.first_run import retargeted, tuned
+from costlib.workspace.choosing.set_ups import SET_UPS
+from costlib.workspace.editing.drawing import blank
 
 _BLANKS = {"blank_line": False, "blank_classes": True}
 _HELD_OUT_SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)

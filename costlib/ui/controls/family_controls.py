@@ -9,8 +9,11 @@ import streamlit as st
 
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
-from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.family import Family
+from costlib.core.families.formulas import Curve
+from costlib.core.families.linear import Linear
 from costlib.core.families.network import ACTIVATIONS, Network
+from costlib.core.function import Function
 from costlib.core.limits import LARGEST_SEED
 from costlib.text import Translator
 from costlib.ui.controls.formula_field import formula_field, ready_buttons
@@ -18,8 +21,9 @@ from costlib.ui.controls.widgets import action, choice, text, typed_number, writ
 from costlib.ui.session import screen, state
 from costlib.views.registry import NETWORK_PANELS
 from costlib.views.wording.formulas import family_formula
-from costlib.workspace import Settings, families
-from costlib.workspace.results import Incomplete
+from costlib.workspace import Settings
+from costlib.workspace.choosing import families
+from costlib.workspace.results.results import Incomplete
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,10 @@ class FamilyControls:
     prefix: str
 
     def menu(self) -> None:
-        t, kind = self.t, families.kind_of(self.settings.family)
-        kinds = ["linear", "network", *["curve"] * (self.settings.task != "multiclass")]
+        t, kind = self.t, self.settings.family.kind
+        kinds = ["linear", "network"]
+        if self.settings.task != "multiclass":
+            kinds.append("curve")
         key = f"{self.prefix}-family"
         choice("family", t, kinds, kind, lambda k: t(f"control.family.{k}"), self._pick, key=key)
 
@@ -65,7 +71,7 @@ class FamilyControls:
                 setter = partial(self._set_start, name)
                 text(name, f"{key}-of-{name}", write_number(value, t), setter, width=104)
 
-    def function(self, surface: Surface) -> None:
+    def function(self, surface: Function) -> None:
         t, key = self.t, f"{self.prefix}-function"
         label, about = t("control.function.label"), t("control.function.help")
         formula_field(label, key, surface.formula, self._family, self._retype_function, t, about)
@@ -73,7 +79,7 @@ class FamilyControls:
             key, families.FUNCTIONS, lambda n: self.apply(**families.ready_function(n)), t
         )
 
-    def _family(self) -> Network | Curve | Surface | None:
+    def _family(self) -> Family:
         return self.current().family
 
     def _data(self) -> Dataset | None:
@@ -83,9 +89,9 @@ class FamilyControls:
             return None
 
     def _pick(self, kind: str) -> None:
-        if kind == families.kind_of(self._family()):
+        if kind == self._family().kind:
             return
-        family = Network() if kind == "network" else None
+        family = Network() if kind == "network" else Linear()
         self.apply(**families.settings_for(self._ready("growth") if kind == "curve" else family))
         if not screen.current().chosen_panels and self.prefix == "run":
             screen.suggest(NETWORK_PANELS if isinstance(self._family(), Network) else ())
@@ -102,7 +108,7 @@ class FamilyControls:
 
     def _retype_function(self, formula: str) -> None:
         """A start at which the new function is undefined gives way to the usual one."""
-        surface, visit = Surface(formula), state.visit()
+        surface, visit = Function(formula), state.visit()
         for start in (self.current().start, None, (0.5, 0.25), (3.0, 2.0)):
             visit.refusal = None
             self.apply(family=surface, start=start)
@@ -130,6 +136,6 @@ class FamilyControls:
 
 def _start_of(settings: Settings) -> dict[str, float]:
     """A click on the contours overrules the curve's own."""
-    own = dict(settings.family.start) if isinstance(settings.family, Curve) else {}
+    own = dict(settings.family.initial) if isinstance(settings.family, Curve) else {}
     clicked = settings.start if len(settings.start or ()) == len(own) else None
     return dict(zip(own, clicked, strict=True)) if clicked else own

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from costlib.core.costs.checking import check_derivative, slope_variables
+from costlib.core.costs.regression import Huber
 from costlib.core.costs.typed import TypedLoss
 from costlib.core.errors import InputError
 from costlib.text import Translator
@@ -22,8 +23,9 @@ from costlib.ui.session import state
 from costlib.views.panels.derivative_check import check_panel, check_sentence
 from costlib.views.scenes import scene
 from costlib.views.wording.formulas import loss_formulas
-from costlib.workspace import Settings, own_loss
-from costlib.workspace.results import Incomplete
+from costlib.workspace import Settings
+from costlib.workspace.choosing import own_loss
+from costlib.workspace.results.results import Incomplete
 
 _DERIVATIVE = "derivative to check"
 
@@ -100,6 +102,6 @@ class OwnLoss:
 def typical_error(settings: Settings) -> float:
     """Huber's δ for these data, or 1 where there are none."""
     try:
-        return state.results().suggested_delta(settings.changed(cost="huber"))
+        return Huber().suited_to(state.results().dataset(settings).y).corner_width
     except Incomplete:
         return 1.0

@@ -10,12 +10,14 @@ import streamlit as st
 
 from costlib.core.costs.registry import COSTS
 from costlib.core.costs.typed import Typed, TypedLoss
-from costlib.core.descent.optimizers import OPTIMIZERS
 from costlib.core.descent.run import Run
-from costlib.core.evaluation.decisions import EVEN, border, has_two_classes, threshold_at
-from costlib.core.families.formulas import Curve, Surface
+from costlib.core.evaluation.decisions import border, has_two_classes, threshold_at
+from costlib.core.families.formulas import Curve
 from costlib.core.families.network import Network
+from costlib.core.function import Function
 from costlib.core.limits import MAX_DEGREE
+from costlib.core.optimizers import OPTIMIZERS, constants_of
+from costlib.core.settings import EVEN
 from costlib.text import Translator
 from costlib.ui.controls.family_controls import FamilyControls
 from costlib.ui.controls.own_loss import OwnLoss, typical_error
@@ -37,8 +39,8 @@ from costlib.views.wording.formulas import update_rule
 from costlib.views.wording.names import parameter_names
 from costlib.views.wording.summaries import model_summary, penalty_summary, training_summary
 from costlib.workspace import Settings
-from costlib.workspace.own_loss import as_typed
-from costlib.workspace.typed_start import parse_start
+from costlib.workspace.choosing.own_loss import as_typed
+from costlib.workspace.editing.typed_start import parse_start
 
 _BASES = {"e": math.e, "2": 2.0, "10": 10.0}
 _OTHER_BASE = "…"
@@ -58,7 +60,7 @@ class RunControls:
 
     def cost(self) -> None:
         with steady_place():
-            if isinstance(self.settings.family, Surface):
+            if isinstance(self.settings.family, Function):
                 self._family().function(self.settings.family)
             else:
                 self._cost()
@@ -68,9 +70,9 @@ class RunControls:
         with steady_place():
             self._cost_menu()
             self._log_base()
-            if settings.loss.has_delta:
+            if "delta" in settings.applying:
                 self._number("delta", placeholder=t("control.automatic"))
-            if settings.loss.has_tau:
+            if "tau" in settings.applying:
                 self._number("tau")
         with steady_place():
             if isinstance(settings.cost, TypedLoss):
@@ -107,7 +109,7 @@ class RunControls:
                 else:
                     self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
             with steady_place():
-                if not isinstance(family, Curve):
+                if "standardize" in settings.applying:
                     switch(
                         t("control.standardize.label"),
                         f"{self.prefix}-standardize",
@@ -116,7 +118,7 @@ class RunControls:
                         help=t("control.standardize.help"),
                     )
             with steady_place():
-                if settings.task != "regression":
+                if "class_weight" in settings.applying:
                     self._classes(run)
             if run and run.params.shape[1] > 2:
                 self._plane(parameter_names(run.objective))
@@ -132,9 +134,9 @@ class RunControls:
             decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
             self._choice("decay", decays, self._decay_name)
             with steady_place():
-                if settings.uses_data:
+                if "batch_size" in settings.applying:
                     self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
-                if settings.batch_size or isinstance(settings.family, Network):
+                if "seed" in settings.applying:
                     self._number("seed")
                 if run:
                     st.caption(" ".join(rate_remarks(run, t)))
@@ -177,7 +179,7 @@ class RunControls:
             if name != Typed.name:
                 self.apply(cost=name)
             elif not now.loss.is_typed:
-                delta = now.delta or (typical_error(now) if now.loss.has_delta else None)
+                delta = now.delta or (typical_error(now) if "delta" in now.applying else None)
                 self.apply(cost=as_typed(now.changed(delta=delta).loss, now.log_base))
 
         names = _costs_on_offer(settings)
@@ -185,24 +187,24 @@ class RunControls:
 
     def _start(self, run: Run) -> None:
         t, names = self.t, parameter_names(run.objective)
-        size, given, family = len(names), self.settings.start, run.objective.problem.family
+        size, given, family = len(names), self.settings.start, run.objective.family
         own = () if family.is_linear else names
         apart = "; " if t.decimal_mark == "," else ", "
-        shown = apart.join(write_number(value, t) for value in given or ()) * (
-            len(given or ()) == size
-        )
-        usual = apart.join(
-            [*(t.number(x) for x in run.plan.start[:4] * bool(own)), *["…"] * (size > 4)]
-        )
+        fits = given and len(given) == size
+        shown = apart.join(write_number(value, t) for value in given or ()) if fits else ""
+        usual = [t.number(value) for value in run.params[0, :4]] if own else []
+        placeholder = apart.join([*usual, "…"] if size > 4 else usual)
+        about = t.markdown("start.error.order" if own else "control.start.help", names=names)
+        if family.has_random_start:
+            placeholder, about = t("control.start.random"), f"{about} {t('control.start.zeros')}"
         label = "control.start.standardised" if run.objective.standardize else "control.start.label"
         text(
             t(label),
             f"{self.prefix}-start",
             shown,
             lambda typed: self.apply(start=parse_start(typed, size, t.decimal_mark, own)),
-            help=t.markdown("start.error.order" if own else "control.start.help", names=names)
-            + f" {t('control.start.zeros')}" * family.is_seeded,
-            placeholder=t("control.start.random") if family.is_seeded else usual,
+            help=about,
+            placeholder=placeholder,
         )
         if given is not None:
             reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
@@ -221,7 +223,7 @@ class RunControls:
                 st.caption(t(remark))
             if isinstance(settings.family, Curve) and OPTIMIZERS[settings.optimizer].needs_hessian:
                 st.caption(t("control.gauss_newton"))
-            for name in settings.optimizer_settings:
+            for name in constants_of(settings.optimizer):
                 self._number(name)
 
     def _log_base(self) -> None:

@@ -24,7 +24,7 @@ from costlib.views.tracks import Track, box_of
 from costlib.views.wire import Json, to_json
 from costlib.views.wording.names import cost_name
 from costlib.workspace import Settings
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 # These mean the same whatever the data, so they outlast a change of it.
 _TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run", "threshold")
@@ -65,7 +65,7 @@ def run_frame(results: Results, settings: Settings, run: Run | None, index: int 
     costs = offer("cost", t("control.cost.label"), titles)
     return {
         "rate": run and rate_json(run, t) | {"run": _name_of_run(results, settings, index)},
-        "choices": [costs] * settings.uses_data,
+        "choices": [costs] if settings.uses_data else [],
         "values": {"cost": settings.loss.name},
     }
 

@@ -9,7 +9,7 @@ from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.session import screen, state
 from costlib.views.registry import VIEWS, Studies
 from costlib.workspace import Settings
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 
 def ready_studies(results: Results, runs: Sequence[Settings]) -> Studies:
@@ -36,7 +36,7 @@ def _wanted(results: Results, runs: Sequence[Settings]) -> dict[int, tuple[int, 
     kinds = {VIEWS[name].study for name in screen.current().panels} - {""}
     wanted: dict[int, tuple[int, str]] = {}
     for index, settings in enumerate(runs):
-        for kind in () if settings.family else sorted(kinds):
+        for kind in sorted(kinds) if settings.family.is_linear else ():
             identity = hash((results.workspace.source, results.study_key(settings, kind)))
             wanted.setdefault(identity, (index, kind))
     return wanted

@@ -9,8 +9,8 @@ from costlib.text import Translator
 from costlib.ui.controls.widgets import action
 from costlib.ui.session import state
 from costlib.workspace import Workspace
-from costlib.workspace.examples import dates_of
-from costlib.workspace.first_run import tuned
+from costlib.workspace.choosing.first_run import tuned
+from costlib.workspace.results.examples import dates_of
 
 
 def date_button(t: Translator) -> None:

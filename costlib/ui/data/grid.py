@@ -19,7 +19,7 @@ from costlib.ui.data.paging import current_view, last_page
 from costlib.ui.session import state
 from costlib.ui.session.scripts import source_text
 from costlib.workspace import Workspace
-from costlib.workspace.table_edits import with_typed, without_rows
+from costlib.workspace.editing.table_edits import with_typed, without_rows
 
 _FOLDER = Path(__file__).parent
 

@@ -14,9 +14,9 @@ from costlib.text import Message, Translator
 from costlib.ui import routes
 from costlib.ui.session import state
 from costlib.workspace import Source
+from costlib.workspace.editing.uploading import opening_of_upload
 from costlib.workspace.memory import BUDGET
 from costlib.workspace.memory.footprint import footprint
-from costlib.workspace.uploading import opening_of_upload
 
 _KEY = "refused-file"
 # No choice makes a file shorter, and a second look at it would be slow.

@@ -10,7 +10,7 @@ from costlib.ui.data.dates import date_button
 from costlib.ui.data.gap_codes import gap_codes_button
 from costlib.ui.data.totals import drop_totals_button
 from costlib.workspace import Workspace
-from costlib.workspace.left_out import (
+from costlib.workspace.results.left_out import (
     LeftOut,
     count_with_gaps,
     lines_with_gaps,

@@ -4,8 +4,8 @@ from costlib.text import Translator
 from costlib.ui.controls.widgets import action
 from costlib.ui.data import history
 from costlib.ui.session import state
-from costlib.workspace.left_out import uses_totals
-from costlib.workspace.table_edits import without_rows
+from costlib.workspace.editing.table_edits import without_rows
+from costlib.workspace.results.left_out import uses_totals
 
 
 def drop_totals_button(t: Translator) -> None:

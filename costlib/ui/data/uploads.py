@@ -14,10 +14,10 @@ from costlib.ui.data import history, refused_file
 from costlib.ui.session import edits, host, state, streamlit_private
 from costlib.ui.session.inbox import Edit
 from costlib.workspace import Workspace
-from costlib.workspace.first_run import tuned, with_chosen_columns
+from costlib.workspace.choosing.first_run import tuned, with_chosen_columns
+from costlib.workspace.editing.rereading import with_reread
+from costlib.workspace.editing.uploading import uploaded_source
 from costlib.workspace.memory import NoRoom
-from costlib.workspace.rereading import with_reread
-from costlib.workspace.uploading import uploaded_source
 
 
 def data_drop_zone(t: Translator) -> None:

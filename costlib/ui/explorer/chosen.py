@@ -13,9 +13,9 @@ from costlib.ui.controls.widgets import action
 from costlib.ui.data.overrides import read_with
 from costlib.ui.session import state
 from costlib.workspace import Workspace
-from costlib.workspace.arriving import PLAIN
-from costlib.workspace.first_run import left_out_columns, other_targets
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.arriving import PLAIN
+from costlib.workspace.choosing.first_run import left_out_columns, other_targets
+from costlib.workspace.results.results import Results
 
 _OTHER_TARGETS, _MOST_LISTED = 3, 30
 _OF_NO_USE = ("left_out.empty", "left_out.constant", "left_out.limit")

@@ -10,8 +10,8 @@ from costlib.ui.data.gap_codes import gap_codes_button
 from costlib.ui.data.refused_file import refused_file_link
 from costlib.ui.data.totals import drop_totals_button
 from costlib.ui.session import state
-from costlib.workspace.left_out import count_with_gaps, notes_on_the_fit
-from costlib.workspace.results import Results
+from costlib.workspace.results.left_out import count_with_gaps, notes_on_the_fit
+from costlib.workspace.results.results import Results
 
 _MOST_NOTES = 3
 

@@ -17,8 +17,8 @@ from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json, to_json
 from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.drawing import editable_sketch, with_points
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.editing.drawing import editable_sketch, with_points
+from costlib.workspace.results.results import Incomplete, Results
 
 
 def explorer_scene(results: Results) -> str:
@@ -76,7 +76,7 @@ def _solved() -> set[int]:
 def _subject(results: Results) -> int:
     """A network's landscape is slow too, and each of its runs has its own."""
     settings = replace(results.workspace.settings, threshold=Settings.threshold)
-    key = results.run_key if settings.family else results.objective_key
+    key = results.objective_key if settings.family.is_linear else results.run_key
     return hash((results.workspace.source, key(settings)))
 
 

@@ -11,7 +11,7 @@ from costlib.text import Message, Translator
 from costlib.ui.controls.widgets import action
 from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Settings
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 _ICONS = {"converged": ":green[:material/check_circle:]", "diverged": ":red[:material/error:]"}
 _AGAINST_OVERFITTING = {"degree": "fix.degree", "l2": "fix.l2_of", "steps": "fix.stop"}
@@ -25,7 +25,8 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
     for finding in results.diagnosis(settings):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             sentence = t.markdown(in_table_lines(finding, results.run(settings), lines))
-            sentence += f" {t('finding.no_cure')}" * finding.is_incurable
+            if finding.is_incurable:
+                sentence += f" {t('finding.no_cure')}"
             st.markdown(f"{_ICONS.get(finding.kind, _OTHER_ICON)} {sentence}", width="content")
             for fix in (finding.fix, *finding.alternatives):
                 if fix and fix not in offered:
@@ -33,7 +34,7 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
                     action(
                         _label(fix, finding.kind, t),
                         f"fix-{crc32(repr(fix).encode())}",
-                        partial(apply, **fix),
+                        partial(apply, **settings.changes_for(fix)),
                     )
 
 

@@ -15,7 +15,7 @@ from costlib.ui.session import state, streamlit_private
 from costlib.ui.session.notices import Notice
 from costlib.ui.sharing.downloads import workspace_download
 from costlib.workspace.memory import NoRoom
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 
 def offer(post: Mapping[str, Any] | None) -> dict[str, Any] | None:

@@ -10,7 +10,7 @@ from costlib.core.errors import InputError
 from costlib.text import ENGLISH, Translator
 from costlib.ui.session.visit import Editor, Visit
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.results.results import Incomplete, Results
 
 
 def visit() -> Visit:
@@ -122,7 +122,7 @@ def _runnable(new: Workspace, old: Workspace | None, t: Translator) -> Workspace
     except InputError:
         if not old or not new.comparison or _plotted_data(new) == _plotted_data(old):
             raise
-        new = new.carrying((), old)
+        new = new.with_adapted_comparison((), old)
         check(new, t)
     return new
 

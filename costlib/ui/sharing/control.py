@@ -12,7 +12,7 @@ from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing.address import update_address
 from costlib.ui.sharing.downloads import run_downloads, workspace_download
 from costlib.ui.sharing.link import link_section
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 _STYLE = Path(__file__).with_suffix(".css")
 _WORDS = ("drop", "browse")

@@ -17,7 +17,7 @@ from costlib.ui.controls.widgets import segments
 from costlib.ui.session import state
 from costlib.views.tracks import make_tracks
 from costlib.workspace import Settings
-from costlib.workspace.results import Incomplete, Results
+from costlib.workspace.results.results import Incomplete, Results
 
 _RUN = "run to export"
 _TYPES = {

@@ -19,7 +19,7 @@ from costlib.ui.session import screen, state
 from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing.downloads import file_name, workspace_download
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 # 125 modules a side. A denser code is valid, but too fine to scan from a screen.
 MAX_CODE_LENGTH = 1_450

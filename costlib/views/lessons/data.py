@@ -11,7 +11,7 @@ from costlib.core.landscape.landscape import Landscape, Range, in_fixed_window
 from costlib.core.objective import Objective
 from costlib.text import Translator
 from costlib.workspace import Canvas, Settings, Workspace
-from costlib.workspace.drawing import drawn_source
+from costlib.workspace.editing.drawing import drawn_source
 from costlib.workspace.sketch import Sketch
 from costlib.workspace.source import Window
 

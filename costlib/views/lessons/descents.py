@@ -17,7 +17,7 @@ from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json
 from costlib.workspace import Settings, Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 Start = tuple[float, float]
 
@@ -43,7 +43,7 @@ def rate_verdict(run: Run, t: Translator) -> str:
     # Past half the limit, each step crosses the valley.
     kind = "zigzags" if run.learning_rate > run.limit.rate / 2 else "slow"
     last, least = run.costs[-1], run.objective.minimum().cost
-    return t(f"lesson.descent.{kind}", steps=run.plan.steps, cost=last, least=least)
+    return t(f"lesson.descent.{kind}", steps=run.settings.steps, cost=last, least=least)
 
 
 def seedling_scene(run: Run, t: Translator) -> Json:

@@ -17,8 +17,8 @@ from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json, to_json
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
-from costlib.workspace.set_ups import SET_UPS
+from costlib.workspace.choosing.set_ups import SET_UPS
+from costlib.workspace.results.results import Results
 
 UNITS = (0, 1, 2, 4, 8)
 WEIGHTS = (-3.0, 3.0)

@@ -18,8 +18,8 @@ from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
-from costlib.workspace.set_ups import SET_UPS
+from costlib.workspace.choosing.set_ups import SET_UPS
+from costlib.workspace.results.results import Results
 from costlib.workspace.sketch import padded
 
 HOURS = (0.0, 12.0)

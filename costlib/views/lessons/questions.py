@@ -11,7 +11,8 @@ import numpy as np
 from costlib.core.costs.distributions import Distribution, one_hot
 from costlib.core.costs.losses import best_prediction, cost, loss
 from costlib.core.evaluation.decisions import accuracy, precision_and_recall
-from costlib.core.families.network import Layers
+from costlib.core.families.family import Shape
+from costlib.core.families.network import Network
 from costlib.text import Translator
 from costlib.views.lessons import working
 from costlib.views.lessons.probes import BINARY
@@ -192,14 +193,14 @@ def _forward(random: Random, t: Translator) -> Question:
     relu = r"\operatorname{ReLU}"
     given = rf"\hat y = {v}\,{relu}({w}x - {b}) + {u}\,{relu}(1 - x) \qquad x = {x}"
     params, design = np.array([w, -b, -1, 1, v, u, 0.0]), np.array([[x], [1.0]])
-    answer = Layers((1, 2, 1), "relu").scores(params, design).item()
+    answer = Network((2,), "relu").scores(params, design).item()
     steps = (rf"{v}\,{relu}({w * x - b}) + {u}\,{relu}({1 - x}) = \mathbf{{{t.latex(answer)}}}",)
     return Question("forward", given, answer, steps, {"no_relu": v * (w * x - b) + u * (1 - x)})
 
 
 def _parameters(random: Random, t: Translator) -> Question:
     inputs, units, outputs = random.randint(2, 5), random.randint(3, 8), random.randint(1, 3)
-    network = Layers((inputs, units, outputs), "relu")
+    network = Network((units,)).bound(Shape(inputs, outputs))
     steps = (rf"{units}({inputs} + 1) + {outputs}({units} + 1) = \mathbf{{{network.size}}}",)
     slips = {"no_biases": float(network.is_weight.sum())}
     return Question(

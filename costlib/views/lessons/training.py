@@ -18,7 +18,7 @@ from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json, shown_numbers, to_json
 from costlib.workspace import Workspace
-from costlib.workspace.results import Results
+from costlib.workspace.results.results import Results
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,7 +64,7 @@ def _colours(y: Distribution, t: Translator) -> Json:
         "colorbar": {
             "title": {"text": f"{t('lesson.loss')} ({t('unit.nats')})", "side": "right"},
             "tickvals": [_SHADES_A_NAT * tick for tick in ticks],
-            "ticktext": [f"{tick}{'+' * (tick == _DARKEST)}" for tick in ticks],
+            "ticktext": [f"{tick}+" if tick == _DARKEST else str(tick) for tick in ticks],
             **{"thickness": 8, "outlinewidth": 0, "xpad": 4, "ypad": 8},
         },
     }

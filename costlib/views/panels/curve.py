@@ -43,9 +43,7 @@ def curve_panel(tracks: Sequence[Track], t: Translator) -> Json:
         "id": "curve",
         "kind": "curve",
         "title": t(
-            "panel.curve"
-            if tracks[0].objective.problem.family.uses_data
-            else "panel.function_curve"
+            "panel.curve" if tracks[0].objective.family.uses_data else "panel.function_curve"
         ),
         "figure": flat_figure(t, across, linear, traces),
         "unrevealing": _before_the_run(scales, title, t),
@@ -76,7 +74,7 @@ def _held_out_keys(track: Track, t: Translator) -> list[Json]:
         key(t("legend.held_out_cost"), colour, "dash"),
         key(t("legend.lowest_held_out"), colour, 3),
     ]
-    return keys * bool(track.run.held_out)
+    return keys if track.run.held_out else []
 
 
 def _jump(track: Track, t: Translator) -> Json:
@@ -114,7 +112,7 @@ def _is_negative(tracks: Sequence[Track]) -> bool:
 
 def _before_the_run(scales: Scales, title: str, t: Translator) -> Json:
     """Axes from what is known at the start alone."""
-    steps = max(track.run.plan.steps for track in scales) or 1
+    steps = max(track.run.settings.steps for track in scales) or 1
     first = max(scale * float(track.run.costs[0]) for track, scale in scales.items()) or 1.0
     across = axis(t("axis.step"), (-0.015 * steps, 1.015 * steps), zeroline=False)
     bottom = -2 if _is_negative(list(scales)) else -0.04
@@ -132,14 +130,14 @@ def _unit_of(objective: Objective) -> Hashable:
     if isinstance(objective, Function):
         return objective.formula
     if cost.logarithmic:
-        return "logarithm", objective.log_base
+        return "logarithm", objective.settings.log_base
     if cost.quadratic:
         return "square"
     return (
         cost.name,
         cost.expression,
         *cost.constants.items(),
-        cost.takes_base and objective.log_base,
+        cost.takes_base and objective.settings.log_base,
     )
 
 

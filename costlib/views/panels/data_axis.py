@@ -59,7 +59,7 @@ def _ticks(low: float, high: float) -> tuple[Array, Precision]:
         for edge in (low, high)
     )
     # Years are round from the year 0, not from 1970.
-    shift = 1970 * (unit == "Y")
+    shift = 1970 if unit == "Y" else 0
     counts = np.arange(math.ceil((first + shift) / step) * step - shift, last + 1, step)
     days = counts.astype(f"datetime64[{unit}]").astype("datetime64[m]").astype(float) / 1440
     return days[days >= low], precision

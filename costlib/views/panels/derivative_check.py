@@ -51,7 +51,8 @@ def check_panel(check: Check, t: Translator) -> Json:
         t, across, axis(t("check.axis"), padded(known[abs(known) < 1e250])), traces
     )
     legend = [key(t("check.true"), "soft"), key(t("check.agrees"), "accent")]
-    legend += [key(t("check.differs"), "current", 0)] * bool(wrong.any())
+    if wrong.any():
+        legend.append(key(t("check.differs"), "current", 0))
     title = t("check.title", truth=check.truths[line])
     return {
         "id": "check",

@@ -7,7 +7,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.text import Translator
-from costlib.text.translator import shorten
+from costlib.text.translator import shorten, shorten_apart
 from costlib.views.palette import class_colour
 from costlib.views.panels.data_axis import data_axis, with_its_unit
 from costlib.views.panels.plotted import plotted
@@ -32,6 +32,8 @@ class Fit:
 
 def fit_panel(tracks: Sequence[Track], t: Translator, sketch: Sketch | None = None) -> Fit:
     """`sketch` takes the place of the first run's own data, as a drawing's does."""
+    if tracks and not tracks[0].objective.family.uses_data:
+        return Fit({})
     if sketch is None:
         examples = plotted(tracks[0].run)
         sketch = sketch_of(examples.data, tracks[0].objective.problem.cost.task, examples.rows)
@@ -67,7 +69,9 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
     if not tracks:
         layers.append({"type": "hint", "words": t("draw.here")})
     present = [] if sketch.slots is None else np.unique(sketch.slots).tolist()
-    legend = [key(shorten(sketch.classes[k], 18), class_colour(k), k) for k in present[:_MOST_KEYS]]
+    legend = [
+        key(shorten_apart(sketch.classes, 18)[k], class_colour(k), k) for k in present[:_MOST_KEYS]
+    ]
     if tracks and not tracks[0].label and sketch.shape != "rugs":
         legend += _model_keys(tracks[0], sketch, t)
     slots = None if sketch.slots is None else sketch.slots.tolist()
@@ -83,7 +87,7 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
 
 
 def _held_out_keys(track: Track, colour: str, t: Translator) -> list[Json]:
-    return [key(t("legend.held_out_row"), colour, "hollow")] * bool(track.run.held_out)
+    return [key(t("legend.held_out_row"), colour, "hollow")] if track.run.held_out else []
 
 
 def on_which_rows(title: str, track: Track, t: Translator) -> str:
@@ -101,7 +105,8 @@ def _plane_axes(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> tuple
         return across, axis(t("axis.score"), sketch.window[2:], **scores)
     name = t("axis.probability")
     if sketch.shape == "levels":
-        name = f"P({shorten(sketch.names[1], 18)} = {shorten(sketch.classes[sketch.positive], 14)})"
+        label = shorten_apart(sketch.classes, 14)[sketch.positive]
+        name = f"P({shorten(sketch.names[1], 18)} = {label})"
     return across, axis(name, sketch.window[2:], **_PROBABILITY_TICKS)
 
 
@@ -124,7 +129,7 @@ def _curve_layers(track: Track, sketch: Sketch) -> list[Json]:
     if sketch.shape == "rugs":
         colours = [track.colour if track.label else class_colour(k) for k in range(30)]
         return [{**curve, "output": k, "colour": colours[k]} for k in range(len(sketch.classes))]
-    if track.objective.problem.family.outputs > 1:
+    if track.objective.family.outputs > 1:
         curve["output"] = track.objective.data.classes.labels.index(sketch.classes[sketch.positive])
     if _has_a_margin(track):
         # The classes' two levels stand for the scores −1 and 1.
@@ -142,12 +147,12 @@ def _region_layers(track: Track, sketch: Sketch) -> list[Json]:
     borders: Json = {"type": "regions", "track": track.index}
     if classes.positive is not None:
         # Whose score the threshold is added to. A single score is set against a 0 that comes first.
-        borders["negative"] = (1 - classes.positive) * (track.objective.problem.family.outputs > 1)
+        borders["negative"] = (1 - classes.positive) * (track.objective.family.outputs > 1)
     if track.label:
         return [borders]
     # Against the rest, "the rest" is no class of a drawing's: it takes the last colour.
     slots = [sketch.classes.index(name) if name in sketch.classes else 8 for name in classes.labels]
-    if track.objective.problem.family.outputs == 1 and classes.positive == 0:
+    if track.objective.family.outputs == 1 and classes.positive == 0:
         slots.reverse()
     layers = [{**borders, "slots": slots}, *_best_layer(track, borders)]
     if _has_a_margin(track):
@@ -159,7 +164,8 @@ def _region_layers(track: Track, sketch: Sketch) -> list[Json]:
 def _model_keys(track: Track, sketch: Sketch, t: Translator) -> list[Json]:
     keys = [key(t("legend.border" if sketch.shape == "regions" else "legend.model"), track.colour)]
     if _has_a_margin(track):
-        keys += [key(t("legend.margin"), "soft", "dash")] * (sketch.shape == "regions")
+        if sketch.shape == "regions":
+            keys.append(key(t("legend.margin"), "soft", "dash"))
         keys.append(key(t("legend.supports"), "ink", "ring"))
     return keys + [key(t("legend.best"), "minimum", "dash") for _ in _best_layer(track, {})]
 

@@ -1,6 +1,6 @@
 """The sheet inside a step: its arithmetic, and the words around it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from costlib.core.descent.arithmetic import Arithmetic, arithmetic
 from costlib.core.descent.descend import step_work
 from costlib.core.descent.steps import is_proximal
 from costlib.text import Translator
-from costlib.text.translator import shorten
+from costlib.text.translator import shorten_apart
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, shown_numbers
 from costlib.views.wording.names import feature_names, parameter_names, unit
@@ -31,7 +31,7 @@ Row = tuple[str, Array]
 def frames_to_work_out(track: Track, step: int) -> range:
     """All of them or, where that would keep the visitor waiting, the one that shows `step`."""
     problem = track.objective.problem
-    each = max(problem.rows.work, step_work(problem, track.run.optimizer, None))
+    each = max(problem.rows.work, step_work(problem, replace(track.run.settings, batch_size=None)))
     if each * len(track.steps) <= _MOST_WORK:
         return range(len(track.steps))
     frame = int(np.searchsorted(track.steps[1:], step, side="right"))
@@ -44,7 +44,8 @@ def inspector(track: Track, lines: Array, t: Translator, wanted: range | None = 
     listed = int(np.clip(_MOST_ROWS_SENT // len(wanted), _FEWEST_EXAMPLES, _MOST_EXAMPLES))
     numbers = track.steps[wanted]
     steps = list(arithmetic(track.run, numbers, listed))
-    rows = np.unique([step.worst for step in steps])
+    rows = np.unique([step.losses.worst for step in steps if step.losses])
+    places = _places(track, rows).tolist() if len(rows) else []
     names = parameter_names(track.objective)
     updates = [_update_rows(*at, track, t) for at in zip(steps, numbers.tolist(), strict=True)]
     worked = zip(steps, numbers.tolist(), updates, strict=True)
@@ -53,12 +54,10 @@ def inspector(track: Track, lines: Array, t: Translator, wanted: range | None = 
         "frames": [frames.get(frame) for frame in range(len(track.steps))],
         "rows": {
             str(row): {"cells": _cells(track, row, lines, t), "at": at}
-            for row, at in zip(rows.tolist(), _places(track, rows).tolist(), strict=True)
+            for row, at in zip(rows.tolist(), places, strict=True)
         },
         "quantities": [label for label, _ in updates[0]],
-        "losses": _losses_part(track, listed, t)
-        if track.objective.problem.family.uses_data
-        else None,
+        "losses": _losses_part(track, listed, t) if track.objective.family.uses_data else None,
         "update": _update_part(track, names, t),
     }
 
@@ -84,21 +83,21 @@ def _update_rows(worked: Arithmetic, step: int, track: Track, t: Translator) -> 
 
 
 def _frame(worked: Arithmetic, step: int, update: list[Row], track: Track, lines: Array) -> Json:
-    examples = [worked.predictions, worked.losses, worked.slopes]
     batch = np.sort(lines[worked.batch]).tolist() if _names_its_batches(track) else []
     sums = {
         "step": step,
         "update": step + 1,
-        "others": worked.other_losses,
-        "total": worked.total_loss,
-        "mean": worked.mean_loss,
-        "penalty": worked.penalty,
         "objective": track.run.costs[step],
         "rate": worked.rate,
     }
+    worst, examples = [], []
+    if own := worked.losses:
+        sums |= {"others": own.others, "total": own.total, "mean": own.mean, "penalty": own.penalty}
+        worst = own.worst.tolist()
+        examples = shown_numbers(np.column_stack([own.predictions, own.losses, own.slopes]))
     return {
-        "worst": worked.worst.tolist(),
-        "examples": shown_numbers(np.column_stack(examples)),
+        "worst": worst,
+        "examples": examples,
         "update": shown_numbers([values[:_MOST_PARAMETERS] for _, values in update]),
         "batch": batch,
         "sums": dict(zip(sums, shown_numbers(list(sums.values())), strict=True)),
@@ -106,15 +105,15 @@ def _frame(worked: Arithmetic, step: int, update: list[Row], track: Track, lines
 
 
 def _names_its_batches(track: Track) -> bool:
-    return 0 < (track.run.plan.batch_size or 0) <= _MOST_EXAMPLES
+    return 0 < (track.run.settings.batch_size or 0) <= _MOST_EXAMPLES
 
 
 def _cells(track: Track, row: int, lines: Array, t: Translator) -> list[str]:
     objective, data = track.objective, track.objective.data
     problem = objective.problem
     seen = problem.rows.design[: _features_listed(track), row]
-    if objective.problem.family.outputs > 1:
-        truth = shorten(data.classes.labels[data.classes.codes[row]], 14)
+    if objective.family.outputs > 1:
+        truth = shorten_apart(data.classes.labels, 14)[data.classes.codes[row]]
     else:
         truth = t.number(problem.rows.targets[0, row], 6)
     return [str(lines[row]), *(t.number(value, 5) for value in seen), truth]
@@ -143,14 +142,17 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     features = feature_names(data, 21)[: _features_listed(track)]
     if objective.standardize:
         features = [t("axis.std", name=name) for name in features]
-    cost, units = objective.problem.cost, unit(objective.cost, objective.log_base, t)
+    cost, units = (
+        objective.problem.cost,
+        unit(objective.problem.cost, objective.settings.log_base, t),
+    )
     task = "score" if cost.task == "binary" and not cost.gives_probabilities else cost.task
     lines = [_template("mean", t, count=len(data), unit=f" {units}" if units else "")]
     if len(data) > listed:
         lines.insert(0, _template("others", t, count=len(data) - listed))
     if objective.class_weights is not None:
-        pairs = zip(data.classes.labels, objective.class_weights, strict=True)
-        weights = "; ".join(f"{shorten(label, 14)} × {t.number(c, 5)}" for label, c in pairs)
+        pairs = zip(shorten_apart(data.classes.labels, 14), objective.class_weights, strict=True)
+        weights = "; ".join(f"{label} × {t.number(c, 5)}" for label, c in pairs)
         # The stage would take braces in a label for a placeholder.
         lines.insert(
             0, t("inspect.class_weights", weights="…").replace("…", weights.translate(_NO_BRACES))
@@ -172,23 +174,26 @@ def _slope_kind(track: Track) -> str:
 
 def _update_part(track: Track, names: list[str], t: Translator) -> Json:
     run, objective = track.run, track.objective
-    optimizer, lines = run.plan.optimizer, []
+    optimizer, lines = run.settings.rule, []
     if t.has(f"inspect.rule.{run.optimizer}.note"):
         settings = asdict(optimizer) | {"epsilon": optimizer.epsilon}
         written = {name: t.number(value, _SETTING_DIGITS) for name, value in settings.items()}
         lines.append(_template(f"rule.{run.optimizer}.note", t, **written))
-    own = "_typed" * (objective.problem.cost.is_typed and _slope_kind(track) == "softmax")
-    family = objective.problem.family
-    kind = "network" if family.is_seeded else "curve" if family.uses_data else "function"
-    lines.append(t(f"inspect.gradient.{_slope_kind(track) + own if family.is_linear else kind}"))
-    if run.plan.batch_size:
+    own = "_typed" if objective.problem.cost.is_typed and _slope_kind(track) == "softmax" else ""
+    family = objective.family
+    lines.append(
+        t(f"inspect.gradient.{_slope_kind(track) + own if family.is_linear else family.kind}")
+    )
+    if run.settings.batch_size:
         key = "batch_rows" if _names_its_batches(track) else "batch"
-        lines.append(_template(key, t, size=run.plan.batch_size))
-    if objective.l2:
-        lines.append(t("inspect.gradient_penalty", l2=t.number(objective.l2, _SETTING_DIGITS)))
-    if objective.l1:
-        key = "proximal" if is_proximal(objective.problem, run.plan) else "gradient_l1"
-        lines.append(t(f"inspect.{key}", l1=t.number(objective.l1, _SETTING_DIGITS)))
+        lines.append(_template(key, t, size=run.settings.batch_size))
+    if objective.settings.l2:
+        lines.append(
+            t("inspect.gradient_penalty", l2=t.number(objective.settings.l2, _SETTING_DIGITS))
+        )
+    if objective.settings.l1:
+        key = "proximal" if is_proximal(objective.problem, run.settings) else "gradient_l1"
+        lines.append(t(f"inspect.{key}", l1=t.number(objective.settings.l1, _SETTING_DIGITS)))
     if len(names) > _MOST_PARAMETERS:
         lines.append(t("inspect.some_parameters", shown=_MOST_PARAMETERS, size=len(names)))
     theta = t("axis.std", name="θ") if objective.standardize else "θ"

@@ -117,7 +117,7 @@ def _paths(tracks: Sequence[Track], **options: bool) -> list[Json]:
 
 def _title(kind: str, tracks: Sequence[Track], t: Translator) -> str:
     land = tracks[0].land
-    if kind == "surface" and not tracks[0].objective.problem.family.uses_data:
+    if kind == "surface" and not tracks[0].objective.family.uses_data:
         return t("panel.function_surface")
     return t(
         f"panel.{kind}_slice" if land.is_slice else f"panel.{kind}", percent=percent_held(land)

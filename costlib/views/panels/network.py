@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from costlib.core.families.network import Layers
+from costlib.core.families.network import Network
 from costlib.text import Translator
-from costlib.text.translator import shorten
+from costlib.text.translator import shorten_apart
 from costlib.views.panels.style import flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers
@@ -14,15 +14,15 @@ _MOST_INPUTS = 8
 
 
 def network_panel(track: Track, t: Translator) -> Json:
-    data, family = track.objective.data, track.objective.problem.family
-    assert isinstance(family, Layers)
+    data, family = track.objective.data, track.objective.family
+    assert isinstance(family, Network)
     hidden = {"visible": False, "range": [0, 1], "fixedrange": True}
     figure = flat_figure(t, hidden, hidden)
     figure["layout"]["margin"] = {"l": 8, "r": 8, "t": 2, "b": 2}
     layer = {
         "type": "network",
         "track": track.index,
-        "inputs": [shorten(name, 12) for name in data.features[:_MOST_INPUTS]],
+        "inputs": shorten_apart(data.features[:_MOST_INPUTS], 12),
         # A unit's square spans the first two features. Any others are at their mean.
         "ranges": [padded(column) for column in data.x.T[: min(data.inputs, 2)]],
         "means": numbers(data.x[:, : data.inputs].mean(axis=0), 13),
@@ -31,7 +31,9 @@ def network_panel(track: Track, t: Translator) -> Json:
             [np.abs(each[:, :-1]).max() or 1.0 for each in family.layers(track.run.params[-1])], 3
         ),
     }
-    notes = [t("network.responses")] + [t("network.two_features")] * (data.inputs > 2)
+    notes = [t("network.responses")]
+    if data.inputs > 2:
+        notes.append(t("network.two_features"))
     if len(data.features) > _MOST_INPUTS:
         notes.append(t("network.some_inputs", shown=_MOST_INPUTS, count=len(data.features)))
     legend = [key(t(f"network.{sign}"), sign) for sign in ("positive", "negative")]

@@ -39,7 +39,7 @@ def costs_panel(study: Study, track: Track, t: Translator) -> Json:
 
 def weights_panel(study: Study, track: Track, t: Translator) -> Json:
     names, paths = parameter_names(track.objective), np.array(study.params).T
-    weights = np.flatnonzero(track.objective.problem.family.is_weight)
+    weights = np.flatnonzero(track.objective.family.is_weight)
     shown = np.sort(weights[np.argsort(-np.abs(paths[weights]).max(axis=1))][:_MOST_WEIGHTS])
     traces = [_line(study, paths[j], class_colour(k), "solid") for k, j in enumerate(shown)]
     legend = [key(names[j], class_colour(k)) for k, j in enumerate(shown)]
@@ -59,7 +59,11 @@ def value_name(study: Study, track: Track) -> str:
 
 def chosen_value(study: Study, track: Track) -> float:
     objective = track.objective
-    return {"degree": objective.data.degree, "l1": objective.l1, "l2": objective.l2}[study.setting]
+    return {
+        "degree": objective.data.degree,
+        "l1": objective.settings.l1,
+        "l2": objective.settings.l2,
+    }[study.setting]
 
 
 def _panel(

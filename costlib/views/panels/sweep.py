@@ -45,7 +45,7 @@ def sweep_panel(swept: Sweep, tracks: Sequence[Track], t: Translator) -> Json:
         {"colour": track.colour, "badge": str(track.index + 1)}
         | {"at": [track.run.learning_rate, _height(track.run, bottom, top)]}
         for track in tracks
-        if track.run.plan.steps == swept.steps
+        if track.run.settings.steps == swept.steps
     ]
     layers = [{"type": "fixedBadges", "marks": marks, "bleeds": True}]
     across = axis(t("sweep.rate"), np.log10(rates).tolist(), type="log", dtick=1)

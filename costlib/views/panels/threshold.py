@@ -7,7 +7,7 @@ import numpy as np
 from costlib.core.costs.links import Sigmoid
 from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc, roc_curve
 from costlib.text import Translator
-from costlib.text.translator import shorten
+from costlib.text.translator import shorten, shorten_apart
 from costlib.views.palette import class_colour
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
@@ -21,7 +21,7 @@ def threshold_panel(track: Track, t: Translator) -> Json:
     """The positive class's rows stand above the axis, and the others hang below it."""
     data, in_scores = track.objective.data, not track.objective.problem.cost.gives_probabilities
     labels, positive = data.classes.labels, data.classes.positive or 0
-    across = axis(f"P({shorten(data.target, 18)} = {shorten(labels[positive], 14)})", _SHARES)
+    across = axis(f"P({shorten(data.target, 18)} = {shorten_apart(labels, 14)[positive]})", _SHARES)
     if in_scores:
         scores = np.arange(-3.0, 4)
         ticks = {
@@ -41,7 +41,7 @@ def threshold_panel(track: Track, t: Translator) -> Json:
         "layers": layers,
         "tool": {"type": "choose", **_KNOB},
         "hint": t("threshold.drag"),
-        "legend": [key(shorten(labels[k], 18), class_colour(k), 2) for k in reversed(slots)],
+        "legend": [key(shorten_apart(labels, 18)[k], class_colour(k), 2) for k in reversed(slots)],
     }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from costlib.core.arrays import Array
-from costlib.core.descent.run import Run
+from costlib.core.descent.run import Run, checked_run
 from costlib.core.landscape.landscape import landscape
 from costlib.text import Translator
 from costlib.views.palette import PALETTE
@@ -20,7 +20,7 @@ from costlib.views.wording.names import height_title
 
 def lone_track(run: Run) -> Track:
     # Nothing comes later to add the minimum, so it is waited for.
-    run.objective.minimum()
+    checked_run(run).objective.minimum()
     return make_tracks([run], [landscape(run)])[0]
 
 

@@ -19,7 +19,7 @@ _NODES = 160
 
 
 def plain_fit(track: Track, t: Translator) -> Json:
-    if not track.objective.problem.family.uses_data:
+    if not track.objective.family.uses_data:
         raise InputError("error.function_has_no_data")
     fit, run, examples = fit_panel([track], t), track.run, plotted(track.run)
     data, is_held = examples.data, examples.training < 0
@@ -47,7 +47,7 @@ def plain_fit(track: Track, t: Translator) -> Json:
 
 def _markers(x: Array, y: Array, is_held: Array, name: str, colour: str, slot: int = 0) -> Json:
     shape = SHAPES[slot % len(SHAPES)]
-    symbol = [shape + "-open" * bool(held) for held in is_held] if is_held.any() else shape
+    symbol = [f"{shape}-open" if held else shape for held in is_held] if is_held.any() else shape
     marker = {"color": f"@{colour}", "symbol": symbol, "size": 7}
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker}
 

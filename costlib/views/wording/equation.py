@@ -8,12 +8,12 @@ from costlib.core.data.dataset import Dataset
 from costlib.core.expressions.algebra import simple
 from costlib.core.expressions.tree import Node, name, substituted
 from costlib.core.expressions.writing import plain_text
-from costlib.core.families.formulas import CurveFamily
-from costlib.core.families.network import Layers
+from costlib.core.families.formulas import Formula
+from costlib.core.families.network import Network
 from costlib.core.fitting.baseline import typical_spread
 from costlib.core.fitting.model import Model
 from costlib.text import Translator
-from costlib.text.translator import shorten
+from costlib.text.translator import shorten, shorten_apart
 from costlib.views.wording.names import feature_names
 from costlib.workspace.sketch import shown_rows
 
@@ -27,14 +27,14 @@ _ROUNDING = 5e-3
 def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     """One line, or for softmax one for each class's score. The lines are plain text."""
     family = model.family
-    if isinstance(family, Layers):
+    if isinstance(family, Network):
         return [t("network.equation", shape=" → ".join(map(str, family.sizes)), count=family.size)]
     if not family.uses_data:
         values = model.params.round(9 - int(np.log10(np.abs(model.params).max() + 1))).tolist()
         return [
             "; ".join(f"{n} = {t.number(v)}" for n, v in zip(family.names, values, strict=True))
         ]
-    if isinstance(family, CurveFamily):
+    if isinstance(family, Formula):
         return _with_the_target([_curve(family, model.params, data, t)], model, data, t)
     # A sample alone could miss every row in which a rare feature is not 0.
     ends = [end for feature in data.x.T for end in (feature.argmin(), feature.argmax())]
@@ -51,7 +51,7 @@ def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
     return _with_the_target(sums, model, data, t)
 
 
-def _curve(family: CurveFamily, params: Array, data: Dataset, t: Translator) -> str:
+def _curve(family: Formula, params: Array, data: Dataset, t: Translator) -> str:
     design = data.design[:, shown_rows(len(data))]
     with np.errstate(all="ignore"):
         scores = family.scores(params, design)
@@ -73,7 +73,7 @@ def _with_the_target(sums: list[str], model: Model, data: Dataset, t: Translator
         return [
             f"{target} = exp({sums[0]})" if model.link is Exponential else f"{target} = {sums[0]}"
         ]
-    labels = [shorten(label, 40) for label in data.classes.labels]
+    labels = shorten_apart(data.classes.labels, 40)
     if model.task == "binary":
         positive = labels[data.classes.positive or 0]
         if not model.link.saturates:

@@ -10,7 +10,8 @@ from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.tree import ONE, TWO, Node, fold, name, names_in, substituted, uses
 from costlib.core.expressions.writing import latex, latex_name
-from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.formulas import Curve
+from costlib.core.function import Function
 from costlib.text import Translator
 from costlib.text.catalogue import catalogue
 
@@ -49,7 +50,8 @@ def cost_formula(
     given = [f"{latex_name(each)} = {t.latex(value)}" for each, value in cost.constants.items()]
     if recurs and "r" in names_in(loss):
         given.insert(0, f"r_i = {symbols['p']} - {symbols['y']}")
-    given += [r"c_k = \frac{m}{K m_k}"] * weighted
+    if weighted:
+        given.append(r"c_k = \frac{m}{K m_k}")
     formula = r";\ \ ".join([formula, *given])
     norms = {r"\lVert w\rVert_1": l1, r"\lVert w\rVert^2": l2}
     if not (norms := {norm: strength for norm, strength in norms.items() if strength}):
@@ -71,7 +73,7 @@ def loss_formulas(cost: Cost, log_base: float, t: Translator) -> tuple[str, str]
     return rf"\ell = {latex(loss, t, symbols)}", f"{head} = {written}"
 
 
-def family_formula(family: Curve | Surface, t: Translator) -> str:
+def family_formula(family: Curve | Function, t: Translator) -> str:
     head = r"\hat y" if isinstance(family, Curve) else "f(x, y)"
     return f"{head} = " + latex(parse(family.formula), t, {"log": r"\ln"})
 
@@ -84,7 +86,7 @@ def update_rule(optimizer: str, t: Translator) -> str:
 def _symbols(cost: Cost, log_base: float, t: Translator, row: str = "") -> dict[str, str]:
     index = f"_{row}" if row else ""
     prediction = r"\hat y" if cost.task == "regression" else "p"
-    symbols = {each: each + index for each in "yr" + "z" * (cost.task == "binary")}
+    symbols = {each: each + index for each in ("yrz" if cost.task == "binary" else "yr")}
     symbols["p"] = prediction + index
     if cost.task == "multiclass" and row:
         symbols |= {"p": f"p_{{{row},y_{row}}}", "y": "1"}

@@ -2,14 +2,16 @@
 
 import math
 
+from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import CostName, find_cost
 from costlib.core.data.dataset import Dataset
-from costlib.core.families.formulas import Curve, Surface
+from costlib.core.families.family import Family
+from costlib.core.families.formulas import Formula
 from costlib.core.families.network import Network
 from costlib.core.function import Function
 from costlib.core.objective import Objective
 from costlib.text import Message, Translator
-from costlib.text.translator import shorten
+from costlib.text.translator import shorten, shorten_apart
 
 _UNITS = {math.e: "nats", 2: "bits", 10: "hartleys"}
 
@@ -21,16 +23,14 @@ def cost_name(cost: CostName, t: Translator, short: bool = False) -> str:
     return t(f"cost.{find_cost(cost).name}.{'short' if short else 'name'}")
 
 
-def family_name(
-    family: Network | Curve | Surface | None, t: Translator, by_formula: bool = False
-) -> str:
+def family_name(family: Family, t: Translator) -> str:
     """Plain text."""
     if isinstance(family, Network):
         activation = Message(f"control.activation.{family.activation}")
         return t("group.network", units="–".join(map(str, family.hidden)), activation=activation)
-    if family is None:
+    if not isinstance(family, Formula):
         return t("trait.linear")
-    return shorten(family.formula, 40) if by_formula else t("group.curve")
+    return t("group.curve")
 
 
 def objective_name(objective: Objective, t: Translator) -> str:
@@ -41,24 +41,24 @@ def objective_name(objective: Objective, t: Translator) -> str:
 
 
 def height_letter(objective: Objective) -> str:
-    return "J" if objective.problem.family.uses_data else "f"
+    return "J" if objective.family.uses_data else "f"
 
 
-def unit(cost: CostName, log_base: float, t: Translator) -> str:
+def unit(cost: CostName | Cost, log_base: float, t: Translator) -> str:
     """Empty for a cost without a logarithm."""
-    if not find_cost(cost).logarithmic:
+    if not (cost if isinstance(cost, Cost) else find_cost(cost)).logarithmic:
         return ""
     return t(f"unit.{_UNITS.get(log_base, 'other')}", base=log_base)
 
 
 def with_unit(label: str, objective: Objective, t: Translator) -> str:
-    name = unit(objective.cost, objective.log_base, t)
+    name = unit(objective.problem.cost, objective.settings.log_base, t)
     return f"{label} ({name})" if name else label
 
 
 def height_title(objective: Objective, t: Translator) -> str:
     """A cost with a penalty added is an objective."""
-    if not objective.problem.family.uses_data:
+    if not objective.family.uses_data:
         return "f(x, y)"
     return with_unit(
         t("axis.objective" if objective.problem.penalty else "axis.cost"), objective, t
@@ -67,40 +67,43 @@ def height_title(objective: Objective, t: Translator) -> str:
 
 def height_symbol(objective: Objective, t: Translator) -> str:
     """With its equals sign."""
-    if objective.l1:
-        return t("readout.objective_both" if objective.l2 else "readout.objective_l1")
-    return t("readout.objective") if objective.l2 else f"{height_letter(objective)} ="
+    if objective.settings.l1:
+        return t("readout.objective_both" if objective.settings.l2 else "readout.objective_l1")
+    return t("readout.objective") if objective.settings.l2 else f"{height_letter(objective)} ="
 
 
 def feature_names(data: Dataset, longest: int) -> list[str]:
     """A long name loses its middle: its end, like its power, may be all that sets it apart."""
 
-    def shortened(name: str) -> str:
+    def shortened(name: str, longest: int) -> str:
         if len(name) > longest and name in data.origins:
             name = data.origins[name].column
         end = longest // 3
         return name if len(name) <= longest else shorten(name, longest - end) + name[-end:]
 
-    return data.feature_names(shortened)
+    inputs = data.features[: data.inputs]
+    return data.feature_names(
+        dict(zip(inputs, shorten_apart(inputs, longest, shortened), strict=True)).__getitem__
+    )
 
 
 def parameter_names(objective: Objective) -> list[str]:
-    if not objective.problem.family.is_linear:
-        return [shorten(name, 28) for name in objective.problem.family.names]
+    if not objective.family.is_linear:
+        return shorten_apart(objective.family.names, 28)
     data = objective.data
     features = feature_names(data, 28)
-    if objective.problem.family.outputs == 1:
+    if objective.family.outputs == 1:
         return ["w", "b"] if len(features) == 1 else [*(f"w[{name}]" for name in features), "b"]
     return [
         name
-        for label in (shorten(label, 16) for label in data.classes.labels)
+        for label in shorten_apart(data.classes.labels, 16)
         for name in (*(f"w[{label}; {feature}]" for feature in features), f"b[{label}]")
     ]
 
 
 def parameter_title(objective: Objective, index: int, t: Translator) -> str:
     name = parameter_names(objective)[index]
-    if not objective.problem.family.is_linear:
+    if not objective.family.is_linear:
         return name
     if name == "w":
         name = t("axis.weight", feature=feature_names(objective.data, 26)[0])

@@ -33,7 +33,7 @@ def equation_cards(run: Run, t: Translator) -> str:
     )
     flat = (
         objective.problem.cost.piecewise_linear
-        and objective.problem.family.is_linear
+        and objective.family.is_linear
         and run.status == "converged"
         and fitted != exact
     )
@@ -43,7 +43,9 @@ def equation_cards(run: Run, t: Translator) -> str:
 
 
 def cost_text(cost: float, objective: Objective, t: Translator) -> str:
-    return f"{t.number(cost)} {unit(objective.cost, objective.log_base, t)}".strip()
+    return (
+        f"{t.number(cost)} {unit(objective.problem.cost, objective.settings.log_base, t)}".strip()
+    )
 
 
 def rate_text(run: Run, t: Translator) -> str:

@@ -6,7 +6,7 @@ from costlib.text import Message, Translator
 
 def quality_sentence(run: Run, t: Translator) -> str:
     """Plain text, and empty for a run that diverged."""
-    if run.diverged or not run.objective.problem.family.uses_data:
+    if run.diverged or not run.objective.family.uses_data:
         return ""
     where = Message(
         f"quality.on_{'held_out' if run.held_out else 'training'}", {"count": len(run.judged.data)}

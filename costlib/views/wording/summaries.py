@@ -1,7 +1,8 @@
 """What each folded group of controls holds, in one line."""
 
 from costlib.core.descent.run import Run
-from costlib.core.families.formulas import Surface
+from costlib.core.function import Function
+from costlib.core.settings import EVEN
 from costlib.text import Translator
 from costlib.views.wording.formulas import cost_formula, family_formula
 from costlib.views.wording.names import cost_name, family_name
@@ -10,7 +11,7 @@ from costlib.workspace import Settings
 
 def headline(settings: Settings, run: Run | None, t: Translator) -> tuple[str, str]:
     """What is being minimised: its name, and its formula."""
-    if isinstance(settings.family, Surface):
+    if isinstance(settings.family, Function):
         return t("cost.function.name"), family_formula(settings.family, t)
     cost = run.objective.problem.cost if run else settings.loss
     extras = settings.l2, settings.l1, bool(settings.class_weight)
@@ -30,15 +31,19 @@ def model_summary(settings: Settings, inputs: int, t: Translator) -> str:
     straight = "line" if cost.task == "regression" and inputs == 1 else "regression"
     curved = "exponential" if cost.task == "regression" else cost.task
     shape = curved if cost.link.saturates else straight
-    parts = [
-        t("group.degree", degree=settings.degree) if settings.degree > 1 else t(f"group.{shape}")
-    ]
-    if settings.family:
+    if not settings.family.is_linear:
         parts = [family_name(settings.family, t)]
-    parts += [t("group.standardised")] * (settings.standardize and not settings.family)
-    parts += [t("group.balanced")] * bool(settings.class_weight)
-    moved = settings.task != "regression" and settings.threshold != Settings.threshold
-    return ", ".join(parts + [t("group.threshold")] * moved)
+    else:
+        parts = [
+            t("group.degree" if settings.degree > 1 else f"group.{shape}", degree=settings.degree)
+        ]
+        if settings.standardize:
+            parts.append(t("group.standardised"))
+    if settings.class_weight:
+        parts.append(t("group.balanced"))
+    if settings.applying.get("threshold", EVEN) != EVEN:
+        parts.append(t("group.threshold"))
+    return ", ".join(parts)
 
 
 def training_summary(settings: Settings, t: Translator) -> str:
@@ -49,6 +54,6 @@ def training_summary(settings: Settings, t: Translator) -> str:
         parts.append(t("group.batches", size=settings.batch_size))
     if settings.decay not in (None, 1):
         parts.append(t("group.decay"))
-    return ", ".join(
-        parts + [t("group.start")] * (settings.start is not None and settings.uses_data)
-    )
+    if settings.start is not None and settings.uses_data:
+        parts.append(t("group.start"))
+    return ", ".join(parts)

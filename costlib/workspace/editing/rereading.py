@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from costlib.core.errors import InputError
 from costlib.text import ENGLISH
-from costlib.workspace.first_run import features_for, with_chosen_columns
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.first_run import features_for, with_chosen_columns
+from costlib.workspace.results.results import Results
 from costlib.workspace.source import Source
 from costlib.workspace.workspace import Workspace
 
@@ -20,7 +20,7 @@ def with_reread(old: Workspace, source: Source) -> Workspace:
     fresh = with_chosen_columns(source)
     cost = (old if old.settings.task == fresh.settings.task else fresh).settings.cost
     settings = old.settings.changed(cost=cost, start=None, axes=None, delta=None)
-    return replace(fresh, settings=settings, is_tuned=old.is_tuned).carrying((), old)
+    return replace(fresh, settings=settings, is_tuned=old.is_tuned).with_adapted_comparison((), old)
 
 
 def _with_same_columns(old: Workspace, source: Source) -> Workspace:

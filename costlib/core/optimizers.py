@@ -1,13 +1,12 @@
 """The update rules, as PyTorch has them. Each is a pure step: θ ← θ − α·direction."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import ClassVar
 
 import numpy as np
 
-from costlib.core.arrays import Array, checked_number
-from costlib.core.errors import InputError
+from costlib.core.arrays import Array
 
 State = tuple[Array, ...]
 
@@ -168,18 +167,9 @@ class Newton(Optimizer):
 OPTIMIZERS: dict[str, type[Optimizer]] = {
     rule.name: rule for rule in (Gd, Momentum, Nesterov, Adagrad, Rmsprop, Adam, Newton)
 }
-LARGEST_MEMORY = 0.999999
 
 
-def settings_of(name: str) -> list[str]:
-    return [setting.name for setting in fields(OPTIMIZERS[name])]
-
-
-def find_optimizer(name: str, settings: Mapping[str, float]) -> Optimizer:
-    if not isinstance(name, str) or name not in OPTIMIZERS:
-        raise InputError("error.unknown_optimizer", name=str(name), known=list(OPTIMIZERS))
-    for setting, value in settings.items():
-        if setting not in settings_of(name):
-            raise InputError("error.unknown_setting", name=setting, optimizer=name)
-        checked_number(value, setting, 0, LARGEST_MEMORY)
-    return OPTIMIZERS[name](**settings)
+@cache
+def constants_of(name: str) -> tuple[str, ...]:
+    """The names of the settings that this optimiser takes."""
+    return tuple(constant.name for constant in fields(OPTIMIZERS[name]))

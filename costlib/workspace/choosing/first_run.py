@@ -1,35 +1,56 @@
 """The run that a table opens with."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
+from costlib.core.settings import Settings, check_names
 from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
 from costlib.tables.formats.readable import Readable
 from costlib.text import ENGLISH, Message, Translator
-from costlib.workspace.arriving import PLAIN, arriving
-from costlib.workspace.results import Results
-from costlib.workspace.settings import Settings
+from costlib.workspace.choosing.arriving import PLAIN, arriving
+from costlib.workspace.results.results import Results
 from costlib.workspace.source import Source
 from costlib.workspace.workspace import Workspace, fitting_cost
 
 
-def explore(source: Readable | Table | pd.DataFrame, target: str | None = None) -> Run:
-    """The run that the app opens with for a path, bytes, a `Table` or a frame.
+def explore(
+    source: Readable | Table | pd.DataFrame,
+    target: str | None = None,
+    *,
+    features: Sequence[str] | None = None,
+    **settings: Any,
+) -> Run:
+    """The run that the app shows for a path, bytes, a `Table` or a frame, after these choices.
 
-    The features, the cost and the settings are chosen from the data, and so is a target not given.
+    Any setting is a keyword. Whatever is not given is chosen from the data.
     """
+    check_names(settings)
     if isinstance(source, pd.DataFrame):
         source = Table.from_frame(_with_plain_columns(source))
     table = source if isinstance(source, Table) else read_table(source)
-    name = None if target is None else " ".join(str(target).split())
+    name = None if target is None else _as_read(target)
     workspace = with_chosen_columns(Source("upload", "", table), name)
+    if features is not None:
+        listed = features if np.iterable(features) and not isinstance(features, str) else [features]
+        names = (table.column(_as_read(each)).name for each in listed)
+        workspace = workspace.with_features(tuple(dict.fromkeys(names)))
     results = Results(workspace, ENGLISH)
-    return results.run(arriving(results, workspace.settings))
+    chosen = workspace.settings.changed(**settings)
+    if chosen.start is not None:
+        results.objective(chosen).checked(chosen.start, "start")
+    return results.run(arriving(results, chosen, settings))
+
+
+def _as_read(column: object) -> str:
+    """A column's name as the reader tidies it."""
+    return " ".join(str(column).split())
 
 
 def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
@@ -48,7 +69,7 @@ def features_for(source: Source, target: str) -> Features:
 
 
 def tuned(workspace: Workspace, t: Translator) -> Workspace:
-    """With settings that arrive on its columns, unless the visitor has made the settings theirs."""
+    """Chooses settings that arrive on its columns, unless the visitor has chosen their own."""
     if not workspace.is_tuned or not workspace.features:
         return workspace
     plain = workspace.settings.changed(**PLAIN)
@@ -67,7 +88,7 @@ def retargeted(workspace: Workspace, target: str) -> Workspace:
 
 
 def other_targets(workspace: Workspace) -> list[str]:
-    """The likeliest first. A column that only restates the target asks nothing new."""
+    """Other columns to predict, the likeliest first, without those that restate the target."""
     echoes = [n for n, why in left_out_columns(workspace).items() if why.key.endswith("restates")]
     with suppress(InputError):
         return [n for n in targets_of(workspace.source) if n not in (workspace.target, *echoes)]
@@ -75,7 +96,7 @@ def other_targets(workspace: Workspace) -> list[str]:
 
 
 def left_out_columns(workspace: Workspace) -> dict[str, Message]:
-    """Those that were passed over, and that the visitor has not brought back."""
+    """The columns that were passed over and not brought back, each with the reason."""
     with suppress(InputError):
         left_out = features_for(workspace.source, workspace.target).left_out
         return {name: why for name, why in left_out.items() if name not in workspace.features}

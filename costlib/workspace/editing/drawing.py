@@ -10,9 +10,9 @@ import pandas as pd
 from costlib.core.arrays import finite_array
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
+from costlib.core.settings import Settings
 from costlib.tables import Table
-from costlib.workspace.results import Incomplete, Results
-from costlib.workspace.settings import Settings
+from costlib.workspace.results.results import Incomplete, Results
 from costlib.workspace.sketch import MOST_POINTS, Sketch, sketch_of
 from costlib.workspace.source import Canvas, Source
 from costlib.workspace.workspace import Workspace

@@ -8,8 +8,10 @@ from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.tree import names_in
-from costlib.core.families.formulas import Curve, Surface, parameters_in, right_side
+from costlib.core.families.family import Family
+from costlib.core.families.formulas import Curve, parameters_in, right_side
 from costlib.core.families.network import Network
+from costlib.core.function import Function
 
 #: Each with a start that shows it well. Their names, and the curves', are under `ready`.
 FUNCTIONS = {
@@ -23,13 +25,8 @@ CURVES = ("growth", "decay", "logistic", "sine")
 _FRESH = {"learning_rate": None, "decay": None}
 
 
-def kind_of(family: Network | Curve | Surface | None) -> str:
-    kinds = {Network: "network", Curve: "curve", Surface: "function"}
-    return kinds[type(family)] if family else "linear"
-
-
-def settings_for(family: Network | Curve | None) -> dict[str, Any]:
-    """Those under which a model of that kind learns, with no tuning."""
+def settings_for(family: Family) -> dict[str, Any]:
+    """The settings under which a model of that kind learns, with no tuning."""
     if isinstance(family, Network):
         return {"family": family, "optimizer": "adam", "steps": 500, "standardize": True, **_FRESH}
     return {"family": family, "optimizer": "gd", "steps": 200, **_FRESH}
@@ -37,7 +34,7 @@ def settings_for(family: Network | Curve | None) -> dict[str, Any]:
 
 def ready_function(name: str) -> dict[str, Any]:
     formula, start = FUNCTIONS[name]
-    return {"family": Surface(formula), "start": start, **_FRESH}
+    return {"family": Function(formula), "start": start, **_FRESH}
 
 
 def ready_curve(name: str, data: Dataset | None) -> Curve:
@@ -69,7 +66,7 @@ def retyped_curve(old: Curve, formula: str) -> Curve:
     names = parameters_in(formula)
     if "x" not in names_in(parse(right_side(formula))):
         raise InputError("formula.error.no_x")
-    return Curve(formula, **{name: old.start.get(name, 1.0) for name in names})
+    return Curve(formula, **{name: old.initial.get(name, 1.0) for name in names})
 
 
 def _rough(value: float, digits: int) -> float:

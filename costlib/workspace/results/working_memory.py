@@ -7,7 +7,7 @@ from itertools import pairwise
 from costlib.core import limits
 from costlib.core.families.formulas import Curve
 from costlib.core.families.network import Network
-from costlib.workspace.settings import Settings
+from costlib.core.settings import Settings
 from costlib.workspace.workspace import Workspace
 
 _FLOAT = 8
@@ -40,18 +40,17 @@ def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
         hidden = settings.family.hidden if isinstance(settings.family, Network) else ()
         sizes = pairwise([width(settings.degree) - 1, *hidden, outputs])
         size = sum((inputs + 1) * units for inputs, units in sizes)
-        size = len(settings.family.start) if isinstance(settings.family, Curve) else size
+        size = settings.family.size if isinstance(settings.family, Curve) else size
         return min(settings.steps * size, limits.MAX_RECORDED)
 
     # Each data set is there as given and standardised, and one at a time is whitened as well.
     widths = [width(degree) for degree in {settings.degree for settings in runs}]
     numbers = rows * (2 * sum(widths) + max(widths) + _VECTORS) + 4 * sum(map(recorded, runs))
     # A split is another copy of the rows.
-    numbers += rows * (width(1) + 2) * any(settings.held_out for settings in runs)
+    if any(settings.held_out for settings in runs):
+        numbers += rows * (width(1) + 2)
     if any(isinstance(settings.family, Curve) for settings in runs):
         # SciPy's least squares holds a few copies of the curve's slopes at every row.
-        numbers += (
-            4 * rows * max(len(s.family.start) + 1 for s in runs if isinstance(s.family, Curve))
-        )
-    is_small = rows < 1_000 and not any(settings.family for settings in runs)
+        numbers += 4 * rows * max(s.family.size + 1 for s in runs if isinstance(s.family, Curve))
+    is_small = rows < 1_000 and all(settings.family.is_linear for settings in runs)
     return _FLOAT * numbers + (_LEAST if is_small else _LEAST_ON_MANY_ROWS)

@@ -10,7 +10,7 @@ import numpy as np
 from costlib.tables import Note
 from costlib.tables.arrays import Mask
 from costlib.text import Message, Translator
-from costlib.workspace.examples import gaps_of
+from costlib.workspace.results.examples import gaps_of
 from costlib.workspace.workspace import Workspace
 
 MOST_RANGES = 60

@@ -9,9 +9,8 @@ from costlib.core.arrays import round_down
 from costlib.core.errors import InputError
 from costlib.core.evaluation.studies import strong_penalty
 from costlib.core.limits import LARGEST_SEED
-from costlib.workspace.families import kind_of
-from costlib.workspace.results import Results
-from costlib.workspace.settings import Settings
+from costlib.core.settings import Settings
+from costlib.workspace.results.results import Results
 
 Runs = tuple[Settings, ...]
 
@@ -26,7 +25,7 @@ def preset(name: str, results: Results) -> Runs:
 
 def why_not(name: str, results: Results) -> str | None:
     settings = results.workspace.settings
-    regression, kind = settings.task == "regression", kind_of(settings.family)
+    regression, kind = settings.task == "regression", settings.family.kind
     if name == "starts" and kind != "network":
         return "preset.needs_network"
     if kind == "function" and name not in ("rates", "optimizers"):
@@ -35,7 +34,7 @@ def why_not(name: str, results: Results) -> str | None:
         return "preset.needs_scaling"
     if name in ("mse_mae", "half") and not regression:
         return "preset.needs_numbers"
-    if name == "penalties" and (settings.family or len(results.dataset(settings).features) < 2):
+    if name == "penalties" and (kind != "linear" or len(results.dataset(settings).features) < 2):
         return "preset.needs_weights"
     return "preset.needs_classes" if name == "bases" and regression else None
 
@@ -44,7 +43,7 @@ def point_of(name: str, results: Results) -> str:
     """The key of what the preset on screen shows."""
     if name == "rates":
         _, right, large = map(results.run, results.workspace.comparison)
-        if results.workspace.settings.family:
+        if not results.workspace.settings.family.is_linear:
             return "preset.rates.point_nonlinear"
         if large.costs[-1] <= right.costs[-1] and not right.verdict.best.attained:
             return "preset.rates.point_separable"

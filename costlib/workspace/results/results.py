@@ -3,27 +3,24 @@
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
-from costlib.core.arrays import round_down
 from costlib.core.data.dataset import Dataset
-from costlib.core.descent.descend import descend, most_steps
+from costlib.core.descent.descend import most_steps, run_of
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.diagnose import describe, with_cures
-from costlib.core.diagnosis.finding import Finding, Fix
+from costlib.core.diagnosis.finding import Finding
 from costlib.core.diagnosis.generalisation import overfitting
 from costlib.core.errors import InputError
-from costlib.core.evaluation.decisions import EVEN
 from costlib.core.evaluation.studies import Study, degree_study, penalty_study
-from costlib.core.families.formulas import Surface
 from costlib.core.function import Function
 from costlib.core.landscape.landscape import Landscape, shared_landscape
+from costlib.core.limits import MAX_COMPARED
 from costlib.core.objective import Objective
+from costlib.core.settings import EVEN, Settings, Stage
 from costlib.text import Translator
-from costlib.workspace.examples import examples_of
-from costlib.workspace.settings import MAX_COMPARED, Settings
-from costlib.workspace.working_memory import working_memory
+from costlib.workspace.results.examples import examples_of
+from costlib.workspace.results.working_memory import working_memory
 from costlib.workspace.workspace import Workspace
 
 RESOLUTION = 80
@@ -68,49 +65,30 @@ class Results:
 
     def objective(self, settings: Settings) -> Objective:
         def build() -> Objective:
-            if isinstance(settings.family, Surface):
-                return Function(settings.family.formula)
-            data = self.dataset(settings)
-            delta = settings.delta or self.suggested_delta(settings)
-            chosen = settings.cost, settings.log_base, settings.standardize, settings.l2
-            more: dict[str, Any] = {"l1": settings.l1, "class_weight": settings.class_weight}
-            return Objective(
-                data, *chosen, delta=delta, tau=settings.tau, family=settings.family, **more
-            )
+            if isinstance(settings.family, Function):
+                return settings.family
+            return Objective.of(self.dataset(settings), settings)
 
         return self.workspace.source.memo.get(self.objective_key(settings), build)
 
-    def suggested_delta(self, settings: Settings) -> float:
-        cost = settings.loss
-        return round_down(cost.suggested_delta(self.dataset(settings).y)) if cost.has_delta else 1.0
-
-    def allowed_steps(self, settings: Settings) -> int:
-        most = most_steps(self.objective(settings), settings.optimizer, settings.batch_size)
-        return min(settings.steps, max(most // self.together, 1))
-
     def run(self, settings: Settings) -> Run:
         def compute() -> Run:
-            objective = self.objective(settings)
-            start = settings.start
-            return descend(
-                objective,
-                settings.optimizer,
-                settings.learning_rate,
-                self.allowed_steps(settings),
-                # New rows can bring a new class or a new indicator, and with it more parameters.
-                start if start and len(start) == objective.problem.size else None,
-                settings.batch_size,
-                settings.seed,
-                decay=settings.decay,
-                held_out=self.held_out(settings),
-                **settings.optimizer_settings,
-            )
+            return run_of(self.objective(even), self.feasible(even), self.held_out(even))
 
         memo, even = self.workspace.source.memo, replace(settings, threshold=EVEN)
         run = memo.get(self.run_key(even), compute)
-        if settings == even:
+        if settings.applying == even.applying:
             return run
         return memo.get(self.run_key(settings), lambda: run.with_threshold(settings.threshold))
+
+    def feasible(self, settings: Settings) -> Settings:
+        """The settings with as many steps as the limit on work allows, and a start that fits."""
+        problem, start = self.objective(settings).problem, settings.start
+        steps = min(settings.steps, max(most_steps(problem, settings) // self.together, 1))
+        # New rows can bring a new class or a new indicator, and with it more parameters.
+        return replace(
+            settings, steps=steps, start=start if len(start or ()) == problem.size else None
+        )
 
     def study(self, settings: Settings, kind: str) -> Study:
         """`kind` is "degree" or "penalty"."""
@@ -122,7 +100,7 @@ class Results:
         return self.workspace.source.memo.get(self.study_key(settings, kind), compute)
 
     def study_key(self, settings: Settings, kind: str) -> Hashable:
-        """Without the setting that is varied, so that choosing a value finds the study at hand."""
+        """The key leaves out the setting that is varied, so a new value finds the same study."""
         varied: Any = {"degree": 1} if kind == "degree" else {"l1" if settings.l1 else "l2": 1.0}
         return "study", kind, self.objective_key(replace(settings, **varied))
 
@@ -154,26 +132,25 @@ class Results:
         """The findings, with cures that were tried. Pressing one finds its run at hand."""
 
         def compute() -> list[Finding]:
-            attempt = partial(self._attempt, settings)
-            cured = with_cures(self.run(settings), self.findings(settings), attempt)
+            cured = with_cures(self.run(settings), self.findings(settings), self._attempt)
             return cured + self.overfitting(settings)
 
         return self.workspace.source.memo.get(("diagnosis", self.run_key(settings)), compute)
 
     def overfitting(self, settings: Settings) -> list[Finding]:
-        """That one finding, or none."""
+        """The finding that the run overfits, if it does."""
         even = replace(settings, threshold=EVEN)
 
         def compute() -> list[Finding]:
-            return [*filter(None, [overfitting(self.run(even), partial(self._attempt, even))])]
+            return [*filter(None, [overfitting(self.run(even), self._attempt)])]
 
         return self.workspace.source.memo.get(("overfitting", self.run_key(even)), compute)
 
-    def _attempt(self, settings: Settings, fix: Fix) -> Run:
-        return self.run(settings.changed(**fix, threshold=EVEN))
+    def _attempt(self, settings: Settings) -> Run:
+        return self.run(replace(settings, threshold=EVEN))
 
     def turn(self, runs: Sequence[Settings], more: int = 0) -> AbstractContextManager[None]:
-        """Room in the server's memory for these runs and `more` bytes. It may have to wait."""
+        """Reserves room in the server's memory for these runs and `more` bytes, or waits."""
         keys = [*map(self._data_key, runs), *map(self.objective_key, runs)]
         return self.workspace.source.memo.turn(working_memory(self.workspace, runs) + more, keys)
 
@@ -193,19 +170,9 @@ class Results:
         memo.claim(work)
 
     def _check_run(self, settings: Settings) -> None:
-        objective = self.objective(settings)
-        fits = settings.start and len(settings.start) == objective.problem.size
+        unmoved = replace(self.feasible(settings), learning_rate=1.0, steps=0)
         try:
-            start = settings.start if fits else None
-            descend(
-                objective,
-                settings.optimizer,
-                1.0,
-                0,
-                start,
-                seed=settings.seed,
-                held_out=self.held_out(settings),
-            )
+            run_of(self.objective(settings), unmoved, self.held_out(settings))
         except InputError as error:
             # The library counts rows from 1, and the visitor sees the file's lines.
             if error.key == "error.undefined_at_start":
@@ -214,35 +181,18 @@ class Results:
             raise
 
     def objective_key(self, settings: Settings) -> Hashable:
-        cost = settings.loss
-        base = settings.log_base if cost.takes_base else None
-        constant = settings.delta if cost.has_delta else settings.tau if cost.has_tau else None
-        shape: tuple[Hashable, ...] = (
-            settings.cost,
-            base,
-            constant,
-            settings.standardize,
-            settings.l2,
-        )
-        shape += settings.l1, settings.class_weight, settings.family
-        return "objective", self._data_key(settings), shape
+        return "objective", self._data_key(settings), settings.key(Stage.OBJECTIVE)
 
     def run_key(self, settings: Settings) -> Hashable:
-        steps = self.allowed_steps(settings)
-        rest = replace(settings, axes=None, log_base=2, delta=None, tau=0.5, steps=steps)
-        return "run", self.objective_key(settings), rest
+        return "run", self._data_key(settings), self.feasible(settings).key(Stage.REPORT)
 
     def _data_key(self, settings: Settings) -> Hashable:
         workspace = self.workspace
         dated = any(workspace.source.table.column(n).kind == "date" for n in workspace.features)
         language = self.t.language if workspace.source.translated or dated else None
         columns = workspace.features, workspace.target, self._positive(settings)
-        split = settings.held_out and (
-            settings.held_out,
-            settings.split_seed,
-            settings.task == "regression",
-        )
-        return "dataset", columns, settings.degree, language, split
+        is_split_by_class = settings.held_out > 0 and settings.task != "regression"
+        return "dataset", columns, language, is_split_by_class, settings.key(Stage.DATA)
 
     def _positive(self, settings: Settings) -> str | None:
         """A binary cost on more than two classes sets the first against the rest by default."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from costlib.text import ENGLISH
-from costlib.workspace.presets import preset
-from costlib.workspace.results import Results
+from costlib.workspace.choosing.presets import preset
+from costlib.workspace.results.results import Results
 from costlib.workspace.workspace import Workspace
 
 

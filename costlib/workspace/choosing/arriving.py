@@ -1,6 +1,6 @@
 """Settings under which a table's first run arrives, as near to plain descent as will do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,12 +8,12 @@ import numpy as np
 
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.descend import step_work
-from costlib.core.descent.optimizers import Gd, Momentum, Newton
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_SHOWN_STEPS
-from costlib.workspace.results import Results
-from costlib.workspace.settings import Settings
+from costlib.core.optimizers import Gd, Momentum, Newton
+from costlib.core.settings import Settings
+from costlib.workspace.results.results import Results
 
 #: What `arriving` chooses, as it is where nothing need be changed.
 PLAIN: dict[str, Any] = {"optimizer": Gd.name, "steps": Settings.steps}
@@ -30,16 +30,22 @@ _SMALL_ROWS, _TAME_SIZES, _TAME_SPREAD = 50, (0.5, 20), 0.1
 _MANY_ROWS, _SAMPLE_ROWS = 10_000, 2_500
 
 
-def arriving(results: Results, base: Settings) -> Settings:
-    """`base` with its optimiser, steps and scaling chosen. The run is among `results` after."""
-    plain = replace(base, **PLAIN, standardize=not _is_tame(results.dataset(base)))
+def arriving(results: Results, base: Settings, given: Collection[str] = ()) -> Settings:
+    """Chooses the optimiser, the steps and the scaling of `base`, except those that are `given`.
+    The chosen run is then among the `results`."""
+
+    def with_choice(settings: Settings, **choice: Any) -> Settings:
+        return replace(settings, **{name: choice[name] for name in choice if name not in given})
+
+    plain = with_choice(base, **PLAIN, standardize=not _is_tame(results.dataset(base)))
     problem = results.objective(plain).problem
+    rungs = (with_choice(plain, optimizer=name, steps=steps) for name, steps in _LADDER)
     ladder = [
-        replace(plain, optimizer=name, steps=steps)
-        for name, steps in _LADDER
-        if name == Newton.name
-        or steps <= plain.steps
-        or steps * step_work(problem, name, None) <= _AFFORDABLE
+        rung
+        for rung in dict.fromkeys(rungs)
+        if rung.rule.needs_hessian
+        or rung.steps <= plain.steps
+        or rung.steps * step_work(problem, rung) <= _AFFORDABLE
     ]
     if len(problem.rows) > _MANY_ROWS and len(problem.fast_rows) > _SAMPLE_ROWS:
         ladder = ladder[ladder.index(_first_to_arrive(_on_a_sample(results), ladder)) :]
@@ -85,7 +91,7 @@ def _runs_worth_making(
         except InputError:
             continue
         yield settings, run
-        if run.plan.optimizer.is_plain:
+        if run.settings.rule.is_plain:
             fewest_steps[settings.optimizer] = _steps_needed(run)
 
 

@@ -1,0 +1,263 @@
+"""The one description of a run.
+
+Each field of `Settings` is declared once, with its default, its range, when it applies and which
+stage of the work it changes. Validation, cache keys, links, labels and cures all read that.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import IntEnum
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from costlib.core import limits
+from costlib.core.arrays import Array, checked_number, checked_whole, finite_array, lazy
+from costlib.core.costs.cost import Cost, Task
+from costlib.core.costs.registry import CostName, checked_base, checked_constant, find_cost
+from costlib.core.errors import InputError
+from costlib.core.families.family import Family
+from costlib.core.families.linear import Linear
+from costlib.core.optimizers import OPTIMIZERS, Gd, Optimizer, constants_of
+
+#: The threshold that favours neither class.
+EVEN = 0.5
+#: Takes a value and the setting's name, and returns the value tidied or raises `InputError`.
+Check = Callable[[Any, str], Any]
+
+
+class Stage(IntEnum):
+    """The work is done in this order. Changing a setting redoes its stage and the later ones."""
+
+    DATA, OBJECTIVE, DESCENT, REPORT, VIEW = range(5)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    default: Any
+    stage: Stage
+    check: Check
+    applies: Callable[[Settings], bool]
+
+
+def _setting(
+    default: Any, stage: Stage, check: Check, applies: Callable[[Settings], bool] = lambda _: True
+) -> Any:
+    """A setting whose default is None may be None, which leaves its value to be chosen."""
+    return field(default=default, metadata={"is": Declaration(default, stage, check, applies)})
+
+
+def _number(low: float, high: float) -> Check:
+    return partial(checked_number, low=low, high=high)
+
+
+def _whole(low: int, high: int) -> Check:
+    return partial(checked_whole, low=low, high=high)
+
+
+def _yes_or_no(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InputError("error.not_yes_or_no")
+    return bool(value)
+
+
+def _cost(value: CostName, name: str) -> CostName:
+    find_cost(value)
+    return value
+
+
+def _family(value: object, name: str) -> Family:
+    if value is not None and not isinstance(value, Family):
+        raise InputError("error.unknown_family")
+    return value or Linear()
+
+
+def _optimizer(value: object, name: str) -> str:
+    if not isinstance(value, str) or value not in OPTIMIZERS:
+        raise InputError("error.unknown_optimizer", name=str(value), known=list(OPTIMIZERS))
+    return value
+
+
+def _class_weight(value: object, name: str) -> str:
+    if not isinstance(value, str) or value != "balanced":
+        raise InputError("error.class_weight")
+    return value
+
+
+def _point(value: Any, name: str) -> tuple[float, ...]:
+    return tuple(finite_array(value, name).ravel().tolist())
+
+
+def _axes(value: object, name: str) -> tuple[int, ...]:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError("error.axes")
+    return tuple(checked_whole(axis, name, 0, 10_000) for axis in value)
+
+
+def _has_data(settings: Settings) -> bool:
+    return settings.uses_data
+
+
+def _has_classes(settings: Settings) -> bool:
+    return settings.uses_data and settings.task != "regression"
+
+
+def _has_logarithm(settings: Settings) -> bool:
+    return settings.uses_data and settings.loss.takes_base
+
+
+def _of_the_cost(name: str, default: float | None) -> Any:
+    def applies(settings: Settings) -> bool:
+        return settings.uses_data and name in settings.loss.ranges
+
+    return _setting(default, Stage.OBJECTIVE, checked_constant, applies)
+
+
+def _of_the_optimizer(name: str, default: float) -> Any:
+    check = _number(0, limits.LARGEST_MEMORY)
+    return _setting(default, Stage.DESCENT, check, lambda s: name in constants_of(s.optimizer))
+
+
+_PENALTY, _SEED = _number(0, limits.MAX_PENALTY), _whole(0, limits.LARGEST_SEED)
+_RATE = _number(limits.SMALLEST_RATE, limits.LARGEST_RATE)
+_THRESHOLD = _number(limits.SMALLEST_THRESHOLD, 1 - limits.SMALLEST_THRESHOLD)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that a user can choose about a run. A label names the fields in this order."""
+
+    cost: CostName = _setting("mse", Stage.OBJECTIVE, _cost, _has_data)  # noqa: RUF009
+    family: Family = _setting(Linear(), Stage.OBJECTIVE, _family)  # noqa: RUF009
+    tau: float = _of_the_cost("tau", 0.5)
+    delta: float | None = _of_the_cost("delta", None)
+    log_base: float = _setting(math.e, Stage.OBJECTIVE, checked_base, _has_logarithm)
+    #: A formula's x is always in the user's own units.
+    standardize: bool = _setting(
+        True, Stage.OBJECTIVE, _yes_or_no, lambda s: not s.family.is_formula
+    )
+    optimizer: str = _setting(Gd.name, Stage.DESCENT, _optimizer)
+    momentum: float = _of_the_optimizer("momentum", 0.9)
+    rho: float = _of_the_optimizer("rho", 0.99)
+    beta1: float = _of_the_optimizer("beta1", 0.9)
+    beta2: float = _of_the_optimizer("beta2", 0.999)
+    batch_size: int | None = _setting(None, Stage.DESCENT, _whole(1, limits.MAX_ROWS), _has_data)
+    learning_rate: float | None = _setting(None, Stage.DESCENT, _RATE)
+    #: The share of the rate that is left at the last step.
+    decay: float | None = _setting(None, Stage.DESCENT, _number(limits.SMALLEST_DECAY, 1))
+    l1: float = _setting(0.0, Stage.OBJECTIVE, _PENALTY, _has_data)
+    l2: float = _setting(0.0, Stage.OBJECTIVE, _PENALTY, _has_data)
+    class_weight: str | None = _setting(None, Stage.OBJECTIVE, _class_weight, _has_classes)
+    degree: int = _setting(1, Stage.DATA, _whole(1, limits.MAX_DEGREE), _has_data)
+    steps: int = _setting(200, Stage.DESCENT, _whole(0, limits.MAX_STEPS))
+    seed: int = _setting(
+        0, Stage.DESCENT, _SEED, lambda s: s.family.has_random_start or bool(s.batch_size)
+    )
+    start: tuple[float, ...] | None = _setting(None, Stage.DESCENT, _point)
+    #: The share of the rows. This and the next two are the same for every run on screen.
+    held_out: float = _setting(0.0, Stage.DATA, _number(0, 0.9), _has_data)
+    split_seed: int = _setting(0, Stage.DATA, _SEED, lambda s: s.uses_data and s.held_out > 0)
+    threshold: float = _setting(EVEN, Stage.REPORT, _THRESHOLD, _has_classes)
+    #: The two parameters that the landscape is drawn along.
+    axes: tuple[int, int] | None = _setting(None, Stage.VIEW, _axes)
+
+    def __post_init__(self) -> None:
+        for name, declared in DECLARED.items():
+            if (value := getattr(self, name)) is not declared.default:
+                object.__setattr__(self, name, declared.check(value, name))
+        if self.class_weight and self.task == "regression":
+            raise InputError("error.class_weight_needs_classes")
+
+    @lazy
+    def loss(self) -> Cost:
+        """The cost with its constants. One that is left to be chosen has the cost's default."""
+        given = {name: getattr(self, name) for name in find_cost(self.cost).ranges}
+        constants = {name: value for name, value in given.items() if value is not None}
+        return find_cost(self.cost, self.log_base, **constants)
+
+    @lazy
+    def rule(self) -> Optimizer:
+        """The optimiser with its constants."""
+        constants = {name: getattr(self, name) for name in constants_of(self.optimizer)}
+        return OPTIMIZERS[self.optimizer](**constants)
+
+    @lazy
+    def applying(self) -> dict[str, Any]:
+        """The settings that make a difference to this run, by name."""
+        return {name: getattr(self, name) for name, own in DECLARED.items() if own.applies(self)}
+
+    @property
+    def task(self) -> Task:
+        return self.loss.task
+
+    @property
+    def uses_data(self) -> bool:
+        return self.family.uses_data
+
+    @property
+    def has_hessian(self) -> bool:
+        is_smooth = not self.uses_data or (self.loss.smooth and not self.l1)
+        return is_smooth and self.family.has_hessian
+
+    def start_of(self, family: Family) -> Array:
+        """The first parameters, for the family as it is bound to the data."""
+        return family.start(self.seed) if self.start is None else np.array(self.start)
+
+    def key(self, stage: Stage) -> Hashable:
+        """A cache key, which is equal for settings that give the same result at this stage."""
+        return tuple(self._up_to(stage).items())
+
+    def up_to(self, stage: Stage) -> Settings:
+        """The settings that apply up to this stage, with all the others at their defaults."""
+        return Settings(**self._up_to(stage))
+
+    def _up_to(self, stage: Stage) -> dict[str, Any]:
+        return {name: v for name, v in self.applying.items() if DECLARED[name].stage <= stage}
+
+    def changed(self, **changes: Any) -> Settings:
+        """These settings with the changes, and without whatever the changes make meaningless."""
+        check_names(changes)
+        if "cost" in changes and find_cost(changes["cost"]).task == "regression":
+            changes = {"class_weight": None, **changes}
+        new = replace(self, **changes)
+        lapsed = {name: value for name, value in _lapsed(self, new).items() if name not in changes}
+        return replace(new, **lapsed) if lapsed else new
+
+    def changes_for(self, fix: Mapping[str, Any]) -> dict[str, Any]:
+        """The changes that give the run which a cure was seen to give. A value left over from
+        earlier, such as another optimiser's momentum, must not come back into effect."""
+        cured = self.up_to(Stage.VIEW).changed(**fix).applying
+        return {name: cured[name] for name in cured if name not in self.applying} | dict(fix)
+
+
+DECLARED: dict[str, Declaration] = {each.name: each.metadata["is"] for each in fields(Settings)}
+
+
+def check_names(
+    given: Mapping[str, object], first: Stage = Stage.DATA, last: Stage = Stage.VIEW
+) -> None:
+    """Refuses a name that is not that of a setting of these stages."""
+    known = [name for name, declared in DECLARED.items() if first <= declared.stage <= last]
+    if unknown := [name for name in given if name not in known]:
+        raise InputError("error.no_such_setting", name=unknown[0], known=known)
+
+
+def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
+    """The settings that made sense under `old` and no longer do, each with its new value."""
+    lapsed: dict[str, Any] = {}
+    has_other_outputs = (new.task == "multiclass") != (old.task == "multiclass")
+    if has_other_outputs or (new.degree, new.family) != (old.degree, old.family):
+        lapsed |= {"start": None, "axes": None}
+    if (new.standardize, new.loss.link, new.task) != (old.standardize, old.loss.link, old.task):
+        lapsed["start"] = None
+    if new.family != old.family and not new.family.is_linear:
+        lapsed["degree"] = 1
+    if new.family.is_formula and new.uses_data and new.task == "multiclass":
+        lapsed |= {"family": Linear(), "start": None}
+    if new.rule.needs_hessian and not new.has_hessian:
+        lapsed["optimizer"] = Gd.name
+    return lapsed

@@ -1,0 +1,1 @@
+"""A user's edits, each of which turns one workspace into another."""

@@ -1,0 +1,1 @@
+"""What a workspace comes to: its examples, runs, landscapes and findings."""
