@@ -63,7 +63,7 @@ def plain_value(objective, params):
         mean = np.mean(np.logaddexp(0, scores[:, 0]) - data.y * scores[:, 0])
         mean /= np.log(objective.settings.log_base)
     else:
-        constants = {"delta": objective.settings.delta, "tau": objective.settings.tau}
+        constants = {"delta": objective.settings.delta or 1.0, "tau": objective.settings.tau}
         predicted = model.predict(data.x)
         mean = costlib.cost(
             objective.cost, data.y, predicted, objective.settings.log_base, **constants

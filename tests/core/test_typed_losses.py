@@ -16,7 +16,7 @@ from tests.seeds import seeds
 
 BINARY = TypedLoss("-y log(p) - (1-y) log(1-p)", "binary")
 BY_HAND = [
-    *((name, as_typed(find_cost(name, 0.7, 0.8))) for name in COSTS if name != "poisson"),
+    *((name, as_typed(find_cost(name, delta=0.7, tau=0.8))) for name in COSTS if name != "poisson"),
     ("mse", TypedLoss("(y − ŷ)²")),
     ("half_mse", TypedLoss("0,5r^2")),
     ("mae", TypedLoss("max(r, -r)")),

@@ -1,7 +1,7 @@
 """Links and workspace files. The fixtures are real ones of each version: never write them anew."""
 
 import hashlib
-import math
+import json
 from dataclasses import fields, replace
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -79,8 +79,7 @@ def assert_same(opened, sent):
 def test_a_version_1_link_to_a_sample_keeps_its_defaults():
     opened = read_link(LINKS[0])
     assert (opened.source.name, opened.features, opened.target) == ("anscombe_1", ("x",), "y")
-    start = ("mse", math.e, None, True, 0, 1, "gd", 0.9, 0.99, 0.9, 0.999, None, None, 200, None, 0)
-    assert opened.settings == Settings(*start, None, None)
+    assert opened.settings == Settings("mse", standardize=True, optimizer="gd", steps=200)
     model = Results(opened, ENGLISH).run(opened.settings).model
     assert (model.weights[0], model.intercept) == pytest.approx((0.5, 3), abs=1e-3)
 
@@ -101,12 +100,30 @@ def test_a_version_1_upload_with_every_setting(route):
     assert table.lines.tolist() == [4, 5, 7, 8, 9, 10]
     chosen = opened.features, opened.target, opened.positive
     assert chosen == (("horas", "turno"), "situação", "reprovado")
-    objective = ("binary_cross_entropy", 2, 0.5, False, 0.01, 2)
-    descent = ("adam", 0.8, 0.95, 0.85, 0.99, 0.05, 0.1, 60, 2, 7, (0.1, -0.2, 0.3, 0, 1), (0, 4))
-    assert opened.settings == Settings(*objective, *descent)
+    assert opened.settings == Settings(
+        "binary_cross_entropy",
+        **{"log_base": 2, "delta": 0.5, "standardize": False, "l2": 0.01, "degree": 2},
+        **{"optimizer": "adam", "momentum": 0.8, "rho": 0.95, "beta1": 0.85, "beta2": 0.99},
+        **{"learning_rate": 0.05, "decay": 0.1, "steps": 60, "batch_size": 2, "seed": 7},
+        **{"start": (0.1, -0.2, 0.3, 0, 1), "axes": (0, 4)},
+    )
     compared = [(run.cost, run.optimizer) for run in opened.comparison]
     assert compared == [("sigmoid_mse", "gd"), ("cross_entropy", "newton")]
     assert tuple(Results(opened, ENGLISH).run(opened.settings).params[0]) == opened.settings.start
+
+
+TYPED_RATES = json.loads((FIXTURES / "typed_rates_v2.json").read_text())
+
+
+@pytest.mark.parametrize("name", TYPED_RATES)
+def test_a_version_2_link_with_a_typed_rate_keeps_its_numbers(name):
+    """Each link was written by that version, which also worked out its last step."""
+    link, cost, params = TYPED_RATES[name]
+    opened = read_link(link)
+    for workspace in (opened, read_link(write_link(opened))):
+        run = Results(workspace, ENGLISH).run(workspace.settings)
+        assert run.costs[-1] == pytest.approx(cost, rel=1e-7)
+        assert run.params[-1, :6] == pytest.approx(params, rel=1e-6, abs=1e-9)
 
 
 def test_a_version_1_file_with_packed_cells():
