@@ -12,6 +12,7 @@ SUITES = (
     "growth",
     "reading",
     "choosing",
+    "arrivals",
     "browser",
     "delivery",
     "inside_a_step",

@@ -10,7 +10,8 @@ import costlib
 from benchmarks.common import Row, seconds
 from costlib.text import ENGLISH
 from costlib.workspace import Source
-from costlib.workspace.choosing.first_run import tuned, with_chosen_columns
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.results.results import Results
 
 ROWS, MOST_ADDED = 100_000, 0.5
@@ -23,7 +24,7 @@ def measure() -> Iterator[Row]:
 
 
 def _added(work: str, table: costlib.Table) -> Row:
-    chosen = tuned(with_chosen_columns(Source("upload", "", table)), ENGLISH)
+    chosen = after_new_columns(with_chosen_columns(Source("upload", "", table)), ENGLISH)
 
     def given() -> str:
         afresh = replace(chosen, source=replace(chosen.source))

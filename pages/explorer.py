@@ -83,7 +83,7 @@ with st.container(key="below-stage"):
         with showing_progress(t, "cures"):
             results.diagnosis(settings)
         with st.container(key=f"verdict-{run.status}"):
-            show_findings(results, settings, state.change_settings)
+            show_findings(results, settings, state.apply_cure)
         st.html(equation_cards(run, t))
     if run and (steps := results.feasible(settings).steps) < settings.steps:
         st.caption(t("remark.fewer_steps", count=steps))

@@ -44,7 +44,7 @@ class Function(Formula, Objective):
         super().__init__(spaced, {"x": 1.0, "y": 1.0})
         self.data, self.settings = _NO_DATA, Settings(family=self)
         unscaled = Scaling.none(_NO_DATA.x)
-        self.problem = _Heights(_Height(), self, ElasticNet(), _NO_ROWS, unscaled)
+        self.problem = _Heights(_Height(), self, ElasticNet(), _NO_ROWS, unscaled, _NO_DATA)
 
     def __repr__(self) -> str:
         return f"Function({self.formula!r})"

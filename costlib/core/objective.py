@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary, ref
@@ -16,37 +17,54 @@ from costlib.core.costs.registry import CostName, per_nat
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
 from costlib.core.families.family import Family, Shape
-from costlib.core.fitting.baseline import constant_losses, typical_spread
+from costlib.core.families.formulas import Curve
+from costlib.core.fitting.baseline import constant_losses, typical_constant_loss, typical_spread
 from costlib.core.fitting.model import Model
 from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem, targets_for
 from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
 from costlib.core.limits import LARGEST_VALUE
+from costlib.core.minimum.curve_start import start_from_data
 from costlib.core.minimum.minimum import Minimum, find_minimum
-from costlib.core.settings import Settings, Stage, check_names
+from costlib.core.settings import EARLIER, Settings, Stage, check_names
 
 # As large as the data itself, so all objectives on one data set share it, and the last frees it.
-_standardised: WeakKeyDictionary[Dataset, tuple[Scaling, ref[Array]]] = WeakKeyDictionary()
+_standardised: WeakKeyDictionary[Dataset, dict[Hashable, tuple[Scaling, ref[Array]]]]
+_standardised = WeakKeyDictionary()
 
 
-def _design(data: Dataset, standardize: bool) -> tuple[Scaling, Array]:
-    if not standardize:
+def _design(data: Dataset, settings: Settings) -> tuple[Scaling, Array]:
+    if not settings.applying.get("standardize"):
         return Scaling.none(data.x), data.design
-    scaling, shared = _standardised.get(data) or (Scaling.standard(data.x), lambda: None)
+    powers = data.powers if settings.applying.get("centre_powers") else None
+    kind = powers is not None, settings.has_orthogonal_terms
+    scaling, shared = _standardised.setdefault(data, {}).get(kind) or (None, lambda: None)
+    if not scaling:
+        scaling = (
+            Scaling.standard(data.x)
+            if powers is None
+            else Scaling.of_powers(data.x, powers, kind[1])
+        )
     if (design := shared()) is None:
         design = read_only(scaling.design(data.x))
-        _standardised[data] = scaling, ref(design)
+        _standardised[data][kind] = scaling, ref(design)
     return scaling, design
 
 
-def _shape(cost: Cost, rows: Rows) -> Shape:
-    level = float(cost.best_constant(rows.targets)[0]) if cost.task == "regression" else 0.0
+def _shape(cost: Cost, rows: Rows, settings: Settings) -> Shape:
+    shape = Shape(len(rows.design) - 1, len(rows.targets))
+    if not settings.family.has_random_start or cost.task != "regression":
+        return shape
+    level, is_scaled = (
+        float(cost.best_constant(rows.targets)[0]),
+        "scale_target" in settings.applying and settings.scale_target,
+    )
     spread = typical_spread(rows.targets) if cost.in_target_units else 1.0
     # Glorot's and He's starts are made for targets of about this size.
-    reach = 1.0 if 0.2 < spread < 3 else spread or 1.0
+    reach = 1.0 if 0.2 < spread < 3 and not is_scaled else spread or 1.0
     level = level if abs(level) < LARGEST_VALUE else 0.0
-    return Shape(len(rows.design) - 1, len(rows.targets), level, reach)
+    return shape._replace(level=level, reach=reach, is_scaled=is_scaled)
 
 
 class Objective:
@@ -76,7 +94,7 @@ class Objective:
             "standardize": bool(standardize),
             "l2": l2,
         }
-        self._build(data, Settings(degree=data.degree, delta=delta, **named | settings))
+        self._build(data, Settings(degree=data.degree, delta=delta, **EARLIER | named | settings))
 
     @classmethod
     def of(cls, data: Dataset, settings: Settings) -> Objective:
@@ -91,16 +109,21 @@ class Objective:
         self.data, self.settings = data, settings.up_to(Stage.OBJECTIVE)
         targets = targets_for(settings.loss, data)
         cost = settings.loss if settings.delta else settings.loss.suited_to(data.y)
-        scaling, design = _design(data, self.standardize)
+        scaling, design = _design(data, settings)
         rows = Rows.plain(design, targets)
         if self.class_weights is not None:
             rows = rows.weighted(self.class_weights[data.classes.codes])
-        # Finding the targets' level takes a pass over them, which a start at zero can skip.
-        is_drawn = settings.family.has_random_start
-        shape = _shape(cost, rows) if is_drawn else Shape(len(design) - 1, len(targets))
+        shape, columns = _shape(cost, rows, settings), data.take(np.empty(0, int))
         family, penalty = settings.family.bound(shape), ElasticNet(settings.l2, settings.l1)
-        unit, is_balanced = per_nat(cost, settings.log_base), bool(settings.class_weight)
-        self.problem = Problem(cost, family, penalty, rows, scaling, unit, is_balanced)
+        scale, is_balanced = per_nat(cost, settings.log_base), bool(settings.class_weight)
+        self.problem = Problem(cost, family, penalty, rows, scaling, columns, scale, is_balanced)
+        if shape.is_scaled:
+            unit = typical_constant_loss(self.problem)
+            self.problem = replace(self.problem, unit=unit if 0 < unit < np.inf else 1.0)
+        if isinstance(family, Curve) and family.needs_start:
+            family = family.started_at(start_from_data(self.problem))
+            self.problem = replace(self.problem, family=family)
+            self.settings = replace(self.settings, family=family)
 
     @property
     def cost(self) -> CostName:
@@ -174,16 +197,16 @@ class Objective:
 
     @lazy
     def _minimum(self) -> Minimum:
-        best = find_minimum(self.problem)
-        if self.data.powers is None or self.problem.penalty or not best.certain:
+        problem, is_raw = self.problem, not self.settings.has_orthogonal_terms
+        best = find_minimum(problem)
+        if self.data.powers is None or problem.penalty or not (problem.family.is_linear and is_raw):
             return best
-        bends = np.linalg.eigvalsh(self.problem.gram)
-        if bends[0] > 1e-14 * bends[-1]:
+        bends = np.linalg.eigvalsh(problem.gram)
+        if bends[0] > 1e-12 * bends[-1]:
             return best
-        # High powers of a column far from 0 are alike to the last digit. The same polynomials of
-        # the centred column show whether that has hidden a lower cost.
-        least = find_minimum(
-            Objective.of(self.data.centred(), replace(self.settings, standardize=True)).problem
-        ).cost
-        lost = abs(best.cost - least) > 1e-6 * abs(least) + 1e-12 * abs(self.constant_cost)
-        return replace(best, certain=False, is_blurred=True) if lost else best
+        # Rounding in the powers as they are may hide a lower cost from the solver.
+        exact = self.changed(standardize=True, centre_powers=True).minimum()
+        if abs(best.cost - exact.cost) <= 1e-8 * abs(exact.cost) + 1e-14 * abs(self.constant_cost):
+            return best
+        params = read_only(problem.scaling.from_original(exact.model.coefficients).ravel())
+        return replace(exact, params=params, level_moves=exact.level_moves[:0])

@@ -18,8 +18,11 @@ class Slope:
     gradient: Array
     #: Counted from 1.
     step: int
-    #: Only for an optimiser that `needs_hessian`.
-    inverse_hessian: Array | None
+    #: What ε is multiplied by.
+    unit: float = 1.0
+    #: H⁺ and H⁺g, only for an optimiser that `needs_hessian`.
+    inverse_hessian: Array | None = None
+    newton_step: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class Adagrad(Optimizer):
 
     def direction(self, here: Slope, state: State) -> tuple[Array, State]:
         squares = state[0] + here.gradient**2
-        return here.gradient / (np.sqrt(squares) + self.epsilon), (squares,)
+        return here.gradient / (np.sqrt(squares) + self.epsilon * here.unit), (squares,)
 
 
 @dataclass(frozen=True)
@@ -121,7 +124,7 @@ class Rmsprop(Optimizer):
 
     def direction(self, here: Slope, state: State) -> tuple[Array, State]:
         squares = self.rho * state[0] + (1 - self.rho) * here.gradient**2
-        return here.gradient / (np.sqrt(squares) + self.epsilon), (squares,)
+        return here.gradient / (np.sqrt(squares) + self.epsilon * here.unit), (squares,)
 
 
 @dataclass(frozen=True)
@@ -139,7 +142,7 @@ class Adam(Optimizer):
         mean = self.beta1 * state[0] + (1 - self.beta1) * here.gradient
         squares = self.beta2 * state[1] + (1 - self.beta2) * here.gradient**2
         m_hat, v_hat = self.intermediates(here, (mean, squares)).values()
-        return m_hat / (np.sqrt(v_hat) + self.epsilon), (mean, squares)
+        return m_hat / (np.sqrt(v_hat) + self.epsilon * here.unit), (mean, squares)
 
     def intermediates(self, here: Slope, state: State) -> dict[str, Array]:
         return {
@@ -157,8 +160,8 @@ class Newton(Optimizer):
     follows_scale = False
 
     def direction(self, here: Slope, state: State) -> tuple[Array, State]:
-        assert here.inverse_hessian is not None
-        return here.inverse_hessian @ here.gradient, state
+        assert here.newton_step is not None
+        return here.newton_step, state
 
     def stable_rate(self, steepness: float) -> float:
         return 2.0

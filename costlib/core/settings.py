@@ -26,6 +26,8 @@ from costlib.core.optimizers import OPTIMIZERS, Gd, Optimizer, constants_of
 
 #: The threshold that favours neither class.
 EVEN = 0.5
+#: The settings that always have a value, and that the app chooses until the user does.
+CHOSEN = frozenset({"optimizer", "steps", "standardize"})
 #: Takes a value and the setting's name, and returns the value tidied or raises `InputError`.
 Check = Callable[[Any, str], Any]
 
@@ -41,14 +43,16 @@ class Declaration:
     default: Any
     stage: Stage
     check: Check
-    applies: Callable[[Settings], bool]
+    applies: Callable[[Settings], bool] = lambda _: True
+    #: The default that a better one has replaced. Stored work that leaves the setting out, and
+    #: `Objective`, still get it, so that a run with a typed rate keeps its numbers.
+    earlier: Any = None
 
 
-def _setting(
-    default: Any, stage: Stage, check: Check, applies: Callable[[Settings], bool] = lambda _: True
-) -> Any:
+def _setting(default: Any, *declaration: Any, earlier: Any = None) -> Any:
     """A setting whose default is None may be None, which leaves its value to be chosen."""
-    return field(default=default, metadata={"is": Declaration(default, stage, check, applies)})
+    declared = replace(Declaration(default, *declaration), earlier=earlier)
+    return field(default=default, metadata={"is": declared})
 
 
 def _number(low: float, high: float) -> Check:
@@ -110,6 +114,15 @@ def _has_logarithm(settings: Settings) -> bool:
     return settings.uses_data and settings.loss.takes_base
 
 
+def _has_powers(settings: Settings) -> bool:
+    return settings.standardize and settings.family.is_linear and settings.degree > 1
+
+
+def _has_units(settings: Settings) -> bool:
+    is_network = settings.family.has_random_start
+    return is_network and settings.standardize and settings.loss.in_target_units
+
+
 def _of_the_cost(name: str, default: float | None) -> Any:
     def applies(settings: Settings) -> bool:
         return settings.uses_data and name in settings.loss.ranges
@@ -140,6 +153,10 @@ class Settings:
     standardize: bool = _setting(
         True, Stage.OBJECTIVE, _yes_or_no, lambda s: not s.family.is_formula
     )
+    #: Whether powers are taken from the middle of the data and, with no penalty, made orthogonal.
+    centre_powers: bool = _setting(True, Stage.OBJECTIVE, _yes_or_no, _has_powers, earlier=False)
+    #: Whether a network's output is scaled to the target, so that it learns alike in any unit.
+    scale_target: bool = _setting(True, Stage.OBJECTIVE, _yes_or_no, _has_units, earlier=False)
     optimizer: str = _setting(Gd.name, Stage.DESCENT, _optimizer)
     momentum: float = _of_the_optimizer("momentum", 0.9)
     rho: float = _of_the_optimizer("rho", 0.99)
@@ -164,6 +181,8 @@ class Settings:
     threshold: float = _setting(EVEN, Stage.REPORT, _THRESHOLD, _has_classes)
     #: The two parameters that the landscape is drawn along.
     axes: tuple[int, int] | None = _setting(None, Stage.VIEW, _axes)
+    #: The names of the settings that the user has left to the app, which may choose them again.
+    automatic: frozenset[str] = field(default=CHOSEN, compare=False)
 
     def __post_init__(self) -> None:
         for name, declared in DECLARED.items():
@@ -203,6 +222,12 @@ class Settings:
         is_smooth = not self.uses_data or (self.loss.smooth and not self.l1)
         return is_smooth and self.family.has_hessian
 
+    @property
+    def has_orthogonal_terms(self) -> bool:
+        """Under a penalty each weight must stay that of one power, or it would not favour the
+        low ones."""
+        return bool(self.applying.get("centre_powers")) and not (self.l1 or self.l2)
+
     def start_of(self, family: Family) -> Array:
         """The first parameters, for the family as it is bound to the data."""
         return family.start(self.seed) if self.start is None else np.array(self.start)
@@ -213,7 +238,7 @@ class Settings:
 
     def up_to(self, stage: Stage) -> Settings:
         """The settings that apply up to this stage, with all the others at their defaults."""
-        return Settings(**self._up_to(stage))
+        return Settings(**self._up_to(stage), automatic=frozenset())
 
     def _up_to(self, stage: Stage) -> dict[str, Any]:
         return {name: v for name, v in self.applying.items() if DECLARED[name].stage <= stage}
@@ -223,7 +248,7 @@ class Settings:
         check_names(changes)
         if "cost" in changes and find_cost(changes["cost"]).task == "regression":
             changes = {"class_weight": None, **changes}
-        new = replace(self, **changes)
+        new = replace(self, **changes, automatic=self.automatic - changes.keys())
         lapsed = {name: value for name, value in _lapsed(self, new).items() if name not in changes}
         return replace(new, **lapsed) if lapsed else new
 
@@ -234,7 +259,11 @@ class Settings:
         return {name: cured[name] for name in cured if name not in self.applying} | dict(fix)
 
 
-DECLARED: dict[str, Declaration] = {each.name: each.metadata["is"] for each in fields(Settings)}
+DECLARED: dict[str, Declaration] = {
+    each.name: each.metadata["is"] for each in fields(Settings) if each.metadata
+}
+#: By name, the defaults of earlier releases where they differ from today's.
+EARLIER = {name: own.earlier for name, own in DECLARED.items() if own.earlier is not None}
 
 
 def check_names(
@@ -252,7 +281,7 @@ def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
     has_other_outputs = (new.task == "multiclass") != (old.task == "multiclass")
     if has_other_outputs or (new.degree, new.family) != (old.degree, old.family):
         lapsed |= {"start": None, "axes": None}
-    if (new.standardize, new.loss.link, new.task) != (old.standardize, old.loss.link, old.task):
+    if _meaning_of_parameters(new) != _meaning_of_parameters(old):
         lapsed["start"] = None
     if new.family != old.family and not new.family.is_linear:
         lapsed["degree"] = 1
@@ -260,4 +289,12 @@ def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
         lapsed |= {"family": Linear(), "start": None}
     if new.rule.needs_hessian and not new.has_hessian:
         lapsed["optimizer"] = Gd.name
+    if lapsed.get("optimizer", new.optimizer) != old.optimizer and "steps" in new.automatic:
+        # Newton's few steps would not do for another rule.
+        lapsed["steps"] = max(new.steps, Settings.steps)
     return lapsed
+
+
+def _meaning_of_parameters(settings: Settings) -> object:
+    scaling = [settings.applying.get(name) for name in ("standardize", *EARLIER)]
+    return *scaling, settings.has_orthogonal_terms, settings.loss.link, settings.task

@@ -11,16 +11,14 @@ from costlib.core.evaluation.examples import examine
 from costlib.core.evaluation.held_out import Judged
 from costlib.core.objective import Objective
 from costlib.text import Translator
-from costlib.views.wording.names import height_title, with_unit
+from costlib.views.wording.names import height_title, with_scaling, with_unit
 
 #: Pairs and not a dictionary, since a user's column may have the name of one of ours.
 Columns = list[tuple[str, Array]]
 
 
 def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
-    names = _whole_parameter_names(run.objective)
-    if run.objective.standardize:
-        names = [t("axis.standardised", name="{}").format(name) for name in names]
+    names = [with_scaling(name, run.objective, t) for name in _whole_parameter_names(run.objective)]
     gradient = t(
         "share.sheet.batch_gradient" if run.settings.batch_size else "share.sheet.gradient"
     )

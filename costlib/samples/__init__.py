@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -25,7 +26,7 @@ class Sample:
     features: tuple[str, ...]
     target: str
     #: The settings it opens with, where they differ from the defaults.
-    settings: Mapping[str, object] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
 
 def _published(name: str) -> pd.DataFrame:
@@ -41,17 +42,15 @@ _BINARY = {"cost": "binary_cross_entropy"}
 _SOFTMAX = {"cost": "cross_entropy"}
 
 _NETWORK = {**_BINARY, "family": Network(), "optimizer": "adam", "steps": 500}
-_LOGISTIC = {
-    "family": Curve("L / (1 + exp(-k (x - m)))", L=150, k=0.1, m=20),
-    "optimizer": "newton",
-    "learning_rate": 0.1,
-}
+# These starts are not the user's, so they do not carry over to another formula.
+_LOGISTIC = Curve("L / (1 + exp(-k (x - m)))", L=150, k=0.1, m=20).typed_in(())
+_S_CURVE = Curve("v tanh(w x)", v=2.5, w=-1).typed_in(())
 SAMPLES: dict[str, Sample] = {
     # Unstandardised, so that the first thing anyone sees is a valley and a path that bends.
     "line": Sample(made_up.line, ("car_age",), "price", {"standardize": False}),
     "outliers": Sample(made_up.outliers, ("area",), "price"),
-    "curve": Sample(made_up.curve, ("x",), "y", {"degree": 3, "optimizer": "momentum"}),
-    "wave": Sample(made_up.wave, ("x",), "y", {"degree": 3, "optimizer": "momentum"}),
+    "curve": Sample(made_up.curve, ("x",), "y", {"degree": 3}),
+    "wave": Sample(made_up.wave, ("x",), "y", {"degree": 3}),
     "marks": Sample(made_up.marks, ("study", "shoe_size", "sleep", "siblings"), "mark"),
     "deliveries": Sample(made_up.deliveries, ("distance",), "minutes", {"cost": "quantile"}),
     "ice_creams": Sample(made_up.ice_creams, ("temperature",), "sold", {"cost": "poisson"}),
@@ -67,8 +66,10 @@ SAMPLES: dict[str, Sample] = {
     "spiral": Sample(
         made_up.spiral, ("x1", "x2"), "class", {**_NETWORK, "family": Network((12, 8))}
     ),
-    "growth": Sample(made_up.growth, ("day",), "height", _LOGISTIC),
-    "s_curve": Sample(made_up.s_curve, ("x",), "y", {"family": Curve("v tanh(w x)", v=2.5, w=-1)}),
+    "growth": Sample(
+        made_up.growth, ("day",), "height", {"family": _LOGISTIC, "optimizer": "newton"}
+    ),
+    "s_curve": Sample(made_up.s_curve, ("x",), "y", {"family": _S_CURVE}),
     "function": Sample(
         made_up.nothing, ("x",), "y", {"family": Function("x^2 + 3y^2"), "start": (2, 1.5)}
     ),

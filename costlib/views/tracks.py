@@ -120,7 +120,9 @@ def loss_json(cost: Cost, log_base: float) -> Json:
 
 def _family_json(family: Family) -> Json:
     if isinstance(family, Network):
-        return {"sizes": family.sizes, "activation": family.activation}
+        shape = family.shape
+        scaled = {"output": [shape.level, shape.reach]} if shape.is_scaled else {}
+        return {"sizes": family.sizes, "activation": family.activation, **scaled}
     if isinstance(family, Formula):
         return {"curve": as_json(family.written), "names": family.names}
     return {}
@@ -128,13 +130,17 @@ def _family_json(family: Family) -> Json:
 
 def model_json(objective: Objective) -> Json:
     """What `stage/preview.js` needs to turn parameters into predictions and losses."""
-    powers = objective.data.powers
+    powers, scaling = objective.data.powers, objective.problem.scaling
+    centred = {} if scaling.origin is None else {"origin": scaling.origin.tolist()}
+    if scaling.mixing is not None:
+        centred["mixing"] = [row[: at + 1] for at, row in enumerate(scaling.mixing.T.tolist())]
     return {
+        **centred,
         **_family_json(objective.family),
         **loss_json(objective.problem.cost, objective.settings.log_base),
         "link": objective.problem.cost.link.name,
-        "centre": objective.problem.scaling.centre.tolist(),
-        "spread": objective.problem.scaling.spread.tolist(),
+        "centre": scaling.centre.tolist(),
+        "spread": scaling.spread.tolist(),
         "powers": None if powers is None else powers.tolist(),
     }
 

@@ -41,8 +41,6 @@ class Workspace:
     earlier_comparison: Choices | None = field(default=None, compare=False)
     #: The choices that a new label made impossible. They come back if it was only mistyped.
     before_new_label: Choices | None = field(default=None, compare=False)
-    #: Whether the settings are still those chosen for the columns, and so follow them.
-    is_tuned: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         # The library allows more, but here every step travels to the browser.
@@ -52,7 +50,7 @@ class Workspace:
     @classmethod
     def of_sample(cls, name: str) -> "Workspace":
         sample = SAMPLES[name]
-        settings = Settings().changed(**sample.settings)
+        settings = Settings(**sample.settings)
         return cls(sample_source(name), sample.features, sample.target, settings=settings)
 
     @property
@@ -71,12 +69,7 @@ class Workspace:
 
     def with_settings(self, **changes: Any) -> "Workspace":
         suspended = None if "cost" in changes else self.before_new_label
-        settings = self.settings.changed(**changes)
-        if self.is_tuned and settings.optimizer != self.settings.optimizer:
-            # Newton's few steps would not do for another rule.
-            settings = settings.changed(**{"steps": max(settings.steps, Settings.steps), **changes})
-        is_tuned = self.is_tuned and settings == self.settings
-        return replace(self, settings=settings, before_new_label=suspended, is_tuned=is_tuned)
+        return replace(self, settings=self.settings.changed(**changes), before_new_label=suspended)
 
     def with_every_run(self, **changes: Any) -> "Workspace":
         """Changes how runs are judged, which must be the same for all that are compared."""

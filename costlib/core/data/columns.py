@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from costlib.core.arrays import Array
 from costlib.core.data.labels import fold_label, label_order
@@ -62,6 +63,28 @@ def read_column(frame: pd.DataFrame, name: str) -> Values:
     # The last entry is where a gap's code, −1, lands.
     merged = np.array([*(index.get(fold_label(text), -1) for text in spellings), -1])
     return Values(str(name), merged[codes], labels)
+
+
+def indicators(column: Values, name: str, labels: tuple[str, ...]) -> dict[str, Array]:
+    """Encodes new rows of a text column as those with `labels` were encoded."""
+    known = {fold_label(label): code for code, label in enumerate(labels)}
+    written = column.labels or [number_label(value) for value in column.values]
+    codes = np.array([*(known.get(fold_label(label), -1) for label in written), -1])
+    codes = codes[column.values] if column.labels else codes[:-1]
+    if (codes < 0).any():
+        raise InputError("error.unseen_label", column=name, known=labels)
+    return dict(Values(name, codes, labels).encoded())
+
+
+def days_in(column: ArrayLike, name: str) -> Array:
+    """The days since 1970 of dates, or of texts such as 2024-03-15."""
+    try:
+        moments = np.asarray(column, "datetime64[s]")
+    except (TypeError, ValueError):
+        raise InputError("error.not_dates", column=name) from None
+    if np.isnat(moments).any() or np.asarray(column).dtype.kind in "iuf":
+        raise InputError("error.not_dates", column=name)
+    return moments.astype(float) / 86_400
 
 
 def check_size(name: str, values: Array) -> None:

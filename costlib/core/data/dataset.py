@@ -13,9 +13,16 @@ from numpy.typing import ArrayLike
 
 from costlib.core import limits
 from costlib.core.arrays import Array, checked_number, checked_whole, finite_array, lazy, read_only
-from costlib.core.data.columns import Values, check_size, number_label, read_column
+from costlib.core.data.columns import (
+    Values,
+    check_size,
+    days_in,
+    indicators,
+    number_label,
+    read_column,
+)
 from costlib.core.data.labels import fold_label, positive_index
-from costlib.core.data.polynomial import term_name, term_powers
+from costlib.core.data.polynomial import term_name, term_powers, terms_of
 from costlib.core.data.splitting import held_out_mask, stratified_mask
 from costlib.core.errors import InputError
 
@@ -167,13 +174,6 @@ class Dataset:
         design = _with_ones(list(self.design[: self.inputs]))
         return replace(self, design=design, features=self.features[: self.inputs], powers=None)
 
-    def centred(self) -> Dataset:
-        """The same terms, of inputs that are moved to lie about 0."""
-        assert self.powers is not None
-        own = self.design[: self.inputs]
-        moved = _with_ones(list(own - own.mean(axis=1, keepdims=True)))
-        return replace(self, design=moved).with_terms(self.powers)
-
     def split(
         self, share: float, seed: int = 0, *, stratify: bool | None = None
     ) -> tuple[Dataset, Dataset]:
@@ -213,6 +213,24 @@ class Dataset:
         positive = None if known.positive is None else known.labels[known.positive]
         return replace(data, y=read_only(y.astype(float)), labels=known.labels, positive=positive)
 
+    def inputs_in(self, frame: pd.DataFrame) -> Array:
+        """The inputs, as (rows, inputs), of other rows. A frame's columns are taken by name."""
+        names = {" ".join(str(name).split()): name for name in frame.columns}
+        found: dict[str, Array] = {}
+        for column, labels in self.categories.items():
+            if column in names:
+                found |= indicators(read_column(frame, names[column]), column, labels)
+        for feature, origin in self.origins.items():
+            if origin.column in names:
+                found[feature] = days_in(frame[names[origin.column]], origin.column) - origin.day
+        for feature in self.features[: self.inputs]:
+            if feature not in found and " ".join(feature.split()) not in names:
+                of_labels = (name for name in self.categories if feature.startswith(f"{name}="))
+                raise InputError("error.unknown_column", column=next(of_labels, feature))
+            if feature not in found:
+                found[feature] = finite_array(frame[names[" ".join(feature.split())]], feature)
+        return np.column_stack([found[feature] for feature in self.features[: self.inputs]])
+
     def feature_names(self, rename: Callable[[str], str]) -> list[str]:
         """The features' names, with `rename` applied inside each power and product."""
         names = [rename(name) for name in self.features[: self.inputs]]
@@ -222,7 +240,7 @@ class Dataset:
         own, names = self.x[:, : self.inputs], self.features[: self.inputs]
         check_cells(len(self), len(powers), 2)
         with np.errstate(over="ignore", invalid="ignore"):
-            x = [np.prod(own**row, axis=1) for row in powers]
+            x = list(terms_of(own, powers))
         terms = tuple(term_name(names, row) for row in powers)
         for term, values in zip(terms, x, strict=True):
             check_size(term, values)

@@ -6,7 +6,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
-from costlib.core.descent.nonlinear_rates import rate_for_watching, rates_to_try
+from costlib.core.descent.nonlinear_rates import (
+    costs_in_the_valley,
+    rate_for_watching,
+    rates_to_try,
+)
 from costlib.core.descent.steps import take_steps
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.baseline import best_constant, typical_size
@@ -36,7 +40,11 @@ def choose_rate(objective: Objective, settings: Settings) -> tuple[float, float]
 def _choose_rate(objective: Objective, settings: Settings) -> tuple[float, float]:
     problem, optimizer, decay = objective.problem, settings.rule, settings.decay
     if optimizer.needs_hessian:
-        return (1.0, decay or 1.0) if settings.batch_size is None else (0.1, decay or 0.1)
+        if settings.batch_size:
+            return 0.1, decay or 0.1
+        # From afar a curve's whole steps overshoot, so they are as short as there is time for.
+        is_damped = problem.family.uses_data and not problem.family.is_linear
+        return round_down(min(20 / max(settings.steps, 1), 1)) if is_damped else 1.0, decay or 1.0
     if not problem.family.is_linear:
         return _for_a_nonlinear_model(objective, settings)
     if problem.cost.quadratic and _is_plain(settings):
@@ -219,11 +227,11 @@ def _trial_costs(objective: Objective, settings: Settings, trials: Array) -> Arr
     if problem.family.has_many_minima:
         # A rate that is too high may not show until late.
         steps = int(np.clip(settings.steps, steps, _NETWORK_TRIAL))
-    costs = []
+    if not problem.family.uses_data:
+        return costs_in_the_valley(problem, settings, trials[:, :1], trials[:, 1:])
+    costs, settings = [], replace(settings, steps=steps)
     with np.errstate(all="ignore"):
-        for _, cost, _ in take_steps(
-            problem, replace(settings, steps=steps), trials[:, :1], trials[:, 1:]
-        ):
+        for _, cost, _ in take_steps(problem, settings, trials[:, :1], trials[:, 1:]):
             costs.append(cost)
             report("rate", len(costs) / (steps + 1))
     return np.nan_to_num(np.array(costs), nan=np.inf, posinf=np.inf, neginf=np.inf)

@@ -89,7 +89,9 @@ def _bounces(run: Run) -> bool:
     if run.settings.batch_size or not run.objective.problem.cost.smooth:
         return False
     if optimizer.needs_hessian:
-        return bool(run.costs[-1] > run.costs.min() + 0.01 * scale)
+        # On a function it rightly heads for any level point, also for one above its start.
+        is_at_rest = not run.objective.family.uses_data and np.ptp(run.costs[-3:]) < 1e-9 * scale
+        return bool(run.costs[-1] > run.costs.min() + 0.01 * scale and not is_at_rest)
     rises = np.diff(run.costs[-len(run.costs) // 4 :])
     return optimizer.is_plain and bool((rises > 1e-6 * scale + 1e-9 * abs(run.costs[0])).any())
 
@@ -114,7 +116,7 @@ def most_steps(problem: Problem, settings: Settings) -> int:
 
 def checked_settings(objective: Objective, settings: Settings) -> Settings:
     """The settings as a run on this objective has them. Raises `InputError` if it cannot start."""
-    problem = objective.problem
+    problem, settings = objective.problem, replace(settings, family=objective.settings.family)
     if settings.rule.needs_hessian:
         _check_for_newton(problem)
     if (settings.batch_size or 0) >= len(objective.data):

@@ -65,6 +65,10 @@ class Run:
         return self.settings.learning_rate is None
 
     @property
+    def epsilon(self) -> float:
+        return self.settings.rule.epsilon * self.objective.problem.unit
+
+    @property
     def threshold(self) -> float:
         """For two classes, the probability above which a row is called positive."""
         return self.settings.threshold

@@ -9,8 +9,11 @@ from costlib.core.arrays import Array
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.fitting.problem import Problem
-from costlib.core.optimizers import Optimizer, Slope, State
+from costlib.core.optimizers import Slope, State
 from costlib.core.settings import Settings
+
+#: A gradient's entry below this share of its largest is what rounding left of a zero.
+DUST = 1e-13
 
 
 def batches(settings: Settings, rows: int) -> Iterator[Array | None]:
@@ -36,7 +39,7 @@ def take_steps(
     """Parameters, cost and gradient at each step. Columns of rates descend side by side."""
     params, update = (
         settings.start_of(problem.family) + np.zeros_like(rate),
-        _updater(problem, settings.rule),
+        _updater(problem, settings),
     )
     proximal, is_steady = is_proximal(problem, settings), np.all(decay == 1)
     for step, batch in zip(
@@ -45,6 +48,9 @@ def take_steps(
         cost, gradient = problem.value_and_gradient(params, batch)
         if proximal:
             gradient -= problem.corners * np.sign(params)
+        elif problem.penalty.l1:
+            # Rounding must not push a weight off zero, where L1 would then pull with full force.
+            gradient[np.abs(gradient) < DUST * np.abs(gradient).max(axis=-1, keepdims=True)] = 0
         yield params, cost if batch is None else problem.value(params), gradient
         _, direction, _ = update(step, params, gradient, batch)
         now = rate if is_steady else rate_at(step, settings.steps, rate, decay)
@@ -64,7 +70,7 @@ def replay_updates(
 ) -> Iterator[tuple[int, Array | None, State, tuple[Slope, Array, State]]]:
     """For each wanted step of a recorded descent: its batch, the optimiser's memory before it,
     and then what the optimiser saw, its direction and its new memory."""
-    update = _updater(problem, settings.rule)
+    update = _updater(problem, settings)
     memory = tuple(np.zeros(problem.size) for _ in settings.rule.memory)
     for step, batch in zip(
         range(max(wanted) + 1), batches(settings, len(problem.rows)), strict=False
@@ -78,16 +84,18 @@ def replay_updates(
 
 
 def _updater(
-    problem: Problem, optimizer: Optimizer
+    problem: Problem, settings: Settings
 ) -> Callable[[int, Array, Array, Array | None], tuple[Slope, Array, State]]:
-    inverse = PseudoInverse.of(problem) if optimizer.needs_hessian else None
+    optimizer = settings.rule
+    inverse = PseudoInverse.of(problem, settings) if optimizer.needs_hessian else None
     state: State = ()
 
     def update(
         step: int, params: Array, gradient: Array, batch: Array | None
     ) -> tuple[Slope, Array, State]:
         nonlocal state
-        here = Slope(gradient, step + 1, inverse.at(params, batch) if inverse else None)
+        newton = inverse.at(params, gradient, batch) if inverse else (None, None)
+        here = Slope(gradient, step + 1, problem.unit, *newton)
         state = state or tuple(np.zeros_like(params) for _ in optimizer.memory)
         direction, state = optimizer.direction(here, state)
         return here, direction, state

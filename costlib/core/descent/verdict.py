@@ -8,7 +8,8 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.fitting.baseline import rounding_cost, typical_constant_loss
 from costlib.core.fitting.pathologies import is_flat
-from costlib.core.minimum.minimum import Minimum, from_this_valley, improved, nearest_to
+from costlib.core.minimum.minimum import Minimum, improved, in_this_valley, nearest_to
+from costlib.core.minimum.nonlinear import is_as_low
 from costlib.core.objective import Objective
 
 Status = Literal["converged", "out_of_steps", "diverged"]
@@ -31,12 +32,17 @@ class Verdict:
     span: float
     #: How far above the minimum a cost may be, and count as there.
     tolerance: float
+    #: Whether it heads out over a plain that only tends to the minimum's height.
+    is_astray: bool = False
 
 
 def judge(objective: Objective, params: Array, costs: Array, diverged: bool) -> Verdict:
     problem, best, lowest = objective.problem, objective.minimum(), int(costs.argmin())
+    is_astray = False
     if not best.is_unbounded and not problem.family.is_linear:
-        best = from_this_valley(problem, best, params[lowest])
+        own = in_this_valley(problem, best, params[lowest]) or best
+        is_astray = best.attained and not own.attained and is_as_low(problem, best.cost, own.cost)
+        best = best if is_astray else own
     if best.is_unbounded:
         return Verdict("diverged" if diverged else "out_of_steps", None, best, np.inf, 1.0, 0.0)
     rounding = rounding_cost(problem) + 1e-13 * min(abs(best.cost), abs(costs[lowest]))
@@ -51,13 +57,12 @@ def judge(objective: Objective, params: Array, costs: Array, diverged: bool) -> 
     if best.is_landmark and abs(objective.constant_cost) > rounding:
         tolerance = min(tolerance, max(of_minimum * abs(best.cost), finest * span))
     tolerance = max(tolerance, rounding)
-    step = (
-        None if diverged or is_flat(problem, params[-1]) else arrival(costs, best.cost + tolerance)
-    )
+    is_lost = diverged or is_astray or is_flat(problem, params[-1])
+    step = None if is_lost else arrival(costs, best.cost + tolerance)
     status: Status = "diverged" if diverged else "out_of_steps" if step is None else "converged"
     gap = float(costs[-1]) - best.cost
     gap = gap if gap > 1e-10 * abs(best.cost) + rounding or step is None else 0.0
-    return Verdict(status, step, best, gap, span, tolerance)
+    return Verdict(status, step, best, gap, span, tolerance, is_astray)
 
 
 def arrival(costs: Array, level: float) -> int | None:

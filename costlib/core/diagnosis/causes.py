@@ -6,8 +6,8 @@ import numpy as np
 
 from costlib.core.arrays import Array, round_down
 from costlib.core.descent.run import Run
-from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, finding, other_costs
-from costlib.core.diagnosis.nonlinear import dead_units, symmetric, uneven_parameters
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding, other_costs
+from costlib.core.diagnosis.nonlinear import dead_units, symmetric
 from costlib.core.diagnosis.separators import separator
 from costlib.core.evaluation.examples import examine
 from costlib.core.fitting.scaling import Scaling
@@ -17,18 +17,20 @@ from costlib.text import Message
 
 # Plain descent needs about this many steps for each halving of the error along the valley's floor.
 _NARROW = 100
+# Beyond this ratio the gentlest curvature is lost in rounding.
+_MEASURABLE = 1e13
 _OUTLYING = 4
 _PENALISED = {"l2": 0.01, **AUTOMATIC_RATE}
 
 
-def causes(run: Run) -> list[Finding]:
+def causes(run: Run, is_on_a_slope: bool) -> list[Finding]:
     family = run.objective.family
-    checks = [_ill_conditioned, _separable, _collinear, outliers]
-    if not family.is_linear:
-        checks = (
-            [symmetric, dead_units] if family.has_many_minima else [uneven_parameters, outliers]
-        )
-    return [found for check in checks if (found := check(run))]
+    if family.has_many_minima:
+        return [*filter(None, [symmetric(run), dead_units(run)])]
+    found = [_ill_conditioned(run) if is_on_a_slope else None]
+    if family.is_linear:
+        found += [_separable(run), _collinear(run)]
+    return [*filter(None, [*found, _outliers(run)])]
 
 
 def _separable(run: Run) -> Finding | None:
@@ -50,22 +52,43 @@ def _ill_conditioned(run: Run) -> Finding | None:
     chasing_infinity = not verdict.best.attained and verdict.gap < 0.05 * verdict.span
     if chasing_infinity or (run.status == "converged" and _has_arrived(run)):
         return None
-    objective = run.objective
-    ratio = _condition(objective, run.verdict.best.params if run.verdict.best.attained else None)
-    if ratio < _NARROW:
+    objective, settings = run.objective, run.settings
+    if not objective.family.is_linear:
+        return None if run.status != "out_of_steps" else _narrow_for_a_formula(run)
+    if (ratio := _condition(objective, None if run.diverged else run.params[-1])) < _NARROW:
         return None
-    ratio = round_down(ratio)
     if not objective.standardize and _spread_ratio(objective) > 10:
-        fix = {"standardize": True, **AUTOMATIC_RATE, "start": None}
-        return finding(
-            "ill_conditioned.scales", {} if objective.problem.penalty else fix, ratio=ratio
-        )
-    if run.diverged or run.settings.rule.needs_hessian:
+        fix = {} if objective.problem.penalty else {"standardize": True, "start": None}
+        return _narrow("scales", fix and {**fix, **AUTOMATIC_RATE}, ratio)
+    if run.diverged or settings.rule.needs_hessian:
         return None
-    cure = Momentum if run.settings.rule.is_plain or objective.settings.l1 else Newton
-    return finding(
-        "ill_conditioned.correlated", {"optimizer": cure.name, **AUTOMATIC_RATE}, ratio=ratio
-    )
+    cure = Momentum if settings.rule.is_plain or settings.l1 else Newton
+    return _narrow("correlated", {"optimizer": cure.name, **AUTOMATIC_RATE}, ratio)
+
+
+def _narrow_for_a_formula(run: Run) -> Finding | None:
+    """Measured where the run ends. A curve's curvature is Gauss and Newton's."""
+    problem = run.objective.problem
+    if not problem.has_hessian or run.settings.rule.needs_hessian:
+        return None
+    with np.errstate(all="ignore"):
+        bends = problem.hessian(run.params[-1], for_newton=True)
+    own = np.diag(bends)
+    if not np.isfinite(bends).all() or own.min() <= 0:
+        return None
+    sizes, fix = np.linalg.eigvalsh(bends), {"optimizer": Newton.name, **AUTOMATIC_RATE}
+    if problem.family.uses_data and own.max() >= _NARROW * own.min():
+        steep, gentle = (problem.family.names[at] for at in (own.argmax(), own.argmin()))
+        times = round_down(np.sqrt(own.max()) / np.sqrt(own.min()))
+        return finding("ill_conditioned.sizes", fix, steep=steep, gentle=gentle, times=times)
+    is_a_valley = sizes[0] > -1e-12 * sizes[-1] and _ratio(sizes) >= _NARROW
+    return _narrow("correlated", fix, _ratio(sizes)) if is_a_valley else None
+
+
+def _narrow(key: str, fix: Fix, ratio: float) -> Finding:
+    how_much = "about" if ratio < _MEASURABLE else "over"
+    times = Message(f"finding.ratio.{how_much}", {"ratio": round_down(min(ratio, _MEASURABLE))})
+    return finding(f"ill_conditioned.{key}", fix, times=times)
 
 
 def _has_arrived(run: Run) -> bool:
@@ -78,13 +101,8 @@ def _condition(objective: Objective, at: Array | None) -> float:
     """The steepest curvature over the gentlest, leaving out directions that are exactly level."""
     problem, level = objective.problem, len(objective.minimum().level_moves)
     outputs, width = problem.family.outputs, problem.linear.width
-    if (
-        at is not None
-        and problem.cost.smooth
-        and problem.cost.convex
-        and problem.cost.link.saturates
-        and problem.size <= 100
-    ):
+    cost = problem.cost
+    if at is not None and cost.smooth and cost.convex and cost.link.saturates and len(at) <= 100:
         curvature = problem.hessian(at)
         level = level * outputs if outputs == 1 else level * (outputs - 1) + width
     else:
@@ -108,24 +126,24 @@ def _ratio(bends: Array) -> float:
 
 def _collinear(run: Run) -> Finding | None:
     data = run.objective.data
-    if run.verdict.best.is_blurred:
-        return finding("collinear.powers", {}, degree=data.degree)
     columns = tuple(data.features[index] for index in run.verdict.best.redundant)
     if not columns:
         return None
     key = "few_rows" if len(data) <= len(data.features) else "columns"
+    key = "terms" if run.settings.has_orthogonal_terms else key
     constant = not np.ptp(data.x[:, run.verdict.best.redundant], axis=0).any()
     values = {"columns": columns, "count": len(columns)}
     message = Message(f"finding.collinear.{'constant' if constant else key}", values)
     return Finding("collinear", message, dict(_PENALISED), columns=columns)
 
 
-def outliers(run: Run) -> Finding | None:
-    """At the best fit: at most a tenth of the rows, far beyond the rest, with most of the cost."""
+def _outliers(run: Run) -> Finding | None:
+    """Finds at most a tenth of the rows, far beyond the rest, that carry most of the cost: both
+    at the best fit and where the run ends."""
     objective, best = run.objective, run.verdict.best
     count = len(objective.data)
     robust = other_costs(objective.problem.cost.robust_alternatives, run.settings.rule)
-    if not robust or not best.cost or count < len(best.params) + 4:
+    if not robust or run.diverged or not best.cost or count < len(best.params) + 4:
         return None
     losses = examine(objective, best.params).losses
     worst = np.argsort(-losses, kind="stable")[: max(count // 10, 1)]
@@ -135,9 +153,12 @@ def outliers(run: Run) -> Finding | None:
     if not len(apart) or carried[apart[-1]] <= losses.sum() / 2:
         return None
     rows = tuple(int(row) for row in worst[: apart[-1] + 1])
+    on_screen = examine(objective, run.params[-1]).losses
+    if (share := float(on_screen[list(rows)].sum() / on_screen.sum())) <= 0.5:
+        return None
     values = {
         "count": len(rows),
-        "percent": round(100 * float(carried[apart[-1]] / losses.sum())),
+        "percent": round(100 * share),
         "rows": [int(objective.data.rows[row]) + 1 for row in rows],
     }
     return Finding("outliers", Message("finding.outliers", values), robust[0], rows, (), robust[1:])

@@ -5,14 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from costlib.core.arrays import Array, round_down
-from costlib.core.costs.links import Sigmoid
 from costlib.core.descent.auto_rate import choose_rate
 from costlib.core.descent.run import Run
 from costlib.core.descent.steps import is_proximal
-from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding, other_costs
-from costlib.core.evaluation.examples import examine
-from costlib.core.limits import LARGEST_SEED
-from costlib.core.minimum.nonlinear import bottom
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Finding, Fix, finding
 from costlib.core.optimizers import Gd
 from costlib.text import Message
 
@@ -24,9 +20,7 @@ def course(run: Run) -> list[Finding]:
     if step is None:
         name = "best_found" if not best.certain else "minimum" if best.attained else "infimum"
         goal = Message(f"finding.goal.{name}")
-        told = (
-            _levelled_off(run) or _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
-        )
+        told = _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
         values = {**told.message.values, "goal": goal}
         return [replace(told, message=replace(told.message, values=values))]
     key = "settled" if not best.certain else "reached" if best.attained else "near_best"
@@ -37,17 +31,6 @@ def course(run: Run) -> list[Finding]:
     if zigzag:
         return [arrived, finding("oscillating.zigzag", _calmer_rate(run), rate=run.learning_rate)]
     return [arrived]
-
-
-def _levelled_off(run: Run) -> Finding | None:
-    """A network can nearly always be made to fit its rows more closely, so this is no fault."""
-    late, learnt = run.costs[-len(run.costs) // 4 :], run.objective.constant_cost - run.costs[-1]
-    if not run.objective.family.has_many_minima or len(late) < 10:
-        return None
-    if learnt < 0.3 * run.verdict.span or np.ptp(late) > 0.02 * learnt:
-        return None
-    another = {"seed": (run.settings.seed + 1) % LARGEST_SEED, "start": None}
-    return finding("settled", another, cost=float(run.costs[-1]), best=run.verdict.best.cost)
 
 
 def _calmer_rate(run: Run) -> Fix:
@@ -82,7 +65,9 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     quarter = len(late) // 2
     bounces = bounces and late[quarter:].max() > late[:quarter].min() - 0.1 * gap
     bounces = bounces and np.ptp(late[quarter:]) > 0.02 * gap
-    zigzag = not run.is_automatic and _zigzags(run, run.params[half:])
+    problem = run.objective.problem
+    is_cornered = problem.family.is_formula and not problem.family.has_hessian
+    zigzag = (is_cornered or not run.is_automatic) and _zigzags(run, run.params[half:])
     if not (bounces or zigzag):
         return None
     # The sentences speak of the run's end, so of the rate that is left by then.
@@ -94,10 +79,10 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     if run.settings.batch_size:
         fix = shrink if wild or run.decay == 1 else {"batch_size": None}
         return finding("oscillating.noise", fix, size=run.settings.batch_size, **values)
-    problem = run.objective.problem
-    if not problem.cost.smooth or (problem.penalty.l1 and not is_proximal(problem, run.settings)):
+    follows_l1 = problem.penalty.l1 and not is_proximal(problem, run.settings)
+    if is_cornered or follows_l1 or not problem.cost.smooth:
         # An automatic rate that decays already has only had too few steps to settle.
-        settling = run.is_automatic and run.decay != 1
+        settling = run.is_automatic and run.decay != 1 and not zigzag
         return None if settling else finding("oscillating.corner", shrink, **values)
     return finding("oscillating.overshoot", _calmer_rate(run), **values)
 
@@ -105,19 +90,9 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
 def _slow(run: Run, gap: float) -> Finding:
     steps = len(run.costs) - 1
     values = {"gap": gap, "count": steps, "rate": run.learning_rate}
-    late, whole = np.ptp(run.costs[steps // 2 :]), np.ptp(run.costs)
     falling = run.costs[steps // 2] - run.costs[-1] > 0.01 * gap
-    if run.settings.rule.needs_hessian and run.rates[-1] >= 1 and steps > 20 and not falling:
+    if run.settings.rule.needs_hessian and steps > 20 and not falling and _lacks_curvature(run):
         return finding("slow.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, **values)
-    if _is_on_a_plateau(run, gap):
-        steeper = other_costs(run.objective.problem.cost.steeper_alternatives, run.settings.rule)
-        told = finding("slow.plateau", {"start": None, **AUTOMATIC_RATE}, **values)
-        return replace(told, alternatives=steeper)
-    stopped = steps > 20 and late < (1e-6 if run.objective.family.is_linear else 1e-3) * min(
-        gap, whole
-    )
-    if stopped and not run.objective.problem.is_convex and _is_level(run):
-        return finding("slow.settled", {}, **values)
     if not run.is_automatic:
         better, decay = choose_rate(run.objective, replace(run.settings, decay=None))
         if run.learning_rate > better and run.costs.max() > run.costs[0] + 0.01 * abs(run.costs[0]):
@@ -125,35 +100,18 @@ def _slow(run: Run, gap: float) -> Finding:
                 "oscillating.leap", AUTOMATIC_RATE, peak=float(run.costs.max()), **values
             )
         if better > 1.5 * run.learning_rate:
+            if run.limit and run.limit.is_sharp:
+                return finding("slow.under_limit", AUTOMATIC_RATE, limit=run.limit.stated, **values)
             return finding("slow.rate", AUTOMATIC_RATE, better=better, **values)
         if decay > 10 * run.decay:
             return finding("slow.decay", AUTOMATIC_RATE, last=float(run.rates[-1]), **values)
     return finding("slow.steps", {"steps": max(5 * steps, 200)}, **values)
 
 
-def _is_level(run: Run) -> bool:
-    first, last = run.objective.problem.value_and_gradient(run.params[[0, -1]])[1]
-    if not run.objective.family.is_linear:
-        # A steep start makes any crawl look level, so the valley's own bottom must be near.
-        with np.errstate(all="ignore"):
-            floor = bottom(run.objective.problem, run.params[-1]).value
-        return bool(run.costs[-1] - floor < 0.05 * run.verdict.gap)
-    return bool(np.abs(last).max() < 1e-4 * np.abs(first).max())
-
-
-def _is_on_a_plateau(run: Run, gap: float) -> bool:
-    """Barely moving, with most of the cost in examples for which the sigmoid is flat."""
-    level = (
-        gap > 0.2 * run.verdict.span and run.costs[len(run.costs) // 2] - run.costs[-1] < gap / 50
-    )
-    problem = run.objective.problem
-    if (
-        problem.cost.convex
-        or not problem.family.is_linear
-        or problem.cost.link is not Sigmoid
-        or not level
-    ):
-        return False
-    end = examine(run.objective, run.params[-1])
-    saturated = np.abs(end.predictions.ravel() - 0.5) > 0.4
-    return bool(end.losses[saturated].sum() > end.losses.sum() / 2)
+def _lacks_curvature(run: Run) -> bool:
+    with np.errstate(all="ignore"):
+        bends = run.objective.problem.hessian(run.params[-1], for_newton=True)
+    sizes = np.sqrt(np.abs(np.diag(bends)))
+    if not (np.isfinite(bends).all() and sizes.all()):
+        return True
+    return bool(np.linalg.eigvalsh(bends / np.outer(sizes, sizes))[0] < 1e-10)

@@ -9,7 +9,7 @@ from costlib.core.arrays import round_down
 from costlib.core.descent.descend import most_steps, run_of, step_work
 from costlib.core.descent.run import Run
 from costlib.core.descent.verdict import arrival
-from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, RESCALINGS, Fix
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_SEED, MAX_SHOWN_STEPS, MAX_WORK
 from costlib.core.optimizers import Adam, Gd, Momentum, Newton
@@ -37,7 +37,7 @@ class Cures:
         """
         candidates = [fix for fix in map(self._trimmed, [suggested, *self._ladder()]) if fix]
         for fix in candidates:
-            once = all(value is None or name == "standardize" for name, value in fix.items())
+            once = all(value is None or name in RESCALINGS for name, value in fix.items())
             if self._left_after(fix) <= (0.5 if once and "batch_size" not in fix else 0):
                 return fix
         best, run = min(candidates, key=self._left_after, default={}), self._run
@@ -56,14 +56,13 @@ class Cures:
     def _ladder(self) -> Iterator[Fix]:
         """The fixes to try, from the smallest change to the largest."""
         run, objective = self._run, self._run.objective
-        family, smooth, base = (
-            objective.family,
-            objective.problem.has_hessian,
-            dict(AUTOMATIC_RATE),
-        )
+        family, smooth, base = objective.family, objective.problem.has_hessian, {**AUTOMATIC_RATE}
         yield dict(base)
         if not (objective.standardize or objective.problem.penalty or family.is_formula):
             base = {"standardize": True, **base, "start": None}
+            yield dict(base)
+        if run.settings.degree > 1 and family.is_linear and not objective.problem.penalty:
+            base = {"standardize": True, "centre_powers": True, **base, "start": None}
             yield dict(base)
         if family.has_many_minima:
             yield {"optimizer": Adam.name, **base, "steps": max(run.settings.steps, 500)}
@@ -71,14 +70,7 @@ class Cures:
             yield {"steps": max(4 * run.settings.steps, 500), **base}
             return
         if family.is_formula and smooth:
-            # From afar, whole steps of Newton's may overshoot.
-            yield {"optimizer": Newton.name, **base}
-            yield {
-                "optimizer": Newton.name,
-                **base,
-                "learning_rate": 0.1,
-                "steps": max(run.settings.steps, 200),
-            }
+            yield {"optimizer": Newton.name, **base, "steps": max(run.settings.steps, 200)}
         yield {"steps": max(5 * run.settings.steps, 200), **base}
         base |= {"batch_size": None, "steps": max(run.settings.steps, 200)}
         yield base
@@ -137,7 +129,7 @@ class Cures:
             after = self._attempt(wanted)
         except InputError:
             return np.inf
-        if after.diverged:
+        if after.diverged or (not after.settings.uses_data and after.verdict.is_astray):
             return np.inf
         if arrival(after.costs, verdict.best.cost + verdict.tolerance) is not None:
             return 0.0

@@ -8,9 +8,10 @@ from costlib.core.descent.run import Run, checked_run
 from costlib.core.diagnosis.causes import causes
 from costlib.core.diagnosis.course import course
 from costlib.core.diagnosis.cures import Attempt, Cures, rerun
-from costlib.core.diagnosis.finding import Finding, changes_problem
-from costlib.core.diagnosis.generalisation import ignored_class, overfitting
-from costlib.core.diagnosis.nonlinear import saddle, symmetric
+from costlib.core.diagnosis.evidence import survey
+from costlib.core.diagnosis.finding import SUCCESSES, Finding, changes_problem
+from costlib.core.diagnosis.generalisation import explains_little, ignored_class, overfitting
+from costlib.core.diagnosis.nonlinear import settled, stuck, symmetric
 from costlib.core.diagnosis.own_loss import hopeless, misplaced
 
 
@@ -23,14 +24,17 @@ def diagnose(run: Run, *, held_out: Dataset | None = None) -> list[Finding]:
 
 def describe(run: Run) -> list[Finding]:
     """Quicker than `diagnose`: each `fix` is only a guess, and overfitting is not looked for."""
-    verdict, stuck = (
-        hopeless(run),
-        None if run.status == "converged" else symmetric(run) or saddle(run),
-    )
-    if stuck:
-        return [stuck, *filter(None, [verdict])]
-    told = [verdict] if verdict else [*course(run), *causes(run), ignored_class(run)]
-    return [*filter(None, [*told, misplaced(run)])]
+    fault = hopeless(run)
+    if alike := run.status != "converged" and symmetric(run):
+        return [*filter(None, [alike, fault])]
+    at_rest = None if fault and fault.kind != "unbounded" else stuck(run, survey(run))
+    if fault:
+        return [*filter(None, [at_rest, fault, misplaced(run)])]
+    at_rest = at_rest or settled(run)
+    verdict, *remarks = [at_rest] if at_rest else course(run)
+    worth = explains_little(run) if verdict.kind in SUCCESSES else None
+    behind = causes(run, is_on_a_slope=not at_rest)
+    return [*filter(None, [verdict, worth, *remarks, *behind, ignored_class(run), misplaced(run)])]
 
 
 def with_cures(run: Run, findings: list[Finding], attempt: Attempt) -> list[Finding]:

@@ -14,6 +14,9 @@ Fix = Mapping[str, Any]
 
 #: A cure that reshapes the landscape also lets go of a rate that was typed for the old one.
 AUTOMATIC_RATE: Fix = {"learning_rate": None, "decay": None}
+RESCALINGS = ("standardize", "centre_powers")
+#: The verdicts with which nothing is wrong.
+SUCCESSES = ("converged", "settled")
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,6 @@ def other_costs(names: Sequence[str], optimizer: Optimizer) -> tuple[Fix, ...]:
 
 
 def changes_problem(fix: Fix) -> bool:
-    """Whether the fix moves the minimum. Standardising does so only under a penalty, and is never
+    """Whether the fix moves the minimum. Rescaling does so only under a penalty, and is never
     offered there."""
-    return any(DECLARED[name].stage <= Stage.OBJECTIVE for name in fix if name != "standardize")
+    return any(DECLARED[name].stage <= Stage.OBJECTIVE for name in fix if name not in RESCALINGS)

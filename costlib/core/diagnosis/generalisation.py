@@ -23,6 +23,8 @@ from costlib.text import Message
 # by how many standard errors that cure must be better. Fewer errors do where the factors are large.
 _EVIDENCE = ((1.2, 1.1, 3.0), (1.7, 1.4, 1.8), (3.0, 2.5, 0.0))
 _PENALTY_SHARES = (1e-5, 1e-4, 1e-3, 1e-2, 1e-1)
+# Under a squared cost, this share of the constant's cost is R².
+_LITTLE = 0.05
 _RARE, _IGNORED = 0.4, 0.35
 
 
@@ -34,11 +36,11 @@ class _Trial:
 
 
 def overfitting(run: Run, attempt: Attempt) -> Finding | None:
-    """Each cure that it offers was run, and was seen to lower the held-out cost."""
+    """Each cure that it offers changes one thing, and was seen to lower the held-out cost."""
     held, problem = run.held_out, run.objective.problem
     if not held or run.diverged or run.verdict.best.is_unbounded:
         return None
-    training = float(run.costs[-1] - problem.penalty_at(run.params[-1]))
+    training = _training_cost(run)
     own, floor = _trial(run, {}), cost_when_right(held.problem)
     rounding = 1e3 * rounding_cost(problem) + 1e-9 * abs(run.objective.constant_cost)
     gap = (own.cost - floor) / max(training - cost_when_right(problem), rounding, 1e-300)
@@ -68,6 +70,18 @@ def overfitting(run: Run, attempt: Attempt) -> Finding | None:
     return Finding("overfitting", sentence, first.fix, alternatives=tuple(t.fix for t in others))
 
 
+def explains_little(run: Run) -> Finding | None:
+    """Finds a model that costs about as much as the best constant prediction does."""
+    objective, problem = run.objective, run.objective.problem
+    if not problem.family.uses_data:
+        return None
+    constant, floor, cost = objective.constant_cost, cost_when_right(problem), _training_cost(run)
+    if constant - floor <= 1e3 * rounding_cost(problem):
+        return None
+    is_little = constant - cost < _LITTLE * (constant - floor)
+    return finding("explains_little", {}, cost=cost, constant=constant) if is_little else None
+
+
 def ignored_class(run: Run) -> Finding | None:
     objective = run.objective
     if not objective.problem.is_classifier or objective.settings.class_weight or run.diverged:
@@ -91,6 +105,10 @@ def ignored_class(run: Run) -> Finding | None:
     )
 
 
+def _training_cost(run: Run) -> float:
+    return float(run.costs[-1] - run.objective.problem.penalty_at(run.params[-1]))
+
+
 def _trial(run: Run, fix: Fix, step: int = -1) -> _Trial:
     assert run.held_out
     with np.errstate(all="ignore"):
@@ -107,7 +125,9 @@ def _best_of(run: Run, fixes: Iterator[Fix], attempt: Attempt) -> _Trial | None:
             tried = attempt(run.settings.changed(**fix))
         except InputError:
             continue
-        if not tried.diverged and np.isfinite((trial := _trial(tried, fix)).cost):
+        # One that also fits the training rows better shows only that this run was unfinished.
+        is_simpler = not tried.diverged and _training_cost(tried) >= _training_cost(run)
+        if is_simpler and np.isfinite((trial := _trial(tried, fix)).cost):
             trials.append(trial)
     least = min((trial.cost for trial in trials), default=0.0)
     return next((trial for trial in trials if trial.cost <= least + 0.03 * abs(least)), None)
@@ -115,19 +135,17 @@ def _best_of(run: Run, fixes: Iterator[Fix], attempt: Attempt) -> _Trial | None:
 
 def _by_degree(run: Run) -> Iterator[Fix]:
     lower = (degree for degree in (1, 2, 3, 4, 5, 7, 9) if degree < run.objective.data.degree)
-    return ({"degree": degree, **AUTOMATIC_RATE, "start": None} for degree in lower)
+    return ({"degree": degree, "start": None} for degree in lower)
 
 
 def _by_penalty(run: Run) -> Iterator[Fix]:
     strong = strong_penalty(run.objective, "l2")
     strengths = (round_down(strong * share, 1) for share in reversed(_PENALTY_SHARES))
-    return (
-        {"l2": value, **AUTOMATIC_RATE} for value in strengths if value > run.objective.settings.l2
-    )
+    return ({"l2": value} for value in strengths if value > run.objective.settings.l2)
 
 
 def _earlier_stop(run: Run) -> _Trial | None:
-    """With the rate and its decay pinned, so that the shorter run walks the same path."""
+    """It pins the rate and its decay, so that the shorter run walks the same path."""
     step = run.lowest_held_out_step
     if not step:
         return None

@@ -27,7 +27,7 @@ def hopeless(run: Run) -> Finding | None:
         x, y = run.failed_at.tolist()
         return finding("diverged.function_undefined", _shorter(run), step=len(run.costs), x=x, y=y)
     if run.verdict.best.is_unbounded:
-        return finding("unbounded.loss", {}) if problem.family.uses_data else _bottomless(run)
+        return finding("unbounded.loss" if problem.family.uses_data else "unbounded.function", {})
     if run.failed_at is not None and problem.is_typed and problem.family.uses_data:
         rows = undefined_rows(problem, run.failed_at)
         if len(rows) and abs(run.costs[-1]) < 1e100:
@@ -57,18 +57,3 @@ def _undefined(run: Run, rows: Array, data: Dataset) -> Finding:
 
 def _shorter(run: Run) -> Fix:
     return {"learning_rate": run.learning_rate / 10} if run.is_automatic else dict(AUTOMATIC_RATE)
-
-
-def _bottomless(run: Run) -> Finding:
-    end, problem = run.params[-1], run.objective.problem
-    angles = np.arange(16) * np.pi / 8
-    around = end + 0.01 * (1 + np.abs(end).max()) * np.column_stack(
-        [np.cos(angles), np.sin(angles)]
-    )
-    slopes = np.linalg.norm(run.gradients, axis=1)
-    with np.errstate(all="ignore"):
-        in_a_dip = (
-            slopes[-1] <= 2e-3 * slopes.max() and (problem.value(around) > run.costs[-1]).all()
-        )
-    x, y = end.round(4).tolist()
-    return finding("unbounded.local" if in_a_dip else "unbounded.function", {}, x=x, y=y)

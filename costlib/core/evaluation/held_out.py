@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
-from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem, targets_for
 from costlib.core.fitting.rows import Rows
 from costlib.core.objective import Objective
@@ -35,7 +34,7 @@ class HeldOut:
         rows = Rows.plain(design, targets_for(problem.cost, data))
         if objective.class_weights is not None:
             rows = rows.weighted(objective.class_weights[data.classes.codes])
-        return cls(data, replace(problem, rows=rows, penalty=ElasticNet()))
+        return cls(data, problem.on(rows).without_penalty())
 
     def costs(self, path: Array) -> Array:
         """One for each row of parameters. It may be infinite or, under a typed loss, NaN."""

@@ -39,7 +39,9 @@ def degree_study(objective: Objective, held: Dataset | None) -> Study:
     data, outputs = objective.data, objective.family.outputs
     most_terms = min(MAX_FEATURES, MOST_CELLS // (len(data) * outputs) - 1)
     degrees = [d for d in range(1, MAX_DEGREE + 1) if term_count(data.inputs, d) <= most_terms]
-    return _study("degree", degrees, lambda d: objective.changed(degree=d), held)
+    # With no penalty the scaling changes no fit, and this one loses no digits.
+    exact = {} if objective.problem.penalty else {"standardize": True, "centre_powers": True}
+    return _study("degree", degrees, lambda d: objective.changed(degree=d, **exact), held)
 
 
 def penalty_study(objective: Objective, held: Dataset | None) -> Study:
@@ -59,7 +61,7 @@ def strengths(objective: Objective, setting: Setting) -> list[float]:
 
 def strong_penalty(objective: Objective, setting: Setting) -> float:
     """For L1, the least that makes every weight zero. For L2, one that leaves them a twentieth."""
-    problem = objective.changed(l1=0.0, l2=0.0).problem
+    problem = objective.changed(l2=1.0).problem.without_penalty()
     if not problem.family.is_linear:
         size = float(problem.family.start() ** 2 @ problem.family.is_weight) or 1.0
         return round_down(float(np.clip(abs(objective.constant_cost) / size, 1e-200, MAX_PENALTY)))

@@ -25,6 +25,8 @@ class Shape(NamedTuple):
     #: Where the targets lie, and how far apart they are.
     level: float = 0.0
     reach: float = 1.0
+    #: Whether the scores are level + reach × the output. Otherwise only the start is on that scale.
+    is_scaled: bool = False
 
 
 class Family:
@@ -103,12 +105,7 @@ class Family:
         """The sum's Hessian. A row's loss bends by diag(bends), plus c·vvᵀ for each coupling."""
         raise NotImplementedError
 
-    def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:
-        """The parameters that give the same scores on features that are not standardised."""
+    def in_original_units(self, params: Array, unscaled: Callable[[Array], Array]) -> Array:
+        """The parameters that give the same scores with no scaling. `unscaled` converts rows of
+        weights on the features, each followed by its intercept."""
         return params
-
-
-def unstandardised(units: Array, centre: Array, spread: Array) -> Array:
-    """Converts rows of weights on standardised features, each followed by its intercept."""
-    weights = units[..., :-1] / spread
-    return np.concatenate([weights, units[..., -1:] - (weights @ centre)[..., None]], -1)

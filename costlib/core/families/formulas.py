@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import partial
 from types import MappingProxyType
 from typing import Any
@@ -101,26 +102,51 @@ class Formula(Family):
 
 
 class Curve(Formula):
-    """A formula in `x`, the first feature. Keywords name its parameters, and give their start."""
+    """A formula in `x`, the first feature. Keywords give its parameters' start.
+
+    A parameter with no keyword gets its start from the data.
+    """
 
     kind = "curve"
 
     def __init__(self, formula: str, /, **start: float) -> None:
-        names = parameters_in(formula)
+        names, limits = parameters_in(formula), (-LARGEST_VALUE, LARGEST_VALUE)
         if unknown := [each for each in start if each not in names]:
             raise InputError("formula.error.unused_constant", name=unknown[0])
-        if missing := [each for each in names if each not in start]:
-            raise FormulaError("no_value", place_of(missing[0], formula), name=missing[0])
-        limits = -LARGEST_VALUE, LARGEST_VALUE
-        initial = {name: checked_number(start[name], "parameter", *limits) for name in start}
-        super().__init__(right_side(formula), initial)
+        names = list(start) if len(start) == len(names) else names
+        self.given = {
+            n: checked_number(start[n], "parameter", *limits) for n in names if n in start
+        }
+        #: The parameters whose start the user gave. The app may choose the others' again.
+        self.typed = frozenset(start)
+        super().__init__(right_side(formula), dict.fromkeys(names, 1.0) | self.given)
 
     def __repr__(self) -> str:
-        start = "".join(f", {name}={value!r}" for name, value in self.initial.items())
+        start = "".join(f", {name}={value!r}" for name, value in self.given.items())
         return f"Curve({self.formula!r}{start})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Curve, self.formula, **self.initial), ()
+        return partial(Curve, self.formula, **self.given), (), {"typed": self.typed}
+
+    @property
+    def needs_start(self) -> bool:
+        return len(self.given) < self.size
+
+    def started_at(self, params: Array) -> "Curve":
+        """This curve with these values for the parameters that have no start yet."""
+        start = dict(zip(self.names, params.tolist(), strict=True)) | self.given
+        return Curve(self.formula, **start).typed_in(self.typed)
+
+    def typed_in(self, names: Collection[str]) -> "Curve":
+        """This curve, with only these parameters' starts counted as the user's own."""
+        curve = copy(self)
+        curve.typed = frozenset(name for name in names if name in self.given)
+        return curve
+
+    def retyped(self, formula: str) -> "Curve":
+        """Another formula. Only the starts that the user typed carry over to it."""
+        names = (name for name in parameters_in(formula) if name in self.typed)
+        return Curve(formula, **{name: self.given[name] for name in names})
 
     def bound(self, shape: Shape) -> "Curve":
         if shape.outputs > 1:

@@ -1,12 +1,12 @@
 """The linear model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from costlib.core.arrays import Array, lazy
-from costlib.core.families.family import Backward, Family, Shape, unstandardised
+from costlib.core.families.family import Backward, Family, Shape
 
 
 @dataclass(frozen=True)
@@ -78,5 +78,5 @@ class Linear(Family):
             total += (coupled * strength) @ coupled.T
         return total
 
-    def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:
-        return unstandardised(self.shaped(params), centre, spread).ravel()
+    def in_original_units(self, params: Array, unscaled: Callable[[Array], Array]) -> Array:
+        return unscaled(self.shaped(params)).ravel()

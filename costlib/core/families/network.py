@@ -9,7 +9,7 @@ import numpy as np
 
 from costlib.core.arrays import Array, checked_whole, lazy
 from costlib.core.errors import InputError
-from costlib.core.families.family import Backward, Family, Shape, unstandardised
+from costlib.core.families.family import Backward, Family, Shape
 from costlib.core.limits import MAX_LAYERS, MAX_UNITS
 
 
@@ -66,6 +66,8 @@ class Network(Family):
         layers, activation = self.layers(params), ACTIVATIONS[self.activation]
         inputs = self._inputs(layers, design)
         scores = layers[-1] @ inputs[-1]
+        if self.shape.is_scaled:
+            scores = self.shape.level + self.shape.reach * scores
 
         def backward(slopes: Array) -> Array:
             gradient = np.empty(params.shape)
@@ -76,7 +78,7 @@ class Network(Family):
                     # The chain rule: back through the weights, then through the activation.
                     slopes = _times(layers[depth][..., :-1].mT, slopes)
                     slopes *= activation.slope(inputs[depth][..., :-1, :])
-            return gradient
+            return gradient * self.shape.reach if self.shape.is_scaled else gradient
 
         return scores, backward
 
@@ -102,18 +104,26 @@ class Network(Family):
         ]
 
     def start(self, seed: int = 0) -> Array:
-        """He's start for ReLU, and otherwise Glorot's. The last layer is on the targets' scale."""
+        """He's start for ReLU, and otherwise Glorot's."""
         generator, params = np.random.default_rng(seed), np.zeros(self.size)
         for layer, (inputs, units) in zip(self.layers(params), pairwise(self.sizes), strict=True):
             variance = 2 / (inputs if self.activation == "relu" else inputs + units)
             layer[:, :-1] = generator.normal(0, np.sqrt(variance), (units, inputs))
-        layer *= self.shape.reach
-        layer[:, -1] = self.shape.level
+        if not self.shape.is_scaled:
+            self._put_on_the_targets_scale(layer)
         return params
 
-    def in_original_units(self, params: Array, centre: Array, spread: Array) -> Array:
-        first = unstandardised(self.layers(params)[0], centre, spread).ravel()
-        return np.concatenate([first, params[len(first) :]])
+    def in_original_units(self, params: Array, unscaled: Callable[[Array], Array]) -> Array:
+        params = params.copy()
+        first, *_, last = self.layers(params)
+        first[:] = unscaled(first)
+        if self.shape.is_scaled:
+            self._put_on_the_targets_scale(last)
+        return params
+
+    def _put_on_the_targets_scale(self, last_layer: Array) -> None:
+        last_layer *= self.shape.reach
+        last_layer[:, -1] += self.shape.level
 
     @property
     def outputs(self) -> int:

@@ -54,6 +54,19 @@ def is_in_a_pit(problem: Problem, params: Array) -> bool:
         )
 
 
+def levels_off(problem: Problem, params: Array) -> bool:
+    """Whether a function has come down to this point and never rises beyond it, as exp(−x)."""
+    moving = np.vstack([np.ones(len(params)), np.eye(len(params))])[:, None]
+    factors = np.array([0, 0.1, 0.3, 0.6, 1.37, 2.9, 10.3])[:, None]
+    rises = problem.value(params * np.where(moving, factors, 1)) - problem.value(params)
+    inward, outward = rises[:, :4], rises[:, 4:]
+    # A formula with a corner may have a floor that is exactly flat. In any other that is underflow.
+    sinks = outward <= 0 if problem.family.has_hessian else outward < 0
+    return bool(
+        (sinks.all(axis=1) & (inward > 1e-9 * abs(problem.value(params)) + 1e-30).any(axis=1)).any()
+    )
+
+
 def _has_a_pit(problem: Problem) -> bool:
     y = problem.rows.targets[:, _some(problem)]
     gaps = (np.abs(y).max() or 1.0) * np.array([1e-3, 1e-6, 1e-9])[:, None, None]

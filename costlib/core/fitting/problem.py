@@ -12,11 +12,11 @@ from costlib.core.costs.cost import Cost
 from costlib.core.costs.fast_losses import losses_and_slopes, losses_of
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
-from costlib.core.families.family import Family
+from costlib.core.families.family import Family, Shape
 from costlib.core.families.linear import Linear
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.model import Model
-from costlib.core.fitting.penalty import Penalty
+from costlib.core.fitting.penalty import ElasticNet, Penalty
 from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
 
@@ -44,10 +44,14 @@ class Problem:
     rows: Rows
     #: What was done to the features in `rows`.
     scaling: Scaling
+    #: The data without its rows, which a model needs for its columns' names.
+    columns: Dataset
     #: Turns nats into the chosen unit.
     per_nat: float = 1.0
     #: Whether the rows are weighted so that every class counts the same.
     is_balanced: bool = False
+    #: What an optimiser's ε is multiplied by, so that a scaled network learns alike in any unit.
+    unit: float = 1.0
 
     @property
     def size(self) -> int:
@@ -71,7 +75,7 @@ class Problem:
 
     @property
     def is_quadratic(self) -> bool:
-        """But for an L1 penalty."""
+        """Whether it is a quadratic, apart from any L1 penalty."""
         return self.cost.quadratic and self.family.is_linear
 
     @property
@@ -120,6 +124,9 @@ class Problem:
         penalty = self.penalty.hessian(self.family.is_weight[: len(self.gram)])
         return self.per_nat * (self.cost.max_curvature or 1.0) * self.gram + penalty
 
+    def without_penalty(self) -> Problem:
+        return replace(self, penalty=ElasticNet())
+
     def on(self, rows: Rows) -> Problem:
         return replace(self, rows=rows)
 
@@ -127,10 +134,10 @@ class Problem:
         return self.family.scores(params, (self.rows if rows is None else rows).design)
 
     def model(self, params: Array) -> Model:
-        original = self.family.in_original_units(params, self.scaling.centre, self.scaling.spread)
-        return Model(
-            self.family, original, len(self.rows.design) - 1, self.cost.task, self.cost.link
-        )
+        original = self.family.in_original_units(params, self.scaling.to_original)
+        plain = self.family.bound(Shape(len(self.rows.design) - 1, self.family.outputs))
+        cost = self.cost
+        return Model(plain, original, self.columns, cost.task, cost.link, self.scaling.origin)
 
     def penalty_at(self, params: Array) -> Array:
         if not self.penalty:

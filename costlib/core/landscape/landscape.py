@@ -20,6 +20,7 @@ from costlib.core.landscape.plane import (
     window,
 )
 from costlib.core.limits import MAX_RESOLUTION
+from costlib.core.minimum.minimum import find_minimum
 from costlib.core.objective import Objective
 
 Range = tuple[float, float]
@@ -100,20 +101,17 @@ def in_fixed_window(objective: Objective, w: Range, b: Range, resolution: int = 
 def bare_landscape(objective: Objective, through: Array, axes: Sequence[int]) -> Landscape:
     """The cost without its penalty, over two weights. It holds zero, the penalty's outline through
     `through`, and the bare minimum unless that is far off."""
-    bare, pair, directions = (
-        objective.changed(l1=0.0, l2=0.0),
-        list(axes),
-        np.zeros((2, len(through))),
-    )
+    bare, pair = objective.problem.without_penalty(), list(axes)
+    directions = np.zeros((2, len(through)))
     directions[[0, 1], pair] = 1
     plane = Plane(through * (1 - directions.sum(axis=0)), directions, (pair[0], pair[1]))
-    shape, free = outline(objective.problem.penalty, through[pair]), bare.minimum().params[pair]
+    shape, free = outline(objective.problem.penalty, through[pair]), find_minimum(bare).params[pair]
     size = np.abs(shape).max() or np.abs(free).max() or 1.0
     held = np.vstack([shape, free.clip(-4 * size, 4 * size), [size / 2, -size / 2]])
     bounds = np.column_stack([held.min(axis=0), held.max(axis=0)])
     bounds = equalised(bounds + 0.12 * np.ptp(bounds, axis=1).max() * np.array([-1, 1]))
     u, v = (np.linspace(low, high, 60) for low, high in bounds)
-    return _over(bare.problem, plane, u, v)
+    return _over(bare, plane, u, v)
 
 
 def _over(problem: Problem, plane: Plane, u: Array, v: Array) -> Landscape:

@@ -7,10 +7,10 @@ import numpy as np
 from costlib.core.arrays import Array, read_only
 from costlib.core.fitting.baseline import best_constant, rounding_cost
 from costlib.core.fitting.model import Model
-from costlib.core.fitting.pathologies import is_in_a_pit, is_unbounded
+from costlib.core.fitting.pathologies import is_in_a_pit, is_unbounded, levels_off
 from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
-from costlib.core.minimum.nonlinear import bottom, is_as_low, valleys
+from costlib.core.minimum.nonlinear import bottom, is_as_low, local_minima
 from costlib.core.minimum.quasi_newton import quasi_newton
 from costlib.core.minimum.search import Search, Solution
 from costlib.core.minimum.solvers import solve
@@ -35,8 +35,6 @@ class Minimum:
     level_moves: Array = field(repr=False)
     #: Which features those moves involve.
     redundant: Array = field(repr=False)
-    #: Whether rounding in high powers of a feature hides a lower cost.
-    is_blurred: bool = field(default=False, repr=False)
     #: Where the model is not linear, all the points that were found to be as low.
     ties: tuple[Array, ...] = field(default=(), repr=False)
 
@@ -56,8 +54,10 @@ def find_minimum(problem: Problem) -> Minimum:
         return _uncertain(problem, Solution(problem.family.start(), -np.inf, attained=False))
     if not problem.family.is_linear:
         with np.errstate(all="ignore"):
-            best, *others = valleys(problem)
-        return replace(_uncertain(problem, best), ties=tuple(each.params for each in others))
+            ties = [_uncertain(problem, each) for each in local_minima(problem)]
+        # A plain that sinks to the same height far away must not hide a true minimum.
+        best, *others = [each for each in ties if each.attained] or ties
+        return replace(best, ties=tuple(each.params for each in others))
     with np.errstate(all="ignore"):
         if problem.penalty.is_elastic_net:
             whitening = Whitening.of(problem)
@@ -82,8 +82,7 @@ def _uncertain(problem: Problem, found: Solution) -> Minimum:
     if attained and not problem.family.uses_data:
         if cost < -_BOTTOMLESS or is_in_a_pit(problem, params):
             cost, attained = -np.inf, False
-        # Such as exp(x), which only levels off.
-        attained &= not (problem.value(np.array([[2], [10]]) * params) < cost).all()
+        attained &= not levels_off(problem, params)
     if np.isfinite(cost) and abs(cost) < 1e-20 and not problem.family.uses_data:
         cost = min(cost, 0.0)
     level = np.empty((0, len(problem.rows.design)))
@@ -125,26 +124,29 @@ def is_slow_to_find(problem: Problem) -> bool:
 
 
 def improved(problem: Problem, best: Minimum, lower: Array) -> Minimum:
-    """A run has got below the best that was found, and may not be at its valley's bottom yet."""
+    """Searches on from `lower`, a point at which a run got below the best that was found."""
     with np.errstate(all="ignore"):
         found = quasi_newton(problem, lower, Search(problem.rows.work, MAX_WORK / 20))
     return replace(best, cost=found.value, params=found.params, model=problem.model(found.params))
 
 
-def from_this_valley(problem: Problem, best: Minimum, params: Array) -> Minimum:
+def in_this_valley(problem: Problem, best: Minimum, params: Array) -> Minimum | None:
     """For a model that is not linear: the bottom below `params`, if that is as low as `best`."""
     if problem.family.has_many_minima and problem.value(params) >= best.cost:
-        return best
+        return None
     with np.errstate(all="ignore"):
         own = bottom(problem, params)
         if not is_as_low(problem, own.value, best.cost):
-            return best
+            return None
         return replace(_uncertain(problem, own), ties=(best.params, *best.ties))
 
 
 def nearest_to(problem: Problem, best: Minimum, params: Array) -> Minimum:
     """Where many points share the minimum, the one that is nearest to `params`."""
     family = problem.linear
+    if best.model.origin is not problem.scaling.origin:
+        # It was found with centred powers, and these parameters have lost some of its digits.
+        return best
     offset = family.shaped(params - best.params)
     level = offset @ best.level_moves.T @ best.level_moves
     if family.outputs > 1:

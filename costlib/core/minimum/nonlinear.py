@@ -7,34 +7,41 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from costlib.core.arrays import Array
+from costlib.core.expressions.tree import names_in
 from costlib.core.families.formulas import Formula
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
+from costlib.core.minimum.curve_search import CurveSearch
 from costlib.core.minimum.quasi_newton import limited_memory, quasi_newton
 from costlib.core.minimum.search import Search, Solution
 
 _SEEDS, _NETWORK_PASSES, _MOST_PASSES = 2, 250, 400
-_SCATTERED, _POLISHED = 300, 3
+_POLISHED = 3
 
 
-def valleys(problem: Problem) -> list[Solution]:
-    """The bottoms of some, with the best first. Of equally good ones, the start's comes first."""
+def local_minima(problem: Problem) -> list[Solution]:
+    """The lowest points found from several starts, all equally low. The start's comes first."""
     family = problem.family
-    if family.has_many_minima:
+    if family.has_random_start:
         starts = [family.start(seed) for seed in range(_SEEDS)]
-    elif family.uses_data:
-        starts = _curve_starts(problem)
     else:
-        angles = np.arange(12) * np.pi * (3 - np.sqrt(5))
-        around = (
-            np.column_stack([np.cos(angles), np.sin(angles)]) * np.geomspace(0.5, 6, 12)[:, None]
-        )
-        starts = [family.start(), *around]
+        starts = _curve_starts(problem) if family.uses_data else [family.start(), *_spiral(12, 6)]
     found = [bottom(problem, start) for start in starts]
     least = min(each.value for each in found)
-    ties = [each for each in found if is_as_low(problem, each.value, least)]
-    return ties or found[:1]
+    if not family.uses_data:
+        # A function may be all but flat near the origin, and have its dip further out.
+        heights = np.nan_to_num(problem.value(wider := _spiral(4_000, 100)), nan=np.inf)
+        if np.median(heights) - least < 1e-3 * (np.median(heights) - heights.min()):
+            found.append(bottom(problem, wider[heights.argmin()]))
+            least = min(least, found[-1].value)
+    return [each for each in found if is_as_low(problem, each.value, least)] or found[:1]
+
+
+def _spiral(count: int, radius: float) -> Array:
+    angles = np.arange(count) * np.pi * (3 - np.sqrt(5))
+    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    return ways * np.geomspace(0.5, radius, count)[:, None]
 
 
 def is_as_low(problem: Problem, value: float, least: float) -> bool:
@@ -43,7 +50,7 @@ def is_as_low(problem: Problem, value: float, least: float) -> bool:
 
 
 def bottom(problem: Problem, start: Array) -> Solution:
-    """Of the valley that `start` is in, or as near to it as the limit on work allows."""
+    """Where a local search from `start` ends, within a limit on its work."""
     family = problem.family
     passes = _NETWORK_PASSES if family.has_many_minima else _MOST_PASSES
     search = Search(problem.work, min(passes * problem.work, MAX_WORK / 6))
@@ -54,9 +61,9 @@ def bottom(problem: Problem, start: Array) -> Solution:
     elif problem.cost.quadratic and not problem.penalty:
         found = _least_squares(problem, family, start, search)
     else:
-        rescaled = _Rescaled.around(problem, family, start)
-        found = quasi_newton(rescaled, np.zeros(problem.size), search)
-        found = Solution(start + rescaled.axes @ found.params, found.value)
+        chart = Chart.around(problem, start)
+        found = quasi_newton(chart, np.zeros(len(chart.axes)), search)
+        found = Solution(chart.params_at(found.params), found.value)
     return found if found.value <= value else Solution(start, value)
 
 
@@ -81,69 +88,52 @@ def _least_squares(problem: Problem, family: Formula, start: Array, search: Sear
 
 
 def _curve_starts(problem: Problem) -> list[Array]:
-    """The given one, and the best ends of a rough least-squares fit from many around it."""
-    family, generator = problem.family, np.random.default_rng(0)
-    assert isinstance(family, Formula)
-    start, few = family.start(), problem.on(compressed_rows.sampled(problem.rows, 120, False))
-    shape, decades = (_SCATTERED, problem.size), np.linspace(0, 2, _SCATTERED)[:, None]
-    signs = np.where(generator.random(shape) < 0.1 * decades, -1, 1)
-    scattered = np.where(start == 0, generator.normal(size=shape), start * signs)
-    scattered = scattered * 10 ** (decades * generator.normal(size=shape))
-    if problem.cost.in_target_units:
-        scattered = _roughly_fitted(few, family, scattered)
-    costs = np.nan_to_num(few.value(scattered), nan=np.inf)
-    # Near ties go to the least scattered, which keeps the start's signs and order.
-    ranked = np.argsort(costs + 1e-4 * np.abs(costs) * decades[:, 0], kind="stable")
+    """The given start, and the best fits that a search of all sizes finds."""
+    start = problem.family.start()
+    fits = CurveSearch.of(problem).fits(near=start)
     # With two parameters the landscape shows every valley, so one far from the best is added.
-    apart = np.abs(scattered[ranked] - scattered[ranked[0]]) > 0.5 * np.abs(scattered[ranked[0]])
-    others = ranked[apart.any(axis=1)][: int(problem.size == 2)]
-    return [start, *scattered[ranked[:_POLISHED]], *scattered[others]]
-
-
-def _roughly_fitted(problem: Problem, family: Formula, params: Array) -> Array:
-    """Levenberg and Marquardt's steps, for all the starts at once."""
-    design, y, roots = problem.rows.design, problem.rows.targets, np.sqrt(problem.rows.weights)
-    damping = np.ones((len(params), 1, 1))
-
-    def tamed(values: Array) -> Array:
-        return np.nan_to_num(values * roots, nan=1e100).clip(-1e100, 1e100)
-
-    for _ in range(40):
-        scores, jacobian = family.with_jacobian(params, design)
-        errors, jacobian = tamed(scores - y), tamed(jacobian)
-        lengths = np.linalg.norm(jacobian, axis=-1, keepdims=True) + 1e-150
-        jacobian /= lengths
-        bends = jacobian @ jacobian.swapaxes(-1, -2) + damping * np.eye(problem.size)
-        moved = (
-            params - (np.linalg.solve(bends, jacobian @ errors.swapaxes(-1, -2)) / lengths)[..., 0]
-        )
-        better = (tamed(family.scores(moved, design) - y) ** 2).sum(-1) < (errors**2).sum(-1)
-        params = np.where(better, moved, params)
-        damping = np.maximum(damping * np.where(better, 1 / 4, 5)[..., None], 1e-10)
-    return params
+    is_apart = (np.abs(fits - fits[0]) > 0.5 * np.abs(fits[0])).any(axis=1)
+    return [start, *fits[:_POLISHED], *fits[is_apart][: 1 if problem.size == 2 else 0]]
 
 
 @dataclass(frozen=True, eq=False)
-class _Rescaled:
-    """Coordinates in which a unit of any moves the curve about as far."""
+class Chart:
+    """Coordinates around a point. A unit of any of them moves the model about as far."""
 
     problem: Problem
     origin: Array
+    #: (coordinates, parameters)
     axes: Array
 
     @classmethod
-    def around(cls, problem: Problem, family: Formula, origin: Array) -> "_Rescaled":
-        if not family.uses_data:
-            return cls(problem, origin, np.eye(2))
+    def around(cls, problem: Problem, origin: Array) -> "Chart":
+        """For data, a unit moves the scores by the targets' spread, or else a parameter by its own
+        size. For a function it is the point's distance from 0, and at least 1."""
+        family = problem.family
+        if isinstance(family, Formula) and not family.uses_data:
+            is_used = np.isin(family.names, names_in(family.tree))
+            return cls(problem, origin, np.eye(family.size)[is_used] * max(np.abs(origin).max(), 1))
+        reach = float(problem.rows.targets.std()) or 1.0 if problem.cost.in_target_units else 1.0
+        if not isinstance(family, Formula):
+            bends, ways = np.linalg.eigh(np.kron(np.eye(family.outputs), problem.gram))
+            kept = bends > 1e-14 * bends[-1]
+            reach = max(reach, float(problem.scores(origin).std()))
+            return cls(problem, origin, reach * (ways[:, kept] / np.sqrt(bends[kept])).T)
         rows = compressed_rows.sampled(problem.rows, 2_000, False)
         slopes = np.nan_to_num(family.with_jacobian(origin, rows.design)[1]).clip(-1e100, 1e100)
-        lengths = np.sqrt(np.mean(slopes**2, axis=1))
-        reach = float(rows.targets.std()) or 1.0 if problem.cost.in_target_units else 1.0
-        return cls(problem, origin, np.diag(reach / np.where(lengths > 1e-100, lengths, 1.0)))
+        pulls = np.sqrt(np.mean(slopes**2, axis=1)) / reach
+        # A parameter that is about 0 has no size of its own, so its effect on the curve gives one.
+        sizes = np.maximum(np.abs(origin), np.minimum(1 / (pulls + 1e-100), 1.0))
+        moves = np.vstack([slopes.T * sizes / reach / np.sqrt(len(rows)), np.eye(family.size)])
+        _, lengths, ways = np.linalg.svd(moves, full_matrices=False)
+        return cls(problem, origin, ways / lengths[:, None] * sizes)
+
+    def params_at(self, place: Array) -> Array:
+        return self.origin + place @ self.axes
 
     def value(self, params: Array) -> Array:
-        return self.problem.value(self.origin + self.axes @ params)
+        return self.problem.value(self.params_at(params))
 
     def value_and_gradient(self, params: Array, batch: Array | None = None) -> tuple[Array, Array]:
-        value, gradient = self.problem.value_and_gradient(self.origin + self.axes @ params)
-        return value, gradient @ self.axes
+        value, gradient = self.problem.value_and_gradient(self.params_at(params))
+        return value, gradient @ self.axes.T

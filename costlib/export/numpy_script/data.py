@@ -11,9 +11,11 @@ import pandas as pd
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
 from costlib.core.evaluation.held_out import Judged
+from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.export.sheets import frame_of
 from costlib.text import Translator
+from costlib.views.wording.names import centred_names
 
 _MOST_LISTED = 2_000
 
@@ -37,7 +39,10 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
     """With `file_name`, the script reads `data_frame` from that CSV beside it."""
     objective = run.objective
     data, task = objective.data, objective.problem.cost.task
-    lines = [_names("FEATURES", data.features), f"TARGET = {data.target!r}"]
+    lines = [
+        _names("FEATURES", tuple(centred_names(data, objective.problem.scaling.origin, t))),
+        f"TARGET = {data.target!r}",
+    ]
     if task != "regression":
         lines.append(_names("CLASSES", _classes(objective)))
     if objective.class_weights is not None:
@@ -56,11 +61,21 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
     lines.append("X, y = data[:, :-1], data[:, -1]")
     if task == "multiclass":
         lines.append(f"y = np.eye(len(CLASSES))[y.astype(int)]  # {t('share.script.one_hot')}")
+    origin, mixing = objective.problem.scaling.origin, objective.problem.scaling.mixing
+    if origin is not None and origin.any():
+        lines += [
+            "",
+            f"ORIGIN = {origin.tolist()}",
+            f"X = X - ORIGIN  # {t('share.script.origin')}",
+        ]
     if data.powers is not None:
         lines += ["", f"# {t('share.script.polynomial')}", *_polynomial(data.powers)]
     if objective.standardize:
-        scaling = _standardising(data.x, "X[~held]" if run.held_out else "X", t)
+        scaling = _standardising(objective.problem, "X[~held]" if run.held_out else "X", t)
         lines += ["", f"# {t('share.script.standardise')}", *scaling]
+    if mixing is not None:
+        orthogonal = _orthogonalising(mixing, "X[~held]" if run.held_out else "X")
+        lines += ["", f"# {t('share.script.orthogonal')}", *orthogonal]
     lines.append(f"X = np.column_stack([X, np.ones(len(X))])  # {t('share.script.ones')}")
     if run.held_out:
         lines.append("X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]")
@@ -113,11 +128,22 @@ def _polynomial(powers: Array) -> list[str]:
     return ["X = np.column_stack([", *(f"    {term}," for term in terms), "])"]
 
 
-def _standardising(x: Array, rows: str, t: Translator) -> list[str]:
+def _standardising(problem: Problem, rows: str, t: Translator) -> list[str]:
     lines = [f"mean, deviation = {rows}.mean(axis=0), {rows}.std(axis=0)"]
-    if (np.ptp(x, axis=0) == 0).any():
+    if not problem.rows.design.any(axis=1).all():
         lines += [
             f"constant = np.ptp({rows}, axis=0) == 0  # {t('share.script.constant')}",
             "mean[constant], deviation[constant] = X[0, constant], 1",
         ]
     return [*lines, "X = (X - mean) / deviation"]
+
+
+def _orthogonalising(mixing: Array, rows: str) -> list[str]:
+    """A term that the earlier ones explain entirely is left out of the factorisation."""
+    return [
+        f"kept = {np.flatnonzero(np.diag(mixing)).tolist()}",
+        f'R = np.linalg.qr({rows}[:, kept], mode="r") / np.sqrt(len({rows}))',
+        "mixing = np.zeros((X.shape[1], X.shape[1]))",
+        "mixing[np.ix_(kept, kept)] = np.linalg.inv(R) * np.sign(np.diag(R))",
+        "X = X @ mixing",
+    ]

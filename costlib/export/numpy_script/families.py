@@ -68,9 +68,11 @@ def family_code(objective: Objective) -> FamilyCode:
         )
         is_weight = "np.concatenate([([1] * n + [0]) * k for n, k in zip(SIZES, SIZES[1:])])"
         constants: dict[str, object] = {"SIZES": list(family.sizes)}
-        return FamilyCode(
-            "scores(theta, X)", "backward(theta, X, {}) / len(y)", "", is_weight, [code], constants
-        )
+        scores, gradient = "scores(theta, X)", "backward(theta, X, {}) / len(y)"
+        if family.shape.is_scaled:
+            constants |= {"LEVEL": family.shape.level, "REACH": family.shape.reach}
+            scores, gradient = f"LEVEL + REACH * {scores}", f"REACH * {gradient}"
+        return FamilyCode(scores, gradient, "", is_weight, [code], constants)
     if isinstance(family, Formula):
         return _curve_code(family)
     if family.outputs > 1:

@@ -9,14 +9,14 @@ from textwrap import fill
 
 from costlib.core.descent.pseudo_inverse import PseudoInverse
 from costlib.core.descent.run import Run
-from costlib.core.descent.steps import is_proximal
+from costlib.core.descent.steps import DUST, is_proximal
 from costlib.core.families.formulas import Curve
 from costlib.core.function import Function
 from costlib.core.objective import Objective
 from costlib.export.numpy_script.costs import CostCode, cost_code, helpers_for
 from costlib.export.numpy_script.data import data_code, data_frame
 from costlib.export.numpy_script.families import family_code, function_code
-from costlib.export.numpy_script.textbook import BATCHES_CODE, UPDATE_CODE
+from costlib.export.numpy_script.textbook import BATCHES_CODE, NEWTON_IN_A_BASIS, UPDATE_CODE
 from costlib.export.spreadsheet import csv_bytes, to_csv
 from costlib.text import Message, Translator
 from costlib.text.translator import ENGLISH
@@ -79,9 +79,9 @@ def _constants(run: Run, own: dict[str, object], t: Translator) -> str:
         values |= {"DECAY": float(run.decay), "DECAY_STEPS": max(settings.steps, 1)}
     values |= {name.upper(): float(value) for name, value in asdict(settings.rule).items()}
     if settings.rule.epsilon:
-        values["EPSILON"] = settings.rule.epsilon
+        values["EPSILON"] = run.epsilon
     if run.settings.rule.needs_hessian:
-        values["FLAT"] = PseudoInverse.of(objective.problem).flat
+        values["FLAT"] = PseudoInverse.of(objective.problem, settings).flat
     if scale := _newton_scale(run):
         values["SCALE"] = scale
     if settings.batch_size:
@@ -109,8 +109,12 @@ def _newton_scale(run: Run) -> list[float]:
     """Empty where the script can do without."""
     if not run.settings.rule.needs_hessian:
         return []
-    scale = PseudoInverse.of(run.objective.problem).scale
+    scale = PseudoInverse.of(run.objective.problem, run.settings).scale
     return list(map(float, scale)) if (scale != 1).any() else []
+
+
+def _newton_has_a_basis(run: Run) -> bool:
+    return PseudoInverse.of(run.objective.problem, run.settings).basis is not None
 
 
 def _changes_base(objective: Objective) -> bool:
@@ -169,11 +173,20 @@ def _loop(run: Run) -> str:
     if run.settings.batch_size:
         rows, head = "theta, X[rows], y[rows]", "for step, rows in zip(range(STEPS), batches()):"
     body = [f"g = gradient({rows})"]
+    if run.settings.l1 and not is_proximal(run.objective.problem, run.settings):
+        body.append(f"g[abs(g) < {DUST} * abs(g).max()] = 0  # $dust")
     if run.decay != 1:
         rate = "rate"
         body.append("rate = RATE * DECAY ** (step / DECAY_STEPS)")
     scaled = " / np.outer(SCALE, SCALE)" if _newton_scale(run) else ""
     update = UPDATE_CODE[run.optimizer]
+    if run.settings.rule.needs_hessian and _newton_has_a_basis(run):
+        lines.append('basis = np.linalg.inv(np.linalg.qr(X, mode="r"))  # $basis')
+        rows, update = (
+            rows.replace("theta, X", "np.linalg.solve(basis, theta), X", 1),
+            NEWTON_IN_A_BASIS,
+        )
+        rows = rows.replace(", y", " @ basis, y")
     body += [line.format(rate=rate, rows=rows, scaled=scaled) for line in update]
     if is_proximal(run.objective.problem, run.settings):
         shrunk = f"np.maximum(abs(theta) - {rate} * L1 * is_weight, 0)"
@@ -187,6 +200,8 @@ def _report(run: Run, t: Translator) -> str:
     if family.is_linear:
         split = "theta[:, :-1], theta[:, -1]" if several else "theta[:-1], theta[-1]"
         lines.append(f"weights, intercept = {split}")
+    if run.settings.has_orthogonal_terms:
+        lines.append("weights = weights @ mixing.T")
     if family.is_linear and objective.standardize:
         lines.append(f"weights = weights / deviation  # {t('share.script.original_units')}")
         lines.append("intercept = intercept - weights @ mean")

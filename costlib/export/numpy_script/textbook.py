@@ -37,3 +37,7 @@ def batches():
         order = generator.permutation(len(y))
         for first in range(0, len(y), BATCH_SIZE):
             yield order[first : first + BATCH_SIZE]"""
+NEWTON_IN_A_BASIS = (
+    "H = hessian({rows})",
+    "theta = theta - {rate} * basis @ np.linalg.lstsq(H, basis.T @ g)[0]",
+)

@@ -1,7 +1,7 @@
 """A workspace as JSON values: what links and files have in common."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_VALUE, MAX_COMPARED
-from costlib.core.settings import DECLARED
+from costlib.core.settings import CHOSEN, DECLARED, EARLIER
 from costlib.export.saved.formulas import read_cost, read_family, write_cost, write_family
 from costlib.export.saved.reading import expect, list_of, record, require
 from costlib.export.saved.table import read_table, write_table
@@ -21,9 +21,9 @@ from costlib.workspace.editing.drawing import LETTERS
 from costlib.workspace.sketch import MOST_POINTS
 from costlib.workspace.source import sample_source
 
-VERSION = 2
+VERSION = 3
 #: What a setting is where a document leaves it out. Links depend on these, so a test pins them.
-OMITTED: Json = {name: declared.default for name, declared in DECLARED.items()} | {"family": None}
+OMITTED: Json = {name: own.default for name, own in DECLARED.items()} | EARLIER | {"family": None}
 
 
 def check_version(version: object) -> None:
@@ -51,19 +51,12 @@ def read_document(document: object) -> Workspace:
 
 
 def write_choices(choices: Choices, brief: bool = False) -> Json:
-    def written(settings: Settings) -> Json:
-        values = {name: getattr(settings, name) for name in DECLARED}
-        values |= {"cost": write_cost(settings.cost), "family": write_family(settings.family)}
-        return {
-            name: value for name, value in values.items() if not brief or value != OMITTED[name]
-        }
-
     return {
         "features": choices.features,
         "target": choices.target,
         "positive": choices.positive,
-        "settings": written(choices.settings),
-        "comparison": [written(settings) for settings in choices.comparison],
+        "settings": _write_settings(choices.settings, brief),
+        "comparison": [_write_settings(settings, brief) for settings in choices.comparison],
     }
 
 
@@ -86,13 +79,41 @@ def with_choices(source: Source, choices: Choices) -> Workspace:
     return Workspace(source, **vars(choices))
 
 
+def _write_settings(settings: Settings, brief: bool) -> Json:
+    values = {name: getattr(settings, name) for name in DECLARED}
+    values |= {"cost": write_cost(settings.cost), "family": write_family(settings.family)}
+    if brief:
+        omitted = _omitted(settings)
+        values = {name: value for name, value in values.items() if value != omitted[name]}
+    if settings.automatic != _left_alone(settings):
+        values["automatic"] = sorted(settings.automatic)
+    return values
+
+
 def _read_settings(written: object) -> Settings:
-    values = record(written, **OMITTED)
+    values = record(written, **OMITTED, automatic=None)
     # A refusal quotes these, so they must be text that can be shown.
     expect(values["optimizer"], str)
-    return Settings(
-        **{**values, "cost": read_cost(values["cost"]), "family": read_family(values["family"])}
-    )
+    values |= {"cost": read_cost(values["cost"]), "family": read_family(values["family"])}
+    listed = values.pop("automatic")
+    settings = Settings(**values)
+    automatic = _left_alone(settings) if listed is None else frozenset(list_of(listed, str))
+    require(automatic <= CHOSEN)
+    newer = {
+        name: _omitted(settings)[name] for name in EARLIER if name not in expect(written, dict)
+    }
+    return replace(settings, **newer, automatic=automatic)
+
+
+def _omitted(settings: Settings) -> Json:
+    """An earlier default is kept only for a run to which it makes a difference."""
+    unused = (name for name in EARLIER if name not in settings.applying)
+    return OMITTED | {name: DECLARED[name].default for name in unused}
+
+
+def _left_alone(settings: Settings) -> frozenset[str]:
+    """The settings that count as the app's choice in a document that does not say."""
+    return frozenset(name for name in CHOSEN if getattr(settings, name) == OMITTED[name])
 
 
 def write_source(source: Source, table_writer: Callable[[Table], object]) -> Json:

@@ -29,7 +29,8 @@ def write_family(family: Family) -> object:
     if isinstance(family, Network):
         return {"kind": "network", "hidden": family.hidden, "activation": family.activation}
     if isinstance(family, Curve):
-        return {"kind": "curve", "formula": family.formula, "start": dict(family.initial)}
+        typed = {"typed": sorted(family.typed)} if family.typed else {}
+        return {"kind": "curve", "formula": family.formula, "start": family.given, **typed}
     return {"kind": "function", "formula": family.formula} if isinstance(family, Function) else None
 
 
@@ -41,8 +42,9 @@ def read_family(written: object) -> Family:
         fields = record(written, "kind", "hidden", "activation")
         return Network(list_of(fields["hidden"], int), expect(fields["activation"], str))
     if kind == "curve":
-        fields = record(written, "kind", "formula", "start")
+        fields = record(written, "kind", "formula", "start", typed=[])
         list_of(list(expect(fields["start"], dict)), str)
-        return Curve(expect(fields["formula"], str), **fields["start"])
+        curve = Curve(expect(fields["formula"], str), **fields["start"])
+        return curve.typed_in(list_of(fields["typed"], str))
     require(kind == "function")
     return Function(expect(record(written, "kind", "formula")["formula"], str))

@@ -11,6 +11,7 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from costlib.core.errors import InputError
+from costlib.core.settings import CHOSEN
 from costlib.export.saved import document
 from costlib.export.saved.file import is_large, reading_turn, writing_turn
 from costlib.export.saved.reading import (
@@ -178,7 +179,6 @@ def _write_entry(workspace: Workspace, parts: Mapping[str, Part]) -> Json:
         "earlier_comparison": choices(workspace.earlier_comparison),
         "before_new_label": choices(workspace.before_new_label),
         "edited": table.edited,
-        "tuned": workspace.is_tuned,
         "file": file and {"part": file.name, "options": dict(table.given)},
     }
 
@@ -213,12 +213,15 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
     if is_own and source.is_shared:
         source = replace(source)
     BUDGET.admit(0)
+    current = document.read_choices(fields["choices"])
+    if expect(fields["tuned"], bool):
+        # Version 2 said for all the settings at once that they were the app's choice.
+        current = replace(current, settings=replace(current.settings, automatic=CHOSEN))
     return replace(
-        document.with_choices(source, document.read_choices(fields["choices"])),
+        document.with_choices(source, current),
         preset=fields["preset"] if fields["preset"] in tuple(PRESETS) else None,
         earlier_comparison=choices("earlier_comparison"),
         before_new_label=choices("before_new_label"),
-        is_tuned=expect(fields["tuned"], bool),
     )
 
 

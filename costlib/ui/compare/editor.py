@@ -16,6 +16,7 @@ from costlib.views.tracks import Track
 from costlib.views.wire import Json
 from costlib.views.wording.run_labels import numbered_runs
 from costlib.workspace import Settings, Workspace
+from costlib.workspace.choosing.following import becomes_a_curve, following, with_x_first
 from costlib.workspace.choosing.presets import (
     LISTED_REASONS,
     PRESETS,
@@ -95,7 +96,10 @@ def compare_stage(results: Results, scene: str, tracks: list[Track]) -> None:
         names = {str(track.index): numbered_runs([track.index], t) for track in tracks}
         frame["choices"].insert(0, offer("run", t("compare.edit"), names))
         frame["values"]["run"] = str(index)
-        frame["verdict"] = t(results.findings(runs[index])[0].message)
+        verdict, *others = results.findings(runs[index])
+        frame["verdict"] = t(
+            next((f for f in others if f.kind == "explains_little"), verdict).message
+        )
     main_stage("compare", scene, frame, _edit_on_stage)
 
 
@@ -139,7 +143,22 @@ def _edited_settings() -> Settings:
 
 
 def _change_run(**changes: Any) -> None:
-    _edit(lambda runs, at: ((*runs[:at], runs[at].changed(**changes), *runs[at + 1 :]), at))
+    def edited(workspace: Workspace) -> Workspace:
+        runs, t = workspace.comparison, state.translator()
+        at = edited_run(runs)
+        if (new := runs[at].changed(**changes)) == runs[at]:
+            return workspace
+        if all(becomes_a_curve(run, new) for run in (workspace.settings, *runs)):
+            # The other runs still need all the features, and a curve takes the first.
+            features = with_x_first(workspace, t)
+            if features != workspace.features:
+                workspace = workspace.with_comparison(runs).with_features(features)
+        runs, new = workspace.comparison, following(workspace, runs[at], new, t)
+        return workspace.with_comparison((*runs[:at], new, *runs[at + 1 :]))
+
+    set_up_if_empty()
+    if state.visit().workspace.comparison:
+        state.change(edited)
 
 
 def _edit(edit: Callable[[Runs, int], tuple[Runs, int]]) -> None:

@@ -5,6 +5,7 @@ from itertools import count
 
 import streamlit as st
 
+from costlib.core.families.formulas import Curve
 from costlib.core.limits import LARGEST_SEED, MAX_CLASSES
 from costlib.samples import SAMPLES
 from costlib.text import Message, Translator
@@ -12,7 +13,8 @@ from costlib.text.translator import shorten
 from costlib.ui.controls.widgets import action, choice, folded, several, steady_place
 from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
-from costlib.workspace.choosing.first_run import retargeted, tuned
+from costlib.workspace.choosing.first_run import retargeted
+from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.choosing.set_ups import SET_UPS
 from costlib.workspace.editing.drawing import blank
 
@@ -137,14 +139,18 @@ def _columns(t: Translator, workspace: Workspace) -> None:
 
 def pick_target(name: str) -> None:
     t = state.translator()
-    state.change(lambda old: old if name == old.target else tuned(retargeted(old, name), t))
+    state.change(
+        lambda old: old if name == old.target else after_new_columns(retargeted(old, name), t)
+    )
 
 
 def pick_features(added: list[str], removed: list[str]) -> None:
     def edited(old: Workspace) -> Workspace:
-        names = dict.fromkeys([*old.features, *added])
+        # A curve has one x, so a new feature takes the old one's place.
+        is_swap = added and isinstance(old.settings.family, Curve)
+        names = dict.fromkeys(added if is_swap else [*old.features, *added])
         kept = tuple(name for name in names if name not in (*removed, old.target))
-        return tuned(old.with_features(kept), state.translator())
+        return after_new_columns(old.with_features(kept), state.translator())
 
     state.change(edited)
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import streamlit as st
 
-from costlib.core.data.dataset import Dataset
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE
 from costlib.core.errors import InputError
 from costlib.core.families.family import Family
 from costlib.core.families.formulas import Curve
@@ -23,7 +23,8 @@ from costlib.views.registry import NETWORK_PANELS
 from costlib.views.wording.formulas import family_formula
 from costlib.workspace import Settings
 from costlib.workspace.choosing import families
-from costlib.workspace.results.results import Incomplete
+from costlib.workspace.choosing.following import with_x_first
+from costlib.workspace.results.results import Incomplete, Results
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,18 @@ class FamilyControls:
         formula_field(label, key, curve.formula, self._family, self._retype_curve, t, about)
         ready_buttons(key, families.CURVES, self._pick_curve, t)
         st.container(key="understood-curve").markdown(f"${family_formula(curve, t)}$")
+        workspace = state.visit().workspace
+        for feature in workspace.features[:1]:
+            st.caption(
+                t.markdown("control.curve.x", column=workspace.source.shown_name(feature, t))
+            )
         st.caption(t("control.curve.starts"))
+        start, automatic = _start_of(self.settings), t("control.automatic")
         with st.container(horizontal=True, gap="xsmall"):
-            for name, value in _start_of(self.settings).items():
+            for name in curve.names:
+                shown = write_number(start[name], t) if name in start else ""
                 setter = partial(self._set_start, name)
-                text(name, f"{key}-of-{name}", write_number(value, t), setter, width=104)
+                text(name, f"{key}-of-{name}", shown, setter, width=104, placeholder=automatic)
 
     def function(self, surface: Function) -> None:
         t, key = self.t, f"{self.prefix}-function"
@@ -82,25 +90,25 @@ class FamilyControls:
     def _family(self) -> Family:
         return self.current().family
 
-    def _data(self) -> Dataset | None:
-        try:
-            return state.results().dataset(self.current())
-        except Incomplete:
-            return None
-
     def _pick(self, kind: str) -> None:
         if kind == self._family().kind:
             return
         family = Network() if kind == "network" else Linear()
-        self.apply(**families.settings_for(self._ready("growth") if kind == "curve" else family))
+        self.apply(family=self._ready("growth") if kind == "curve" else family, **AUTOMATIC_RATE)
         if not screen.current().chosen_panels and self.prefix == "run":
             screen.suggest(NETWORK_PANELS if isinstance(self._family(), Network) else ())
 
     def _ready(self, name: str) -> Curve:
-        return families.ready_curve(name, self._data())
+        workspace, t = state.visit().workspace, state.translator()
+        try:
+            if len(workspace.features) > 1 and not isinstance(self._family(), Curve):
+                workspace = workspace.with_features(with_x_first(workspace, t)[:1])
+            return families.ready_curve(name, Results(workspace, t).examples(self.current()))
+        except Incomplete:
+            return families.ready_curve(name, None)
 
     def _pick_curve(self, name: str) -> None:
-        self.apply(family=self._ready(name), start=None, learning_rate=None)
+        self.apply(family=self._ready(name), start=None, **AUTOMATIC_RATE)
 
     def _retype_curve(self, formula: str) -> None:
         if isinstance(old := self._family(), Curve):
@@ -116,10 +124,12 @@ class FamilyControls:
                 return
 
     def _set_start(self, name: str, written: str) -> None:
+        """An emptied field leaves that parameter's start to the data."""
         value, start = typed_number(written, self.t), _start_of(self.current())
-        if isinstance(old := self._family(), Curve) and name in start:
-            start[name] = 1.0 if value is None else value
-            self.apply(family=Curve(old.formula, **start), start=None)
+        if isinstance(old := self._family(), Curve) and name in old.names:
+            values = {each: start.get(each) for each in old.names} | {name: value}
+            curve = Curve(old.formula, **{n: v for n, v in values.items() if v is not None})
+            self.apply(family=curve.typed_in({*old.typed, name}), start=None)
 
     def _set_hidden(self, written: str) -> None:
         if not re.fullmatch(r"[\s,;x×()\[\]\d-]{1,40}", written, re.ASCII):
@@ -136,6 +146,7 @@ class FamilyControls:
 
 def _start_of(settings: Settings) -> dict[str, float]:
     """A click on the contours overrules the curve's own."""
-    own = dict(settings.family.initial) if isinstance(settings.family, Curve) else {}
-    clicked = settings.start if len(settings.start or ()) == len(own) else None
-    return dict(zip(own, clicked, strict=True)) if clicked else own
+    if not isinstance(curve := settings.family, Curve):
+        return {}
+    is_clicked = len(settings.start or ()) == curve.size
+    return dict(zip(curve.names, settings.start or (), strict=True)) if is_clicked else curve.given

@@ -109,14 +109,9 @@ class RunControls:
                 else:
                     self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
             with steady_place():
-                if "standardize" in settings.applying:
-                    switch(
-                        t("control.standardize.label"),
-                        f"{self.prefix}-standardize",
-                        settings.standardize,
-                        self._setter("standardize"),
-                        help=t("control.standardize.help"),
-                    )
+                for name in ("standardize", "centre_powers", "scale_target"):
+                    if name in settings.applying:
+                        self._switch(name)
             with steady_place():
                 if "class_weight" in settings.applying:
                     self._classes(run)
@@ -208,7 +203,12 @@ class RunControls:
         )
         if given is not None:
             reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
-            action(t("control.reset_start"), key, reset, icon=":material/restart_alt:")
+            action(
+                t("control.reset_start" if family.is_linear else "fix.start_default"),
+                key,
+                reset,
+                icon=":material/restart_alt:",
+            )
 
     def _optimizer(self) -> None:
         t, settings = self.t, self.settings
@@ -279,6 +279,16 @@ class RunControls:
     def _number(self, name: str, **more: Any) -> None:
         value = getattr(self.settings, name)
         number(name, self.t, value, self._setter(name), key=f"{self.prefix}-{name}", **more)
+
+    def _switch(self, name: str) -> None:
+        label, about = self.t(f"control.{name}.label"), self.t(f"control.{name}.help")
+        switch(
+            label,
+            f"{self.prefix}-{name}",
+            getattr(self.settings, name),
+            self._setter(name),
+            help=about,
+        )
 
     def _choice(self, name: str, options: list[Any], label_of: Callable[[Any], str]) -> None:
         # To a drop-down None means "nothing chosen", so 0 stands for "automatic".

@@ -9,7 +9,7 @@ from costlib.text import Translator
 from costlib.ui.controls.widgets import action
 from costlib.ui.session import state
 from costlib.workspace import Workspace
-from costlib.workspace.choosing.first_run import tuned
+from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.results.examples import dates_of
 
 
@@ -29,6 +29,8 @@ def date_button(t: Translator) -> None:
 def _read(order: Order | None) -> None:
     def reordered(old: Workspace) -> Workspace:
         source = replace(old.source, table=old.source.table.with_date_order(order))
-        return tuned(replace(old, source=source).with_features(old.features), state.translator())
+        return after_new_columns(
+            replace(old, source=source).with_features(old.features), state.translator()
+        )
 
     state.change(reordered)

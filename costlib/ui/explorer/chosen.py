@@ -1,11 +1,13 @@
-"""What was chosen for a visitor's own file, each with a way to choose otherwise."""
+"""What the app chose for the visitor, each with a way to choose otherwise."""
 
 from functools import partial
 from zlib import crc32
 
 import streamlit as st
 
+from costlib.core.families.formulas import Curve
 from costlib.core.limits import MAX_FEATURES
+from costlib.core.settings import CHOSEN
 from costlib.text import Message, Translator
 from costlib.text.translator import code_span, shorten
 from costlib.ui.controls.data_controls import pick_features, pick_target
@@ -19,14 +21,19 @@ from costlib.workspace.results.results import Results
 
 _OTHER_TARGETS, _MOST_LISTED = 3, 30
 _OF_NO_USE = ("left_out.empty", "left_out.constant", "left_out.limit")
+_row = partial(st.container, horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def what_was_chosen(results: Results) -> None:
     workspace, t = results.workspace, results.t
-    if workspace.source.kind != "upload":
-        return
-    row = partial(st.container, horizontal=True, vertical_alignment="center", gap="xsmall")
-    with row(key="chosen-columns"):
+    if workspace.source.kind == "upload":
+        _columns(workspace, t)
+    if not _is_as_it_opened(workspace):
+        _settings(workspace, t)
+
+
+def _columns(workspace: Workspace, t: Translator) -> None:
+    with _row(key="chosen-columns"):
         st.markdown(_question(workspace, t), width="content")
         if others := other_targets(workspace)[:_OTHER_TARGETS]:
             st.caption(t("chosen.or_predict"), width="content")
@@ -34,15 +41,40 @@ def what_was_chosen(results: Results) -> None:
             action(code_span(shorten(name, 24)), _key("predict", name), partial(pick_target, name))
         _left_out(workspace, t)
         _other_sheets(workspace, t)
-    settings, plain = workspace.settings, partial(state.change_settings, **PLAIN)
-    if workspace.is_tuned and settings != settings.changed(**PLAIN):
-        values = {"plain": PLAIN["steps"], "steps": settings.steps}
+
+
+def _is_as_it_opened(workspace: Workspace) -> bool:
+    """A sample's own model needs no remark, and the first screen must stay plain."""
+    if not workspace.source.is_shared:
+        return False
+    own, opening = workspace.settings, Workspace.of_sample(workspace.source.name).settings
+    return all(getattr(own, name) == getattr(opening, name) for name in ("family", *CHOSEN))
+
+
+def _settings(workspace: Workspace, t: Translator) -> None:
+    settings, sentences = workspace.settings, []
+    if isinstance(curve := settings.family, Curve) and workspace.features:
+        column = workspace.source.shown_name(workspace.features[0], t)
+        sentences.append(t.markdown("control.curve.x", column=column))
+        if not (curve.typed or settings.start):
+            sentences.append(t("chosen.curve_start"))
+    chosen = {n: getattr(settings, n) if n in settings.automatic else PLAIN[n] for n in PLAIN}
+    values = {"plain": PLAIN["steps"], "steps": settings.steps}
+    is_longer = chosen["optimizer"] == PLAIN["optimizer"]
+    is_unusual = chosen != PLAIN and settings.learning_rate is None
+    if is_unusual:
+        is_plain = settings.optimizer == PLAIN["optimizer"]
+        is_tried = settings.family.kind != "network" and (is_plain or not is_longer)
+        key = "rule_and_steps" if not is_tried else "more_steps" if is_longer else "other_rule"
         rule = Message(f"optimizer.{settings.optimizer}.short")
-        longer = settings.optimizer == PLAIN["optimizer"]
-        with row(key="chosen-settings"):
-            key = "chosen.more_steps" if longer else "chosen.other_rule"
-            st.markdown(t(key, optimizer=rule, **values), width="content")
-            action(t("chosen.plain_steps" if longer else "chosen.plain", **values), "plain", plain)
+        sentences.append(t(f"chosen.{key}", optimizer=rule, **values))
+    if sentences:
+        with _row(key="chosen-settings"):
+            st.markdown(" ".join(sentences), width="content")
+            if is_unusual and settings.family.is_linear:
+                back = {name: PLAIN[name] for name in PLAIN if name in settings.automatic}
+                label = t("chosen.plain_steps" if is_longer else "chosen.plain", **values)
+                action(label, "plain", partial(state.change_settings, **back))
 
 
 def _question(workspace: Workspace, t: Translator) -> str:

@@ -107,8 +107,9 @@ def _in_one_sentence(results: Results, run: Run) -> str:
     """A run is bound to be slow where there is no minimum, and that is the thing to say."""
     workspace = results.workspace
     verdict, *causes = results.findings(workspace.settings)
-    if verdict.kind == "slow":
-        verdict = next((cause for cause in causes if cause.kind == "separable"), verdict)
+    # One sentence is all there is room for, and these say more than the verdict does.
+    telling = "separable" if verdict.kind == "slow" else "explains_little"
+    verdict = next((cause for cause in causes if cause.kind == telling), verdict)
     verdict = next(iter(results.overfitting(workspace.settings)), verdict)
     return results.t(in_table_lines(verdict, run, workspace.source.table.lines))
 

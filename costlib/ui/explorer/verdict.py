@@ -6,28 +6,33 @@ from zlib import crc32
 
 import streamlit as st
 
-from costlib.core.diagnosis.finding import AUTOMATIC_RATE, Fix, changes_problem
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, SUCCESSES, Fix, changes_problem
 from costlib.text import Message, Translator
 from costlib.ui.controls.widgets import action
 from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Settings
 from costlib.workspace.results.results import Results
 
-_ICONS = {"converged": ":green[:material/check_circle:]", "diverged": ":red[:material/error:]"}
+_TICK, _ERROR = ":green[:material/check_circle:]", ":red[:material/error:]"
+_BULB = ":orange[:material/lightbulb:]"
 _AGAINST_OVERFITTING = {"degree": "fix.degree", "l2": "fix.l2_of", "steps": "fix.stop"}
-_ICONS["settled"] = _ICONS["converged"]
-_OTHER_ICON = ":orange[:material/lightbulb:]"
+_NEW_STARTS = {"saddle": "fix.nudge", "peak": "fix.nudge", "symmetric": "fix.random_start"}
 
 
 def show_findings(results: Results, settings: Settings, apply: Callable[..., object]) -> None:
     t, lines = results.t, results.workspace.source.table.lines
     offered: list[Fix] = []
-    for finding in results.diagnosis(settings):
+    findings = results.diagnosis(settings)
+    icons = {"diverged": _ERROR}
+    # A model that explains little has earned no tick, however well it was fitted.
+    if all(finding.kind != "explains_little" for finding in findings):
+        icons |= dict.fromkeys(SUCCESSES, _TICK)
+    for finding in findings:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             sentence = t.markdown(in_table_lines(finding, results.run(settings), lines))
             if finding.is_incurable:
                 sentence += f" {t('finding.no_cure')}"
-            st.markdown(f"{_ICONS.get(finding.kind, _OTHER_ICON)} {sentence}", width="content")
+            st.markdown(f"{icons.get(finding.kind, _BULB)} {sentence}", width="content")
             for fix in (finding.fix, *finding.alternatives):
                 if fix and fix not in offered:
                     offered.append(fix)
@@ -40,8 +45,8 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
 
 def _label(fix: Fix, kind: str, t: Translator) -> str:
     """It names every change, but for letting go of a rate or a start along with a larger one."""
-    if kind in ("saddle", "symmetric") and fix.keys() <= {"start", *AUTOMATIC_RATE}:
-        return t("fix.nudge" if kind == "saddle" else "fix.random_start")
+    if kind in _NEW_STARTS and fix.keys() <= {"start", *AUTOMATIC_RATE}:
+        return t(_NEW_STARTS[kind])
     if kind == "overfitting":
         name = next(name for name in _AGAINST_OVERFITTING if name in fix)
         return t(_AGAINST_OVERFITTING[name], value=fix[name])

@@ -10,6 +10,7 @@ from costlib.core.errors import InputError
 from costlib.text import ENGLISH, Translator
 from costlib.ui.session.visit import Editor, Visit
 from costlib.workspace import Settings, Workspace
+from costlib.workspace.choosing.following import after_changes
 from costlib.workspace.results.results import Incomplete, Results
 
 
@@ -72,6 +73,11 @@ def open_saved(make: Callable[[], Workspace]) -> bool:
 
 
 def change_settings(**changes: Any) -> bool:
+    return change(lambda workspace: after_changes(workspace, translator(), **changes))
+
+
+def apply_cure(**changes: Any) -> bool:
+    """A cure was tried with the other settings as they are, so nothing is chosen again."""
     return change(lambda workspace: workspace.with_settings(**changes))
 
 

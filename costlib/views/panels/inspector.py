@@ -141,7 +141,8 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     objective, data = track.objective, track.objective.data
     features = feature_names(data, 21)[: _features_listed(track)]
     if objective.standardize:
-        features = [t("axis.std", name=name) for name in features]
+        scaling = "orth" if objective.settings.has_orthogonal_terms else "std"
+        features = [t(f"axis.{scaling}", name=name) for name in features]
     cost, units = (
         objective.problem.cost,
         unit(objective.problem.cost, objective.settings.log_base, t),
@@ -176,7 +177,7 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
     run, objective = track.run, track.objective
     optimizer, lines = run.settings.rule, []
     if t.has(f"inspect.rule.{run.optimizer}.note"):
-        settings = asdict(optimizer) | {"epsilon": optimizer.epsilon}
+        settings = asdict(optimizer) | {"epsilon": run.epsilon}
         written = {name: t.number(value, _SETTING_DIGITS) for name, value in settings.items()}
         lines.append(_template(f"rule.{run.optimizer}.note", t, **written))
     own = "_typed" if objective.problem.cost.is_typed and _slope_kind(track) == "softmax" else ""

@@ -9,8 +9,11 @@
  * @param {number[]} inputs
  */
 export function features(model, inputs) {
-  const terms = model.powers?.map((row) => row.reduce((term, p, j) => term * inputs[j] ** p, 1));
-  return [...(terms ?? inputs).map((x, j) => (x - model.centre[j]) / model.spread[j]), 1];
+  const moved = inputs.map((x, j) => x - (model.origin?.[j] ?? 0));
+  const terms = model.powers?.map((row) => row.reduce((term, p, j) => term * moved[j] ** p, 1));
+  const standard = (terms ?? moved).map((x, j) => (x - model.centre[j]) / model.spread[j]);
+  const mixed = model.mixing?.map((row) => row.reduce((sum, m, j) => sum + m * standard[j], 0));
+  return [...(mixed ?? standard), 1];
 }
 
 /** @type {Record<string, (z: number) => number>} */
@@ -26,7 +29,7 @@ const ACTIVATIONS = {
  * @param {number[]} params
  * @param {number[]} row From `features`.
  */
-export function activations({ sizes, activation = "" }, params, row) {
+export function activations({ sizes, activation = "", output = [0, 1] }, params, row) {
   const [layers, counts] = [[row], sizes ?? [row.length - 1, params.length / row.length]];
   for (let depth = 1, at = 0; depth < counts.length; depth++) {
     const [inputs, values] = [layers[depth - 1], new Array(counts[depth])];
@@ -34,7 +37,7 @@ export function activations({ sizes, activation = "" }, params, row) {
       let total = 0;
       for (let j = 0; j < counts[depth - 1]; j++) total += params[at++] * inputs[j];
       total += params[at++];
-      values[unit] = depth < counts.length - 1 ? ACTIVATIONS[activation](total) : total;
+      values[unit] = depth < counts.length - 1 ? ACTIVATIONS[activation](total) : output[0] + output[1] * total;
     }
     layers.push(values);
   }

@@ -13,6 +13,9 @@
  * @property {number[]} centre
  * @property {number[]} spread
  * @property {number[][] | null} powers
+ * @property {number[]} [origin] Where centred powers count each input from.
+ * @property {number[][]} [mixing] Each orthogonal term's multiples of the terms up to its own.
+ * @property {number[]} [output] The level and the reach by which a network's output is scaled.
  */
 
 /**

@@ -67,8 +67,7 @@ def _points(sketch: Sketch, is_held: Array, t: Translator) -> list[Json]:
 def _predictions(track: Track, model: Model, inputs: Array) -> Array:
     """(places, outputs). For a classifier there is an output for each class."""
     data = track.objective.data
-    terms = inputs if data.powers is None else np.prod(inputs[:, None] ** data.powers, axis=2)
-    predicted = model.predict(terms).reshape(len(inputs), -1)
+    predicted = model.predict(inputs).reshape(len(inputs), -1)
     if model.task != "binary":
         return predicted
     # A score's −1 and 1 are drawn at the levels of the two classes.

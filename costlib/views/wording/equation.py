@@ -1,10 +1,16 @@
 """A model as an equation, in the user's own units and column names."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.costs.links import Exponential, Identity
 from costlib.core.data.dataset import Dataset
+from costlib.core.data.polynomial import middle_of, shifted, terms_of
+from costlib.core.descent.run import Run
+from costlib.core.evaluation.decisions import border
 from costlib.core.expressions.algebra import simple
 from costlib.core.expressions.tree import Node, name, substituted
 from costlib.core.expressions.writing import plain_text
@@ -14,7 +20,7 @@ from costlib.core.fitting.baseline import typical_spread
 from costlib.core.fitting.model import Model
 from costlib.text import Translator
 from costlib.text.translator import shorten, shorten_apart
-from costlib.views.wording.names import feature_names
+from costlib.views.wording.names import centred_names, feature_names
 from costlib.workspace.sketch import shown_rows
 
 _DIGITS = range(4, 16)
@@ -22,11 +28,13 @@ _DIGITS = range(4, 16)
 _NEGLIGIBLE = 1e-7
 # Rounding the coefficients may move a score by this share of the scores' spread, and no more.
 _ROUNDING = 5e-3
+# Counting x from the middle of the data must save this many digits to be worth the brackets.
+_WORTH_CENTRING = 3
 
 
-def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
+def equation(model: Model, run: Run, t: Translator) -> list[str]:
     """One line, or for softmax one for each class's score. The lines are plain text."""
-    family = model.family
+    family, data = model.family, run.objective.data
     if isinstance(family, Network):
         return [t("network.equation", shape=" → ".join(map(str, family.sizes)), count=family.size)]
     if not family.uses_data:
@@ -34,61 +42,98 @@ def equation(model: Model, data: Dataset, t: Translator) -> list[str]:
         return [
             "; ".join(f"{n} = {t.number(v)}" for n, v in zip(family.names, values, strict=True))
         ]
-    if isinstance(family, Formula):
-        return _with_the_target([_curve(family, model.params, data, t)], model, data, t)
-    # A sample alone could miss every row in which a rare feature is not 0.
-    ends = [end for feature in data.x.T for end in (feature.argmin(), feature.argmax())]
-    rows = np.concatenate([shown_rows(len(data)), np.array(ends, int)])
-    design = data.design[:, rows].T
-    coefficients = model.coefficients
-    spread = float(np.ptp(design @ coefficients.T, axis=0).max())
-    in_units = model.link is Identity and model.task == "regression"
-    size = typical_spread(data.y) or abs(data.y[0]) if in_units else 1.0
-    matters = np.abs(coefficients) * np.abs(design).max(axis=0) > _NEGLIGIBLE * size
-    coefficients = coefficients * matters
-    digits = _digits_needed(coefficients, design, _ROUNDING * max(spread, size / 10))
-    sums = [_sum(row, feature_names(data, 60), digits, t) for row in coefficients]
-    return _with_the_target(sums, model, data, t)
-
-
-def _curve(family: Formula, params: Array, data: Dataset, t: Translator) -> str:
-    design = data.design[:, shown_rows(len(data))]
+    # The typical error on screen is that of these rows.
+    rows = _telling_rows(run.judged.data)
     with np.errstate(all="ignore"):
-        scores = family.scores(params, design)
-        for digits in _DIGITS:
-            rounded = np.array([float(f"{value:.{digits}g}") for value in params])
-            if np.abs(family.scores(rounded, design) - scores).max() <= _ROUNDING * np.ptp(scores):
-                break
+        if isinstance(family, Formula):
+            sums = [_curve(family, model, rows, t)]
+        else:
+            sums = _sums(model, data, rows, t)
+    return _with_the_target(sums, model, data, run.threshold, t)
+
+
+def _telling_rows(data: Dataset) -> Dataset:
+    """A sample alone could miss every row in which a rare feature is not 0."""
+    ends = [end for feature in data.x.T for end in (feature.argmin(), feature.argmax())]
+    return data.take(np.union1d(shown_rows(len(data)), np.array(ends, int)))
+
+
+def _curve(family: Formula, model: Model, rows: Dataset, t: Translator) -> str:
+    digits = _digits_needed(model, lambda params: family.scores(params, rows.design), rows)
     # As names, the numbers are not worked out together, while their signs still are.
-    known = {"x": name(feature_names(data, 60)[0])}
-    for own, value in zip(family.names, params, strict=True):
+    known = {"x": name(feature_names(rows, 60)[0])}
+    for own, value in zip(family.names, model.params, strict=True):
         size = name(t.number(abs(value), digits))
         known[own] = Node("neg", size) if value < 0 else size
     return plain_text(substituted(family.written, known, simple), t)
 
 
-def _with_the_target(sums: list[str], model: Model, data: Dataset, t: Translator) -> list[str]:
+def _sums(model: Model, data: Dataset, rows: Dataset, t: Translator) -> list[str]:
+    """Against years, large terms cancel and need many digits. It is then written in year − 2020."""
+    inputs, outputs = data.x[:, : data.inputs], model.family.outputs
+    powers = np.eye(data.inputs, dtype=int) if data.powers is None else data.powers
+    own = np.zeros(data.inputs) if model.origin is None else model.origin
+
+    def counted_from(origin: Array) -> tuple[int, Array, Array]:
+        coefficients = shifted(model.params.reshape(outputs, -1), powers, own - origin)
+        terms = terms_of(rows.x[:, : data.inputs] - origin, powers)
+        design = np.vstack([terms, np.ones(len(rows))])
+        moves = np.abs(coefficients) * np.abs(design).max(axis=1)
+        coefficients = np.where(moves > _NEGLIGIBLE * _size(model, data), coefficients, 0.0)
+        digits = _digits_needed(replace(model, params=coefficients), lambda c: c @ design, rows)
+        return digits, coefficients, origin
+
+    # A number that is near 0 for its range gains nothing from brackets.
+    is_far = np.abs(inputs).min(axis=0) > np.ptp(inputs, axis=0) / 2
+    middle = np.where(is_far | (data.degree > 1), middle_of(inputs), 0.0)
+    plain, centred = counted_from(np.zeros(data.inputs)), counted_from(middle)
+    is_worth_it = centred[0] + _WORTH_CENTRING <= plain[0] or plain[0] == _DIGITS[-1]
+    digits, coefficients, origin = centred if is_worth_it else plain
+    return [_sum(row, centred_names(data, origin, t, 60), digits, t) for row in coefficients]
+
+
+def _size(model: Model, data: Dataset) -> float:
+    """What counts as a large score."""
+    in_units = model.link is Identity and model.task == "regression"
+    return float(typical_spread(data.y) or abs(data.y[0])) if in_units else 1.0
+
+
+def _digits_needed(model: Model, scores_of: Callable[[Array], Array], rows: Dataset) -> int:
+    """The fewest with which the equation as printed gives the model's scores and typical error."""
+    size, scores = _size(model, rows), scores_of(model.params)
+
+    def typical_error(scores: Array) -> float:
+        is_regression = model.task == "regression"
+        return float(np.abs(model.link(scores).value - rows.y).mean()) if is_regression else 0.0
+
+    error = typical_error(scores)
+    for digits in _DIGITS:
+        rounded = scores_of(np.vectorize(f"{{:.{digits}g}}".format)(model.params).astype(float))
+        is_near = np.abs(rounded - scores).max() <= _ROUNDING * max(np.ptp(scores), size / 10)
+        own = typical_error(rounded)
+        if is_near and (f"{own:.3g}" == f"{error:.3g}" or max(own, error) < 1e-6 * size):
+            break
+    return digits
+
+
+def _with_the_target(
+    sums: list[str], model: Model, data: Dataset, threshold: float, t: Translator
+) -> list[str]:
     target = shorten(data.target, 40)
     if model.task == "regression":
-        return [
-            f"{target} = exp({sums[0]})" if model.link is Exponential else f"{target} = {sums[0]}"
-        ]
+        right = f"exp({sums[0]})" if model.link is Exponential else sums[0]
+        return [f"{target} = {right}"]
     labels = shorten_apart(data.classes.labels, 40)
     if model.task == "binary":
         positive = labels[data.classes.positive or 0]
         if not model.link.saturates:
-            return [f"z = {sums[0]}", t("equation.by_sign", target=target, label=positive)]
+            edge = round(border(threshold), 6)
+            return [
+                f"z = {sums[0]}",
+                t("equation.by_sign", target=target, label=positive, edge=edge),
+            ]
         return [f"P({target} = {positive}) = {t('equation.sigmoid')}({sums[0]})"]
     return [f"z({label}) = {terms}" for label, terms in zip(labels, sums, strict=True)]
-
-
-def _digits_needed(coefficients: Array, design: Array, allowed: float) -> int:
-    """Against years or timestamps, large terms cancel, and four digits would give wrong values."""
-    for digits in _DIGITS:
-        rounded = np.vectorize(f"{{:.{digits}g}}".format)(coefficients).astype(float)
-        if np.abs(design @ (rounded - coefficients).T).max() <= allowed:
-            break
-    return digits
 
 
 def _sum(row: Array, features: list[str], digits: int, t: Translator) -> str:

@@ -2,6 +2,7 @@
 
 import math
 
+from costlib.core.arrays import Array
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import CostName, find_cost
 from costlib.core.data.dataset import Dataset
@@ -87,6 +88,19 @@ def feature_names(data: Dataset, longest: int) -> list[str]:
     )
 
 
+def centred_names(
+    data: Dataset, origin: Array | None, t: Translator, longest: int = 1_000
+) -> list[str]:
+    """The terms' names with each input counted from its origin, as in (year − 2020)²."""
+    if origin is None:
+        return feature_names(data, longest)
+    names = {
+        own: f"({name} {'−' if at > 0 else '+'} {t.number(abs(at), 15)})" if at else name
+        for own, name, at in zip(data.features, feature_names(data, longest), origin, strict=False)
+    }
+    return data.feature_names(names.__getitem__)
+
+
 def parameter_names(objective: Objective) -> list[str]:
     if not objective.family.is_linear:
         return shorten_apart(objective.family.names, 28)
@@ -109,4 +123,10 @@ def parameter_title(objective: Objective, index: int, t: Translator) -> str:
         name = t("axis.weight", feature=feature_names(objective.data, 26)[0])
     elif name == "b":
         name = t("axis.intercept")
-    return t("axis.standardised", name=name) if objective.standardize else name
+    return with_scaling(name, objective, t)
+
+
+def with_scaling(parameter: str, objective: Objective, t: Translator) -> str:
+    """Adds to a parameter's name that it is not in the user's units, if it is not."""
+    key = "axis.orthogonal" if objective.settings.has_orthogonal_terms else "axis.standardised"
+    return t(key, name="{}").format(parameter) if objective.standardize else parameter

@@ -18,11 +18,9 @@ def equation_cards(run: Run, t: Translator) -> str:
     objective, best = run.objective, run.verdict.best
     fitted, exact = [t("equation.diverged")], [t("equation.none")]
     if run.status != "diverged":
-        fitted = equation(run.model, objective.data, t)
+        fitted = equation(run.model, run, t)
     if best.attained:
-        exact = (
-            equation(best.model, objective.data, t) if best.is_landmark else [t("network.other")]
-        )
+        exact = equation(best.model, run, t) if best.is_landmark else [t("network.other")]
     kind = "best_found" if not best.certain else "exact" if best.attained else "infimum"
     kind = "unbounded" if best.is_unbounded else kind
     last, ideal = t("equation.fitted", count=len(run.costs) - 1), t(f"equation.{kind}")

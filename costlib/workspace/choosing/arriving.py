@@ -1,6 +1,6 @@
-"""Settings under which a table's first run arrives, as near to plain descent as will do."""
+"""Chooses settings under which a run arrives, as near to plain descent as will do."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -11,17 +11,28 @@ from costlib.core.descent.descend import step_work
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_SHOWN_STEPS
-from costlib.core.optimizers import Gd, Momentum, Newton
+from costlib.core.minimum.minimum import is_slow_to_find
+from costlib.core.optimizers import Adam, Gd, Momentum, Newton
 from costlib.core.settings import Settings
-from costlib.workspace.results.results import Results
+from costlib.workspace.results.results import Incomplete, Results
 
-#: What `arriving` chooses, as it is where nothing need be changed.
+#: What `arriving` chooses for a line that needs nothing more.
 PLAIN: dict[str, Any] = {"optimizer": Gd.name, "steps": Settings.steps}
-_LADDER = (
-    *((Gd.name, steps) for steps in (Settings.steps, 500, 1_000, 2_000, MAX_SHOWN_STEPS)),
-    *((Momentum.name, steps) for steps in (Settings.steps, 1_000)),
-    *((Newton.name, steps) for steps in (20, 60)),
-)
+_LONGER = (Settings.steps, 500, 1_000, 2_000, MAX_SHOWN_STEPS)
+#: For each kind of model, the optimisers and numbers of steps to try, in order.
+_LADDERS = {
+    "linear": (
+        *((Gd.name, steps) for steps in _LONGER),
+        *((Momentum.name, steps) for steps in (Settings.steps, 1_000)),
+        *((Newton.name, steps) for steps in (20, 60)),
+    ),
+    "curve": (
+        *((Gd.name, steps) for steps in _LONGER[:3]),
+        (Newton.name, Settings.steps),
+        (Adam.name, 2_000),
+    ),
+    "network": ((Adam.name, 500), (Adam.name, 2_000)),
+}
 # Multiplications that a longer run may take: about a second.
 _AFFORDABLE = 5e8
 # A table that a student could work through by hand has numbers of about this size.
@@ -30,30 +41,45 @@ _SMALL_ROWS, _TAME_SIZES, _TAME_SPREAD = 50, (0.5, 20), 0.1
 _MANY_ROWS, _SAMPLE_ROWS = 10_000, 2_500
 
 
-def arriving(results: Results, base: Settings, given: Collection[str] = ()) -> Settings:
-    """Chooses the optimiser, the steps and the scaling of `base`, except those that are `given`.
-    The chosen run is then among the `results`."""
-
-    def with_choice(settings: Settings, **choice: Any) -> Settings:
-        return replace(settings, **{name: choice[name] for name in choice if name not in given})
-
-    plain = with_choice(base, **PLAIN, standardize=not _is_tame(results.dataset(base)))
-    problem = results.objective(plain).problem
-    rungs = (with_choice(plain, optimizer=name, steps=steps) for name, steps in _LADDER)
+def arriving(results: Results, base: Settings) -> Settings:
+    """Chooses the optimiser and the steps, unless the user has. A typed rate was meant for the
+    optimiser in use, so it keeps both."""
+    if base.learning_rate is not None or base.family.kind not in _LADDERS:
+        return base
+    ladder = _ladder(base)
+    try:
+        problem = results.objective(ladder[0]).problem
+    except Incomplete:
+        # With no data to try it on, a curve gets the rule that suits any units.
+        return next((r for r in ladder if r.family.is_formula and r.rule.needs_hessian), ladder[0])
+    if len(problem.rows) > _SAMPLE_ROWS and is_slow_to_find(problem) and not base.family.is_formula:
+        return ladder[0]
     ladder = [
         rung
-        for rung in dict.fromkeys(rungs)
+        for rung in ladder
         if rung.rule.needs_hessian
-        or rung.steps <= plain.steps
+        or rung.steps <= ladder[0].steps
         or rung.steps * step_work(problem, rung) <= _AFFORDABLE
     ]
     if len(problem.rows) > _MANY_ROWS and len(problem.fast_rows) > _SAMPLE_ROWS:
         ladder = ladder[ladder.index(_first_to_arrive(_on_a_sample(results), ladder)) :]
-    found = _first_to_arrive(results.run, ladder)
-    return found if results.run(found).status == "converged" else plain
+    return _first_to_arrive(results.run, ladder)
 
 
-def _is_tame(data: Dataset) -> bool:
+def _ladder(base: Settings) -> list[Settings]:
+    rungs: list[Settings] = []
+    for optimizer, steps in _LADDERS.get(base.family.kind, ()):
+        choice: dict[str, Any] = {"optimizer": optimizer, "steps": steps}
+        rung = replace(base, **{name: choice[name] for name in base.automatic if name in choice})
+        # A rung's steps suit its own optimiser, and those of plain descent suit any.
+        fits = rung.optimizer == optimizer or optimizer == _LADDERS[base.family.kind][0][0]
+        if fits and (rung.has_hessian or not rung.rule.needs_hessian or not rungs):
+            rungs.append(rung)
+    return list(dict.fromkeys(rungs))
+
+
+def is_tame(data: Dataset) -> bool:
+    """Whether a line on this data is better left in its own units."""
     if len(data) > _SMALL_ROWS or data.origins:
         return False
     sizes, (least, most) = np.abs(data.x).max(axis=0), _TAME_SIZES
@@ -70,7 +96,7 @@ def _on_a_sample(results: Results) -> Callable[[Settings], Run]:
 
 
 def _first_to_arrive(run_with: Callable[[Settings], Run], ladder: list[Settings]) -> Settings:
-    """The first rung where none does, or where there is nowhere to arrive."""
+    """The first rung whose run converges. If none does, it is the first of all."""
     for settings, run in _runs_worth_making(run_with, ladder):
         if not run.verdict.best.attained:
             break
@@ -96,7 +122,7 @@ def _runs_worth_making(
 
 
 def _steps_needed(run: Run) -> float:
-    """If it kept the pace of its last quarter. Plain descent only slows down."""
+    """The steps needed at the pace of its last quarter. Plain descent only slows down."""
     verdict, steps = run.verdict, len(run.costs) - 1
     earlier = run.costs[steps - steps // 4] - verdict.best.cost
     if not 0 < verdict.gap < earlier:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from costlib.core.descent.run import Run
+from costlib.core.diagnosis.finding import changes_problem
 from costlib.core.errors import InputError
 from costlib.core.settings import Settings, check_names
 from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
 from costlib.tables.formats.readable import Readable
-from costlib.text import ENGLISH, Message, Translator
-from costlib.workspace.choosing.arriving import PLAIN, arriving
+from costlib.text import ENGLISH, Message
+from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.results.results import Results
 from costlib.workspace.source import Source
 from costlib.workspace.workspace import Workspace, fitting_cost
@@ -41,11 +42,15 @@ def explore(
         listed = features if np.iterable(features) and not isinstance(features, str) else [features]
         names = (table.column(_as_read(each)).name for each in listed)
         workspace = workspace.with_features(tuple(dict.fromkeys(names)))
+    # As in the app, the problem is chosen first, and then how to descend.
+    problem = {name: value for name, value in settings.items() if changes_problem({name: value})}
+    problem |= {name: settings[name] for name in ("optimizer",) if problem and name in settings}
+    workspace = after_new_columns(workspace.with_settings(**problem), ENGLISH)
+    chosen = workspace.settings.changed(**{n: settings[n] for n in settings if n not in problem})
     results = Results(workspace, ENGLISH)
-    chosen = workspace.settings.changed(**settings)
     if chosen.start is not None:
         results.objective(chosen).checked(chosen.start, "start")
-    return results.run(arriving(results, chosen, settings))
+    return results.run(chosen)
 
 
 def _as_read(column: object) -> str:
@@ -57,7 +62,7 @@ def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
     target = targets_of(source)[0] if target is None else source.table.column(target).name
     settings = Settings(fitting_cost(source, target))
     chosen = features_for(source, target).chosen
-    return Workspace(source, chosen, target, settings=settings, is_tuned=True)
+    return Workspace(source, chosen, target, settings=settings)
 
 
 def targets_of(source: Source) -> list[str]:
@@ -66,17 +71,6 @@ def targets_of(source: Source) -> list[str]:
 
 def features_for(source: Source, target: str) -> Features:
     return source.memo.get(("features", target), lambda: choose_features(source.table, target))
-
-
-def tuned(workspace: Workspace, t: Translator) -> Workspace:
-    """Chooses settings that arrive on its columns, unless the visitor has chosen their own."""
-    if not workspace.is_tuned or not workspace.features:
-        return workspace
-    plain = workspace.settings.changed(**PLAIN)
-    results = Results(replace(workspace, settings=plain, comparison=()), t)
-    results.check()
-    with results.turn([plain]):
-        return replace(workspace, settings=arriving(results, plain))
 
 
 def retargeted(workspace: Workspace, target: str) -> Workspace:

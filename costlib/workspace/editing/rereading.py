@@ -20,7 +20,7 @@ def with_reread(old: Workspace, source: Source) -> Workspace:
     fresh = with_chosen_columns(source)
     cost = (old if old.settings.task == fresh.settings.task else fresh).settings.cost
     settings = old.settings.changed(cost=cost, start=None, axes=None, delta=None)
-    return replace(fresh, settings=settings, is_tuned=old.is_tuned).with_adapted_comparison((), old)
+    return replace(fresh, settings=settings).with_adapted_comparison((), old)
 
 
 def _with_same_columns(old: Workspace, source: Source) -> Workspace:

@@ -159,15 +159,19 @@ class Results:
         workspace = self.workspace
         if len(workspace.comparison) > MAX_COMPARED:
             raise InputError("error.too_many_runs", limit=MAX_COMPARED)
-        pages = (workspace.settings,), workspace.comparison
-        work = max(working_memory(workspace, runs) for runs in pages)
-        memo = workspace.source.memo
-        memo.admit(work)
-        for runs in pages:
+        work = self.admit()
+        for runs in (workspace.settings,), workspace.comparison:
             with self.turn(runs):
                 for settings in runs:
                     self._check_run(settings)
-        memo.claim(work)
+        workspace.source.memo.claim(work)
+
+    def admit(self) -> int:
+        """The bytes that its runs need. Raises `NoRoom` if the server could not give them."""
+        pages = (self.workspace.settings,), self.workspace.comparison
+        work = max(working_memory(self.workspace, runs) for runs in pages)
+        self.workspace.source.memo.admit(work)
+        return work
 
     def _check_run(self, settings: Settings) -> None:
         unmoved = replace(self.feasible(settings), learning_rate=1.0, steps=0)
