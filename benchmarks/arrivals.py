@@ -1,4 +1,4 @@
-"""How often the run that the app chooses arrives, and how often a finding on a function is false."""
+"""How often the run that the app chooses arrives, and how often a finding is false."""
 
 import time
 from collections.abc import Iterator

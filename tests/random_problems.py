@@ -74,7 +74,7 @@ def curve(seed):
     code = compile(written.replace("^", "**"), "curve", "eval")
 
     def model(x, *params):
-        return eval(code, vars(np) | dict(zip("ABCD", params, strict=False)) | {"x": x})  # noqa: S307
+        return eval(code, vars(np) | dict(zip("ABCD", params, strict=False)) | {"x": x})
 
     y = model(x, *truth)
     y = y + rng.normal(0, 0.05 * y.std(), len(x))
@@ -106,7 +106,8 @@ def scikit_learns_r2(x, y, network):
     theirs = MLPRegressor(
         hidden_layer_sizes=network.hidden,
         activation=activation,
-        max_iter=2_000,
+        max_iter=1_000,
+        n_iter_no_change=1_000,
         learning_rate_init=0.01,
         random_state=0,
     )

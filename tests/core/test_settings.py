@@ -26,6 +26,8 @@ CHANGES = {
     "delta": (0.3, {"cost": "huber"}),
     "log_base": (2.0, {"cost": "binary_cross_entropy"}),
     "standardize": (False, {}),
+    "centre_powers": (False, {"degree": 3}),
+    "scale_target": (False, {"family": Network()}),
     "optimizer": ("adam", {}),
     "momentum": (0.5, {"optimizer": "momentum"}),
     "rho": (0.5, {"optimizer": "rmsprop"}),
@@ -118,7 +120,7 @@ def test_what_a_link_leaves_out_never_changes():
         **{"learning_rate": None, "decay": None, "steps": 200, "batch_size": None, "seed": 0},
         **{"start": None, "axes": None, "held_out": 0, "split_seed": 0, "threshold": 0.5},
     }
-    assert released == OMITTED
+    assert released | {"centre_powers": False, "scale_target": False} == OMITTED
 
 
 LONG = "a + b x + c x^2 + d x^3 + f x^4 + g x^5 + h x^"
@@ -147,7 +149,9 @@ def test_a_label_names_the_rate_also_where_the_optimisers_differ():
 
 
 def test_the_offline_heading_has_the_degree_the_momentum_and_the_start():
-    workspace = Workspace.of_sample("curve").with_settings(degree=2, start=(1, 2, 3))
+    workspace = Workspace.of_sample("curve").with_settings(
+        degree=2, optimizer="momentum", start=(1, 2, 3)
+    )
     page = costlib.export.html(Results(workspace, ENGLISH).run(workspace.settings))
     assert "μ = 0.9 · degree 2 · from (1; 2; 3)" in page
 

@@ -59,7 +59,7 @@ class _Site:
             if np.abs(lowest).max() < 0.9 * radius and (rim > dust).all():
                 return Evidence("minimum" if self._is_in_another_valley(drop) else "slope")
         level = self._level_point()
-        if level is not None and drop > dust:
+        if level is not None and self.chart.value(level) - (self.height - drop) > dust:
             rises = self.chart.value(level + _FAR * self._ways()) - self.chart.value(level)
             return Evidence("peak" if (rises < 0).all() else "saddle", lowest @ self.chart.axes)
         return Evidence("plateau" if self._is_a_plateau(drop) else "slope")

@@ -26,16 +26,20 @@ def local_minima(problem: Problem) -> list[Solution]:
     if family.has_random_start:
         starts = [family.start(seed) for seed in range(_SEEDS)]
     else:
-        starts = _curve_starts(problem) if family.uses_data else [family.start(), *_spiral(12, 6)]
+        starts = _curve_starts(problem) if family.uses_data else _function_starts(problem)
     found = [bottom(problem, start) for start in starts]
     least = min(each.value for each in found)
-    if not family.uses_data:
-        # A function may be all but flat near the origin, and have its dip further out.
-        heights = np.nan_to_num(problem.value(wider := _spiral(4_000, 100)), nan=np.inf)
-        if np.median(heights) - least < 1e-3 * (np.median(heights) - heights.min()):
-            found.append(bottom(problem, wider[heights.argmin()]))
-            least = min(least, found[-1].value)
     return [each for each in found if is_as_low(problem, each.value, least)] or found[:1]
+
+
+def _function_starts(problem: Problem) -> list[Array]:
+    """The usual start, a few around the origin, and the lowest of many near it. Where all those
+    are as good as flat, the function's dip may lie further out."""
+    near, far = _spiral(2_000, 6), _spiral(4_000, 100)
+    nearby, distant = (np.nan_to_num(problem.value(each), nan=np.inf) for each in (near, far))
+    is_flat = np.median(distant) - nearby.min() < 1e-3 * (np.median(distant) - distant.min())
+    lowest = far[distant.argmin()] if is_flat else near[nearby.argmin()]
+    return [problem.family.start(), *_spiral(12, 6), lowest]
 
 
 def _spiral(count: int, radius: float) -> Array:
