@@ -67,15 +67,26 @@ def test_converged_means_both_parts_of_the_rule(seed):
         assert gaps[-1] > 0.99 * allowed
 
 
+def not_arriving(case, options):
+    """The options, or where they converge, the same with a rate that is too small to."""
+    for changes in ({}, {"learning_rate": 1e-5, "steps": 5}, {"learning_rate": 1e-18, "steps": 5}):
+        if run_of(case, options | changes).status != "converged":
+            return options | changes
+    return None
+
+
 @pytest.mark.parametrize("seed", sorted({*seeds(CASES, few=6), 156, 331, 450, 681}))
 def test_pressing_the_first_cure_arrives(seed):
     case = random_case(seed)
-    options = random_options(case, seed)
+    while not (options := not_arriving(case, random_options(case, seed))):
+        # This case starts at its minimum, so there is nothing to cure. Draw another.
+        case = random_case(seed := seed + 1001)
     run = run_of(case, options)
+    assert run.status != "converged"
     least = run.objective.minimum().cost
     for _ in range(4):
         if run.status == "converged":
-            return
+            break
         if not (cure := first_cure(run)):
             assert "None of the changes" in str(costlib.diagnose(run)[0])
             break
