@@ -50,9 +50,12 @@ def _virtual_screen():
 
 
 def firefox(environment):
+    # This skips under CI too, because a machine without micromamba cannot install the driver.
+    if not (geckodriver := shutil.which("geckodriver", path=_PATH)):
+        pytest.skip("Firefox needs geckodriver on PATH. `.ci/run` installs it with micromamba.")
     options = webdriver.FirefoxOptions()
     options.binary_location = _program("firefox-esr", "firefox")
-    service = webdriver.FirefoxService(_program("geckodriver"), env=environment)
+    service = webdriver.FirefoxService(geckodriver, env=environment)
     return webdriver.Firefox(options, service)
 
 
