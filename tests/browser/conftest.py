@@ -3,12 +3,12 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.harness import LAPTOP, find_chromium, launch, running_app
+from tests.browser.harness import LAPTOP, find_lightest_chromium, launch, running_app
 
 
 @pytest.fixture(scope="session")
 def playwright():
-    if not find_chromium():
+    if not find_lightest_chromium():
         reason = "Browser tests need Chromium or Chrome on PATH."
         if os.environ.get("CI"):
             pytest.fail(reason)
@@ -19,7 +19,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    started = launch(playwright)
+    started = launch(playwright, program=find_lightest_chromium())
     yield started
     started.close()
 

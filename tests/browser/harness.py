@@ -33,8 +33,14 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright, *flags):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=[*_QUIET, *flags])
+def find_lightest_chromium():
+    """The headless shell is the same engine with no window around it, and opens a page sooner."""
+    return shutil.which("chromium-headless-shell") or find_chromium()
+
+
+def launch(playwright, *flags, program=None):
+    program = program or find_chromium()
+    return playwright.chromium.launch(executable_path=program, args=[*_QUIET, *flags])
 
 
 @contextmanager

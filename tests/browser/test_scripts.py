@@ -15,8 +15,9 @@ from tests.browser.harness import ROOT
 from tests.datasets import TYPED_LOSSES, random_data
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def call(browser):
+    """Calls a script with a module of the stage. These hold no state, so one page serves all."""
     page = browser.new_page()
 
     def evaluate(module, script, argument):
