@@ -3,20 +3,26 @@ OLDEST_PYTHON ?= 3.12
 OLDEST := .venv/oldest
 BIN := .venv/bin
 JS := .venv/js/node_modules/.bin
+# One worker starts on the browser tests and one on the others. The first to finish helps the other.
+WORKERS := -n 2 --dist worksteal
 # As the app does for itself, so that tests and benchmarks of the library run alike.
 export OPENBLAS_NUM_THREADS ?= 1
 
-.PHONY: run test test-seeds test-oldest check format bench
+.PHONY: run quick test test-seeds test-oldest check format bench
 
 run: .venv/app
 	$(BIN)/streamlit run app.py $(ARGS)
 
-test: .venv/test
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+# The first few tests of every file that needs no browser. tests/conftest.py chooses them.
+quick: .venv/test
+	WALK_ACTIONS=10 $(BIN)/pytest $(WORKERS) --quick $(ARGS)
 
-# The tests that take a seed, on all their seeds. `make test` runs only the first few.
+test: .venv/test
+	$(BIN)/pytest $(WORKERS) $(ARGS)
+
+# Every case of the tests that take a seed or are marked `few_cases`. `make test` runs the first few.
 test-seeds: .venv/test
-	ALL_SEEDS=1 $(BIN)/pytest -n 2 -m seeded $(ARGS)
+	ALL_SEEDS=1 WALK_ACTIONS=130 $(BIN)/pytest $(WORKERS) -m seeded $(ARGS)
 
 # Python 3.12, as on Community Cloud, with the lowest versions that requirements.txt allows.
 test-oldest: .venv/test .venv/js/done
@@ -24,7 +30,7 @@ test-oldest: .venv/test .venv/js/done
 	$(BIN)/uv venv --quiet --clear --seed --python $(OLDEST_PYTHON) $(OLDEST)
 	$(BIN)/uv pip compile --quiet --python $(OLDEST) --resolution lowest-direct requirements.txt -o $(OLDEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(OLDEST) -r $(OLDEST)/pins.txt --group test
-	$(OLDEST)/bin/pytest -n 2 --dist loadfile $(ARGS)
+	$(OLDEST)/bin/pytest $(WORKERS) $(ARGS)
 
 check: .venv/check .venv/js/done
 	$(BIN)/ruff check .

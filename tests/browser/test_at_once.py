@@ -40,6 +40,7 @@ def cost_at(rate):
 
 
 @pytest.mark.parametrize("share", [0.25, 0.8])
+@pytest.mark.few_cases(1)
 def test_a_dragged_rate_shows_its_run_before_it_is_let_go(visit, share):
     page = visit(reduced_motion="reduce")
     stage = StageDriver(page).ready()
@@ -58,7 +59,8 @@ def test_a_dragged_rate_shows_its_run_before_it_is_let_go(visit, share):
     assert page.locator(".cs-readouts").text_content() == shown
 
 
-@pytest.mark.parametrize("name", ["rare_class", "network", "hinge", "outlier&mode=present"])
+@pytest.mark.parametrize("name", ["network", "outlier&mode=present", "rare_class", "hinge"])
+@pytest.mark.few_cases(2)
 def test_a_drag_works_with_the_other_views_and_on_compare(visit, name):
     page = visit(f"/?setup={name}")
     stage = StageDriver(page).ready()

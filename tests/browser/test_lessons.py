@@ -95,8 +95,9 @@ def top_of(page, section):
 @pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
 @pytest.mark.parametrize(
     "address",
-    ["binary#plateau", "regression#half", "loss_and_cost?lang=pt-BR#map", "cross_entropy#quiz"],
+    ["loss_and_cost?lang=pt-BR#map", "binary#plateau", "regression#half", "cross_entropy#quiz"],
 )
+@pytest.mark.few_cases(2)
 def test_a_link_to_a_section_lands_on_it(visit, address, device):
     page = visit(f"/{address}", device, reduced_motion="reduce")
     built(page)

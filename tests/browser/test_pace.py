@@ -91,7 +91,8 @@ def test_on_a_slow_line_a_control_ends_on_what_was_last_chosen(visit, server):
         assert saved_workspace(page).settings.steps == 60
 
 
-@pytest.mark.parametrize("latency", [0, 0.3])
+@pytest.mark.parametrize("latency", [0.3, 0])
+@pytest.mark.few_cases(1)
 def test_a_download_has_the_cell_that_was_just_typed(visit, server, latency):
     content = b"id,x,y\n20240001,01,5\n9007199254740993,2.50,absent\n7,3,8\n8,4,9\n9,5,1\n"
     with line_to(server, latency) as line:

@@ -112,11 +112,13 @@ def assert_sharp_and_in_place(screen):
 
 
 @pytest.mark.parametrize("ratio", [1.25, 2, 3])
+@pytest.mark.few_cases(1)
 def test_the_overlay_is_sharp_and_lands_on_plotlys_marks(open_at, ratio):
     assert_sharp_and_in_place(open_at(ratio))
 
 
-@pytest.mark.parametrize(("before", "zoom"), [(1, 1.25), (2, 0.75)])
+@pytest.mark.parametrize(("before", "zoom"), [(2, 0.75), (1, 1.25)])
+@pytest.mark.few_cases(1)
 def test_it_still_does_after_a_browser_zoom(open_at, before, zoom):
     screen = open_at(before)
     screen.become(before * zoom, round(1366 / zoom), round(768 / zoom))

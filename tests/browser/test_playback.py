@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from tests.browser.harness import LAPTOP, PHONE, StageDriver, choose, launch
+from tests.browser.harness import LAPTOP, PHONE, StageDriver, choose, find_lightest_chromium, launch
 
 CAMERA = """() => document.querySelector('[data-panel=surface] .cs-plot')
     ._fullLayout.scene._scene.getCamera().eye"""
@@ -93,7 +93,8 @@ def test_the_surface_rotates_while_playing_and_keeps_its_camera(visit):
     assert page.evaluate(CAMERA) == pytest.approx(turned, abs=0.02)
 
 
-@pytest.mark.parametrize("density", [1, 2])
+@pytest.mark.parametrize("density", [2, 1])
+@pytest.mark.few_cases(1)
 def test_the_overlay_lands_on_plotlys_own_marks_after_a_resize(visit, density):
     page = visit(reduced_motion="reduce", device_scale_factor=density)
     stage = StageDriver(page).ready()
@@ -164,7 +165,7 @@ def test_on_a_phone_the_page_scrolls_under_a_finger_and_playback_stays_in_reach(
 
 
 def test_without_webgl_three_panels_play_and_the_fourth_says_why(playwright, server):
-    browser = launch(playwright, "--disable-3d-apis")
+    browser = launch(playwright, "--disable-3d-apis", program=find_lightest_chromium())
     page = browser.new_page(**LAPTOP)
     page.goto(server)
     stage = StageDriver(page).ready()

@@ -56,8 +56,9 @@ def pause(page, rng):
     page.wait_for_timeout(rng.uniform(0, 500))
 
 
-@pytest.mark.parametrize("latency", [0, 0.3])
+@pytest.mark.parametrize("latency", [0.3, 0])
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.few_cases(1)
 def test_drawing_and_settings_in_the_explorer(visit, server, seed, latency):
     rng, expected, drawn = random.Random(seed), blank(False), []
     spots = [(x + 0.5, y + 0.5) for x in range(10) for y in range(1, 9)]
@@ -89,6 +90,7 @@ def test_drawing_and_settings_in_the_explorer(visit, server, seed, latency):
 
 @pytest.mark.parametrize("latency", [0, 0.3])
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.few_cases(1)
 def test_editing_runs_on_compare(visit, server, seed, latency):
     rng, index = random.Random(seed), 0
     with line_to(server, latency) as line:

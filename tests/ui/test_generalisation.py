@@ -91,6 +91,7 @@ def test_a_drawing_with_too_few_points_waits_for_more():
         ("iris", "cross_entropy"),
     ],
 )
+@pytest.mark.few_cases(5)
 def test_everything_at_once_in_every_view_and_export(sample, cost):
     app = select(select(open_app(), "source", f"sample:{sample}"), "run-cost", cost)
     type_in(type_in(select(app, "held_out", 0.25), "run-l1", "0.01"), "run-batch_size", "9")

@@ -38,8 +38,9 @@ def in_every_view_and_export(app):
 
 
 @pytest.mark.parametrize(
-    "name", ["penguins", "ice_creams", "rings", "iris", "overlapping", "marks"]
+    "name", ["penguins", "rings", "iris", "ice_creams", "overlapping", "marks"]
 )
+@pytest.mark.few_cases(3)
 def test_choosing_a_network_gives_settings_that_learn(name):
     app = sample(name)
     linear = final_cost(app)

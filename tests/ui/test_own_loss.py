@@ -11,8 +11,8 @@ from costlib.workspace.results import Results
 from tests.ui.driver import edit_stage, key, open_app, rerun, said, scenes, workspace
 from tests.ui.test_explorer import final_cost, select, type_in
 
-AWKWARD = ["-r^2", "r^2 - 1000", "sign(r)^2", "0", "sqrt(|r|)", "exp(r^2/1e4)", "r^100/1e99"]
-AWKWARD += ["sin(r)", "-ln(1 + |r|)", "ln(r^2)", "p - y ln(p + 1)", "1/(r^2 + 1)", "r^2/y"]
+AWKWARD = ["-r^2", "0", "exp(r^2/1e4)", "ln(r^2)", "sqrt(|r|)", "r^2 - 1000", "r^100/1e99"]
+AWKWARD += ["sin(r)", "-ln(1 + |r|)", "sign(r)^2", "p - y ln(p + 1)", "1/(r^2 + 1)", "r^2/y"]
 
 
 def editor(page=None):
@@ -51,6 +51,7 @@ def test_a_derivative_is_checked():
 
 
 @pytest.mark.parametrize("formula", AWKWARD)
+@pytest.mark.few_cases(4)
 def test_an_awkward_loss_has_every_view_and_export(formula):
     app = edit_stage(type_in(editor(), "run-formula", formula), inspect=True)
     assert workspace(app).settings.cost.formula == formula

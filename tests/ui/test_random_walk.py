@@ -11,7 +11,7 @@ from costlib.ui import routes
 from tests.seeds import seeds
 from tests.ui.driver import open_app, rerun, said, scenes, upload
 
-ACTIONS = int(os.environ.get("WALK_ACTIONS", "130"))
+ACTIONS = int(os.environ.get("WALK_ACTIONS", "60"))
 SEEDS = seeds(3, few=1)
 TYPED = ["", "0", "1", "2", "7", "0,5", "0.01", "30", "1e-9", "1e9", "1e300", "-1", "nan", "abc"]
 TYPED += ["|r|^1.5", "-log(p)", "k r^2 - 1"]
