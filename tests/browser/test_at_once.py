@@ -228,6 +228,8 @@ def test_number_fields_ask_for_a_keypad_unless_they_need_a_minus(visit):
 def test_the_first_screen_has_no_more_controls_than_the_first_releases(visit):
     page = visit()
     StageDriver(page).ready()
+    # The pointer may start over the side menu, which then shows one more button.
+    page.mouse.move(1360, 2)
     settle(page)
     count = page.locator("button, input, select, summary, a").evaluate_all(
         """(all) => all.filter((each) => {
