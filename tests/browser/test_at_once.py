@@ -40,6 +40,7 @@ def cost_at(rate):
 
 
 @pytest.mark.parametrize("share", [0.25, 0.8])
+@pytest.mark.few_cases(1)
 def test_a_dragged_rate_shows_its_run_before_it_is_let_go(visit, share):
     page = visit(reduced_motion="reduce")
     stage = StageDriver(page).ready()
@@ -58,7 +59,8 @@ def test_a_dragged_rate_shows_its_run_before_it_is_let_go(visit, share):
     assert page.locator(".cs-readouts").text_content() == shown
 
 
-@pytest.mark.parametrize("name", ["rare_class", "network", "hinge", "outlier&mode=present"])
+@pytest.mark.parametrize("name", ["network", "outlier&mode=present", "rare_class", "hinge"])
+@pytest.mark.few_cases(2)
 def test_a_drag_works_with_the_other_views_and_on_compare(visit, name):
     page = visit(f"/?setup={name}")
     stage = StageDriver(page).ready()
@@ -226,6 +228,8 @@ def test_number_fields_ask_for_a_keypad_unless_they_need_a_minus(visit):
 def test_the_first_screen_has_no_more_controls_than_the_first_releases(visit):
     page = visit()
     StageDriver(page).ready()
+    # The pointer may start over the side menu, which then shows one more button.
+    page.mouse.move(1360, 2)
     settle(page)
     count = page.locator("button, input, select, summary, a").evaluate_all(
         """(all) => all.filter((each) => {
