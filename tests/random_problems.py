@@ -184,6 +184,6 @@ def is_true_of(finding, terrain, run):
         "slow": gap > 0 and not is_at_rest,
         "oscillating": gap > 0 and (np.diff(run.costs) > 0).any(),
         "diverged": run.costs[-1] > run.costs[0],
-        "ill_conditioned": 0 < 100 * gentlest <= 1.01 * steepest,
+        "ill_conditioned": 100 * abs(gentlest) <= 1.01 * steepest,
     }
     return bool(holds.get(finding.kind))

@@ -30,7 +30,8 @@ def as_a_calculator_would(line, x):
 def assert_equation_gives_its_error(run, x, y):
     (line,) = equation(run.model, run, ENGLISH)
     error = np.abs(as_a_calculator_would(line, x) - y).mean()
-    assert f"{error:.3g}" == f"{run.quality().typical_error:.3g}", line
+    printed = f"{run.quality().typical_error:.2e}"
+    assert error == pytest.approx(float(printed), abs=float(f"0.01{printed[4:]}"), rel=0), line
 
 
 @pytest.mark.parametrize("seed", seeds(132, few=22))

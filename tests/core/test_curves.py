@@ -107,8 +107,9 @@ def test_each_ready_curve_fits_its_own_shape(name, first):
 
 def test_the_fitted_formula_has_its_numbers_and_the_columns_name():
     data = Dataset.from_arrays([0, 1, 2, 3], 5 * np.exp(0.5 * np.arange(4)) - 2)
-    best = costlib.Objective(data, family=Curve("a exp(-k x) + c", a=4, k=-1, c=-1)).minimum()
-    assert equation(best.model, data, ENGLISH) == ["y = 5·exp(0.5·x) − 2"]
+    objective = costlib.Objective(data, family=Curve("a exp(-k x) + c", a=4, k=-1, c=-1))
+    run = costlib.descend(objective, steps=0)
+    assert equation(objective.minimum().model, run, ENGLISH) == ["y = 5·exp(0.5·x) − 2"]
 
 
 def test_the_smallest_network_shows_both_valleys_and_its_saddle():
@@ -146,7 +147,7 @@ def test_a_step_on_a_function_is_the_textbooks():
         ("x^2 - y^2", [1, 0.3], "gd", ["unbounded"]),
         ("x^4 - 2x^2 + y^2", [0, 1], "gd", ["saddle"]),
         ("x^3 - 3x y^2", [0, 0], "gd", ["saddle", "unbounded"]),
-        ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", [0, 0], "newton", ["saddle"]),
+        ("(x^2 + y - 11)^2 + (x + y^2 - 7)^2", [0, 0], "newton", ["peak"]),
         ("(1 - x)^2 + 100(y - x^2)^2", [-1.2, 1], "gd", ["slow", "ill_conditioned"]),
         ("ln(x^2 + y^2)", [1, 1], "gd", ["unbounded"]),
     ],
@@ -183,7 +184,7 @@ def test_where_a_function_is_undefined_there_is_a_hole_and_a_path_stops():
     [
         lambda: Curve("kx", kx=1),
         lambda: Curve("2x"),
-        lambda: Curve("a x"),
+        lambda: Curve("a x", b=1),
         lambda: Function("x + z"),
     ],
 )

@@ -79,7 +79,7 @@ OVERLAPPING = random_data("binary_cross_entropy", features=1)
     ("data", "options", "cause"),
     [
         (OVERLAPPING, {"cost": "sigmoid_mse", "learning_rate": 1e-4}, "slow.rate"),
-        (SEPARABLE, {"cost": "sigmoid_mse", "learning_rate": 1, "start": [-30, 0]}, "slow.plateau"),
+        (SEPARABLE, {"cost": "sigmoid_mse", "learning_rate": 1, "start": [-30, 0]}, "plateau"),
         (LINE, {"learning_rate": 0.1, "decay": 1e-15}, "slow.decay"),
         (
             OVERLAPPING,

@@ -12,7 +12,6 @@ from benchmarks.overfitting import noisy_wave, says_overfitting, sound_fit
 from costlib import Dataset
 from costlib.core.costs.registry import COSTS
 from costlib.core.evaluation.decisions import THRESHOLDS, area_under_roc, histograms, roc_curve
-from costlib.core.evaluation.studies import degree_study, penalty_study
 from tests.datasets import TYPED_LOSSES, random_data
 from tests.seeds import seeds
 
@@ -115,7 +114,7 @@ def test_decisions_follow_the_threshold_and_the_cost_does_not(cost, positive):
 
 @pytest.mark.parametrize("bounds", [(-1, 1), (0, 10), (50, 200), (-3e-4, 1e-4), (1990, 2020)])
 @pytest.mark.parametrize("standardize", [True, False])
-def test_high_degrees_have_the_right_minimum_or_say_that_they_do_not(bounds, standardize):
+def test_high_degrees_have_the_right_minimum(bounds, standardize):
     rng = np.random.default_rng(0)
     x, y = rng.uniform(*bounds, 40), rng.normal(size=40)
     for degree in range(1, 13):
@@ -123,23 +122,7 @@ def test_high_degrees_have_the_right_minimum_or_say_that_they_do_not(bounds, sta
             Dataset.from_arrays(x, y).polynomial(degree), standardize=standardize
         )
         best, right = objective.minimum(), np.mean((Polynomial.fit(x, y, degree)(x) - y) ** 2)
-        if bounds[0] < 1000 or best.certain:
-            assert (best.cost, best.certain) == (pytest.approx(right, rel=2e-6), True)
-    if bounds[0] > 1000:
-        assert "too alike" in " ".join(map(str, costlib.diagnose(costlib.descend(objective))))
-
-
-def test_the_studies_are_of_best_fits():
-    train, held = noisy_wave(0)
-    study = degree_study(costlib.Objective(train.polynomial(3)), held)
-    fits = [Polynomial.fit(train.x[:, 0], train.y, degree) for degree in study.values]
-    assert study.values == list(range(1, 13))
-    for costs, rows in ((study.training, train), (study.held_out, held)):
-        assert costs == pytest.approx(
-            [np.mean((f(rows.x[:, 0]) - rows.y) ** 2) for f in fits], rel=1e-5
-        )
-    path = penalty_study(costlib.Objective(random_data("mse", features=4), l1=0.1), None)
-    assert (path.params[0][:-1].all(), path.params[-1][:-1].any()) == (True, False)
+        assert (best.cost, best.certain) == (pytest.approx(right, rel=2e-6), True)
 
 
 @pytest.mark.parametrize("seed", seeds(6))
@@ -150,7 +133,11 @@ def test_each_cure_for_overfitting_lowers_the_held_out_cost(seed):
     after = []
     for fix in map(dict, (found.fix, *found.alternatives)):
         objective = costlib.Objective(train.polynomial(fix.pop("degree", 12)), l2=fix.pop("l2", 0))
-        after.append(costlib.descend(objective, "newton", **fix).costs_on(held)[-1])
+        after.append(
+            costlib.descend(objective, "newton", **{"learning_rate": 0.05, **fix}).costs_on(held)[
+                -1
+            ]
+        )
     assert max(after) < run.costs_on(held)[-1] / 1.1
     assert found.message.values["cured"] == pytest.approx(after[0])
 

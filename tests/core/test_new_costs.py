@@ -185,7 +185,7 @@ def test_a_run_in_a_shallower_valley_is_told_so():
     data = dataset(np.arange(10.0) % 2, [0, 0, 0, 0, 50, 50, 50, 50, 50, 50])
     run = costlib.descend(costlib.Objective(data, "cauchy"), learning_rate=0.3)
     assert run.status == "out_of_steps"
-    assert "more than one valley" in str(costlib.diagnose(run)[0])
+    assert "a deeper valley elsewhere" in str(costlib.diagnose(run)[0])
 
 
 def test_counts_that_are_all_zero_in_one_group_have_no_finite_minimum():

@@ -40,13 +40,17 @@ def cells_of(workspace):
     return table_csv(workspace.source, ENGLISH).removeprefix(b"\xef\xbb\xbf")
 
 
+def cubic_of_version_2():
+    return Workspace.of_sample("curve").with_settings(optimizer="momentum", centre_powers=False)
+
+
 def a_visit():
     marks = with_typed(uploaded("notas.csv", MARKS), 5, 1, [["3.25"]], ".")
     marks = marks.with_comparison((marks.settings.changed(steps=9),))
     marks = marks.with_comparison((marks.settings, marks.settings.changed(cost="mae")), "mse_mae")
     iris = Workspace.of_sample("iris").with_settings(steps=33)
     set_aside = replace(iris, source=replace(iris.source))
-    return SavedVisit(marks, (set_aside, marks), Workspace.of_sample("curve"), "pt-BR")
+    return SavedVisit(marks, (set_aside, marks), cubic_of_version_2(), "pt-BR")
 
 
 def stored():
@@ -61,7 +65,7 @@ def test_a_visit_comes_back_whole(read):
     saved = read()
     iris, marks = saved.shelf
     assert saved.workspace is marks
-    assert (saved.language, saved.way_back) == ("pt-BR", Workspace.of_sample("curve"))
+    assert (saved.language, saved.way_back) == ("pt-BR", cubic_of_version_2())
     assert (iris.source.name, iris.source.is_shared, iris.settings.steps) == ("iris", False, 33)
     assert (marks.preset, [run.cost for run in marks.comparison]) == ("mse_mae", ["mse", "mae"])
     assert [run.steps for run in marks.with_earlier_comparison().comparison] == [9]

@@ -64,13 +64,16 @@ def test_a_narrow_valley_arrives_and_says_how_with_a_way_back():
     assert "this run uses" not in said(app)
 
 
-def test_settings_follow_the_columns_until_the_visitor_changes_one():
+def test_settings_follow_the_columns_until_the_visitor_chooses_them():
     app = opened(TREND)
     rerun(app.multiselect(key=key(app, "features")).set_value(["a"]))
     assert workspace(app).settings.optimizer == "gd"
     rerun(app.text_input(key=key(app, "run-steps")).set_value("77"))
     rerun(app.multiselect(key=key(app, "features")).set_value(["a", "b"]))
-    assert (workspace(app).settings.optimizer, workspace(app).settings.steps) == ("gd", 77)
+    assert (workspace(app).settings.optimizer, workspace(app).settings.steps) == ("newton", 77)
+    rerun(app.selectbox(key=key(app, "run-optimizer")).set_value("adam"))
+    rerun(app.multiselect(key=key(app, "features")).set_value(["a"]))
+    assert (workspace(app).settings.optimizer, workspace(app).settings.steps) == ("adam", 77)
 
 
 def test_day_and_month_can_change_places():

@@ -75,7 +75,9 @@ def test_the_ready_curves(name):
 def test_a_curve_is_typed_and_started():
     app = type_in(sample("growth"), "run-curve", "y = a x + L")
     type_in(app, "run-curve-of-a", "2,5")
-    assert run_of(app).params[0].tolist() == [2.5, 150]
+    assert run_of(app).params[0, 0] == 2.5
+    assert run_of(type_in(app, "run-curve", "L + a x")).params[0, 1] == 2.5
+    type_in(app, "run-curve", "a x + L")
     assert "height (cm) = 3." in said(app)
     assert "character 3" in said(type_in(app, "run-curve", "a kx"))
 

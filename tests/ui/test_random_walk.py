@@ -23,7 +23,7 @@ FILES = [
 ]
 KEYS = re.compile("|".join(re.escape(key) + r"\b" for key in catalogue("en") if "." in key))
 BROKEN = re.compile(
-    r"\b(nan|NaN|inf|None|Infinity|(?<!is )undefined)\b|(?<![\w}{^_\\])\{[a-z_]{3,}\}"
+    r"\b(nan|NaN|inf|None(?! of the)|Infinity|(?<!is )undefined)\b|(?<![\w}{^_\\])\{[a-z_]{3,}\}"
 )
 
 

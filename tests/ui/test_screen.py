@@ -81,7 +81,7 @@ def test_a_folded_group_says_what_it_holds():
         "No rows held out",
         "L2 regularisation, λ = 0.5",
         "**Model** degree 3, standardised",
-        "**Training** momentum, 200 steps",
+        "**Training** plain, 200 steps",
     ]
 
 

@@ -111,18 +111,17 @@ def test_users_text_is_not_markup_in_any_figure():
 
 def test_the_equation_is_in_the_users_units_and_language():
     run = costlib.descend(costlib.Objective(houses()))
-    assert equation(run.model, houses(), Translator("pt-BR")) == ["y = 3,149·x1 − 9,054"]
+    assert equation(run.model, run, Translator("pt-BR")) == ["y = 3,149·x1 − 9,054"]
 
 
 def test_the_equation_keeps_the_digits_that_years_need():
     data = dataset([2020, 2021, 2022, 2023], [0.12345, 1.35801, 2.59257, 3.82713])
-    (line,) = equation(costlib.Objective(data).minimum().model, data, ENGLISH)
-    slope, intercept = (float(part) for part in line[4:].split("·x1 − "))
-    assert slope * 2023 - intercept == pytest.approx(3.82713, abs=0.02)
+    assert exact_equation(data) == "y = 1.23456·(x1 − 2021.5) + 1.97529"
 
 
 def exact_equation(data, cost="mse"):
-    (line,) = equation(costlib.Objective(data, cost).minimum().model, data, ENGLISH)
+    run = costlib.descend(costlib.Objective(data, cost), steps=0)
+    (line,) = equation(run.objective.minimum().model, run, ENGLISH)
     return line
 
 

@@ -72,7 +72,13 @@ def _for_a_nonlinear_model(objective: Objective, settings: Settings) -> tuple[fl
     noisy = settings.batch_size is not None or settings.rule.restless or not problem.is_smooth
     cornered = problem.family.is_formula and not problem.has_hessian
     decays = (
-        [decay] if decay else [1.0, 0.03, 1e-3] if cornered else [1.0, 0.03] if noisy else [1.0]
+        [decay]
+        if decay
+        else [1.0, 0.03, 1e-3, 1e-5]
+        if cornered
+        else [1.0, 0.03]
+        if noisy
+        else [1.0]
     )
     rates = rates_to_try(objective, _on_a_sample(problem, settings), settings)
     trials = np.array(

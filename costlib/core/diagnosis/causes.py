@@ -81,8 +81,9 @@ def _narrow_for_a_formula(run: Run) -> Finding | None:
         steep, gentle = (problem.family.names[at] for at in (own.argmax(), own.argmin()))
         times = round_down(np.sqrt(own.max()) / np.sqrt(own.min()))
         return finding("ill_conditioned.sizes", fix, steep=steep, gentle=gentle, times=times)
-    is_a_valley = sizes[0] > -1e-12 * sizes[-1] and _ratio(sizes) >= _NARROW
-    return _narrow("correlated", fix, _ratio(sizes)) if is_a_valley else None
+    # A valley that bends may have a floor that curves gently downwards.
+    ratio = _ratio(np.array([np.abs(sizes[0]), sizes[-1]]))
+    return _narrow("correlated", fix, ratio) if ratio >= _NARROW else None
 
 
 def _narrow(key: str, fix: Fix, ratio: float) -> Finding:

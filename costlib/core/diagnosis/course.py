@@ -62,9 +62,14 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     late = run.costs[half:]
     bounces = len(late) > 3 and np.mean(np.diff(late) > 1e-12 * np.abs(late[1:])) > 0.15
     # A cost that wobbles on its way down is slow, not stuck.
-    quarter = len(late) // 2
-    bounces = bounces and late[quarter:].max() > late[:quarter].min() - 0.1 * gap
-    bounces = bounces and np.ptp(late[quarter:]) > 0.02 * gap
+    if bounces:
+        earlier, last = np.array_split(late, 2)
+        fall = (
+            earlier.min() - last.max()
+            if run.settings.batch_size
+            else np.median(earlier) - np.median(last)
+        )
+        bounces = fall < 0.1 * gap and np.ptp(last) > 0.02 * gap
     problem = run.objective.problem
     is_cornered = problem.family.is_formula and not problem.family.has_hessian
     zigzag = (is_cornered or not run.is_automatic) and _zigzags(run, run.params[half:])

@@ -119,4 +119,5 @@ class _Site:
         """Level ground is no plateau if its slope, kept up, would lead down to the best point."""
         best, end = self.run.verdict.best, self.chart.origin
         promised = self.chart.problem.value_and_gradient(end)[1] @ (end - best.params)
-        return bool(best.attained and drop <= _LEVEL * self.scale and promised < 0.2 * self.scale)
+        is_level = drop <= _LEVEL * self.scale and promised < 0.2 * self.scale
+        return bool(is_level and not best.is_unbounded)

@@ -62,15 +62,16 @@ def stuck(run: Run, evidence: Evidence) -> Finding | None:
 
 
 def settled(run: Run) -> Finding | None:
-    """A network that has levelled off in a valley of its own. It has many, so this is no fault."""
+    """A network that has levelled off. Another fit is nearly always closer, so that is no fault."""
     problem, verdict, end = run.objective.problem, run.verdict, float(run.costs[-1])
     late, learnt = run.costs[-len(run.costs) // 4 :], run.objective.constant_cost - end
     if not problem.family.has_many_minima or run.status != "out_of_steps" or len(late) < 10:
         return None
     if learnt < 0.3 * verdict.span or np.ptp(late) > 0.02 * learnt:
         return None
+    is_falling = late[0] - end > 0.05 * verdict.gap
     with np.errstate(all="ignore"):
-        if end - bottom(problem, run.params[-1]).value > 0.3 * verdict.gap:
+        if is_falling and end - bottom(problem, run.params[-1]).value > 0.3 * verdict.gap:
             return None
     another = {"seed": (run.settings.seed + 1) % LARGEST_SEED, "start": None}
     return finding("settled", another, cost=end, best=verdict.best.cost)

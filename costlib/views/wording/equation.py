@@ -106,12 +106,15 @@ def _digits_needed(model: Model, scores_of: Callable[[Array], Array], rows: Data
         is_regression = model.task == "regression"
         return float(np.abs(model.link(scores).value - rows.y).mean()) if is_regression else 0.0
 
-    error = typical_error(scores)
+    # The error is printed to three digits, and may be missed by less than one in the last.
+    printed = float(f"{typical_error(scores):.3g}")
+    allowed = (
+        max(0.95 * 10 ** (np.floor(np.log10(printed)) - 2), 1e-6 * size) if printed else np.inf
+    )
     for digits in _DIGITS:
         rounded = scores_of(np.vectorize(f"{{:.{digits}g}}".format)(model.params).astype(float))
         is_near = np.abs(rounded - scores).max() <= _ROUNDING * max(np.ptp(scores), size / 10)
-        own = typical_error(rounded)
-        if is_near and (f"{own:.3g}" == f"{error:.3g}" or max(own, error) < 1e-6 * size):
+        if is_near and abs(typical_error(rounded) - printed) <= allowed:
             break
     return digits
 

@@ -13,7 +13,7 @@ from costlib.core.errors import InputError
 from costlib.core.limits import MAX_SHOWN_STEPS
 from costlib.core.minimum.minimum import is_slow_to_find
 from costlib.core.optimizers import Adam, Gd, Momentum, Newton
-from costlib.core.settings import Settings
+from costlib.core.settings import Settings, Stage
 from costlib.workspace.results.results import Incomplete, Results
 
 #: What `arriving` chooses for a line that needs nothing more.
@@ -46,13 +46,23 @@ def arriving(results: Results, base: Settings) -> Settings:
     optimiser in use, so it keeps both."""
     if base.learning_rate is not None or base.family.kind not in _LADDERS:
         return base
-    ladder = _ladder(base)
+    # A user's own few steps, batches or start are there to be watched, not to be made up for.
+    usual = replace(base.up_to(Stage.OBJECTIVE), optimizer=base.optimizer)
+    found = _arriving(results, _ladder(usual, "optimizer" in base.automatic))
+    return replace(base, **{name: getattr(found, name) for name in PLAIN if name in base.automatic})
+
+
+def _arriving(results: Results, ladder: list[Settings]) -> Settings:
     try:
         problem = results.objective(ladder[0]).problem
     except Incomplete:
         # With no data to try it on, a curve gets the rule that suits any units.
         return next((r for r in ladder if r.family.is_formula and r.rule.needs_hessian), ladder[0])
-    if len(problem.rows) > _SAMPLE_ROWS and is_slow_to_find(problem) and not base.family.is_formula:
+    if (
+        len(problem.rows) > _SAMPLE_ROWS
+        and is_slow_to_find(problem)
+        and not problem.family.is_formula
+    ):
         return ladder[0]
     ladder = [
         rung
@@ -66,16 +76,15 @@ def arriving(results: Results, base: Settings) -> Settings:
     return _first_to_arrive(results.run, ladder)
 
 
-def _ladder(base: Settings) -> list[Settings]:
-    rungs: list[Settings] = []
-    for optimizer, steps in _LADDERS.get(base.family.kind, ()):
-        choice: dict[str, Any] = {"optimizer": optimizer, "steps": steps}
-        rung = replace(base, **{name: choice[name] for name in base.automatic if name in choice})
-        # A rung's steps suit its own optimiser, and those of plain descent suit any.
-        fits = rung.optimizer == optimizer or optimizer == _LADDERS[base.family.kind][0][0]
-        if fits and (rung.has_hessian or not rung.rule.needs_hessian or not rungs):
-            rungs.append(rung)
-    return list(dict.fromkeys(rungs))
+def _ladder(usual: Settings, may_change_rule: bool) -> list[Settings]:
+    rungs = _LADDERS[usual.family.kind]
+    if not may_change_rule:
+        # The steps that suit the first optimiser suit any.
+        suited = (rungs[0][0], usual.optimizer)
+        counts = dict.fromkeys(steps for name, steps in rungs if name in suited)
+        return [replace(usual, steps=steps) for steps in counts]
+    ladder = (replace(usual, optimizer=name, steps=steps) for name, steps in rungs)
+    return [rung for rung in ladder if rung.has_hessian or not rung.rule.needs_hessian]
 
 
 def is_tame(data: Dataset) -> bool:
@@ -117,12 +126,12 @@ def _runs_worth_making(
         except InputError:
             continue
         yield settings, run
-        if run.settings.rule.is_plain:
+        if settings.rule.is_plain or settings.family.has_many_minima:
             fewest_steps[settings.optimizer] = _steps_needed(run)
 
 
 def _steps_needed(run: Run) -> float:
-    """The steps needed at the pace of its last quarter. Plain descent only slows down."""
+    """The steps needed at the pace of its last quarter. Descent seldom speeds up."""
     verdict, steps = run.verdict, len(run.costs) - 1
     earlier = run.costs[steps - steps // 4] - verdict.best.cost
     if not 0 < verdict.gap < earlier:
