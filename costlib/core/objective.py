@@ -56,10 +56,8 @@ def _shape(cost: Cost, rows: Rows, settings: Settings) -> Shape:
     shape = Shape(len(rows.design) - 1, len(rows.targets))
     if not settings.family.has_random_start or cost.task != "regression":
         return shape
-    level, is_scaled = (
-        float(cost.best_constant(rows.targets)[0]),
-        "scale_target" in settings.applying and settings.scale_target,
-    )
+    level = float(cost.best_constant(rows.targets)[0])
+    is_scaled = bool(settings.applying.get("scale_target"))
     spread = typical_spread(rows.targets) if cost.in_target_units else 1.0
     # Glorot's and He's starts are made for targets of about this size.
     reach = 1.0 if 0.2 < spread < 3 and not is_scaled else spread or 1.0
@@ -197,9 +195,9 @@ class Objective:
 
     @lazy
     def _minimum(self) -> Minimum:
-        problem, is_raw = self.problem, not self.settings.has_orthogonal_terms
-        best = find_minimum(problem)
-        if self.data.powers is None or problem.penalty or not (problem.family.is_linear and is_raw):
+        problem, best = self.problem, find_minimum(self.problem)
+        is_polynomial = self.data.powers is not None and problem.family.is_linear
+        if not is_polynomial or problem.penalty or self.settings.has_orthogonal_terms:
             return best
         bends = np.linalg.eigvalsh(problem.gram)
         if bends[0] > 1e-12 * bends[-1]:
@@ -209,4 +207,6 @@ class Objective:
         if abs(best.cost - exact.cost) <= 1e-8 * abs(exact.cost) + 1e-14 * abs(self.constant_cost):
             return best
         params = read_only(problem.scaling.from_original(exact.model.coefficients).ravel())
+        # The powers as they are may be unable to hold that model. The nearer of the two is kept.
+        params = min(params, best.params, key=lambda each: float(problem.value(each)))
         return replace(exact, params=params, level_moves=exact.level_moves[:0])

@@ -218,7 +218,11 @@ class Settings:
         return self.family.uses_data
 
     @property
-    def has_hessian(self) -> bool:
+    def suits_newton(self) -> bool:
+        """A curve's parameters come in any units, and no other rule copes with that. So for a
+        curve Newton's method also takes corners, by reweighting."""
+        if self.family.is_formula and self.uses_data:
+            return self.loss.smooth or bool(self.loss.newton_expression)
         is_smooth = not self.uses_data or (self.loss.smooth and not self.l1)
         return is_smooth and self.family.has_hessian
 
@@ -287,7 +291,7 @@ def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
         lapsed["degree"] = 1
     if new.family.is_formula and new.uses_data and new.task == "multiclass":
         lapsed |= {"family": Linear(), "start": None}
-    if new.rule.needs_hessian and not new.has_hessian:
+    if new.rule.needs_hessian and not new.suits_newton:
         lapsed["optimizer"] = Gd.name
     if lapsed.get("optimizer", new.optimizer) != old.optimizer and "steps" in new.automatic:
         # Newton's few steps would not do for another rule.

@@ -8,11 +8,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.polynomial import Polynomial
+from sklearn.linear_model import PoissonRegressor
 
 import costlib
 from costlib import Curve, Dataset, Function, InputError, Network, Objective
 from costlib.text import ENGLISH
 from costlib.views.wording.equation import equation
+from costlib.workspace.choosing.first_run import with_chosen_columns
+from costlib.workspace.choosing.following import after_changes
+from costlib.workspace.results.results import Results
+from costlib.workspace.source import Source
 from tests import random_problems as problems
 from tests.seeds import seeds
 from tests.shared_data import FOLDER, needs_shared
@@ -92,6 +97,45 @@ def test_a_curve_with_no_start_reaches_scipys_fit(seed):
     run = problems.explore(x, y, family=Curve(formula))
     assert problems.has_arrived(run, y, least)
     assert_equation_gives_its_error(run, x, y)
+
+
+@pytest.mark.parametrize("seed", seeds(22, few=4))
+def test_a_curve_arrives_under_a_cost_with_corners(seed):
+    x, y, formula, _ = problems.curve(seed)
+    by_squares = problems.explore(x, y, family=Curve(formula)).model.predict(x[:, None])
+    run = problems.explore(x, y, family=Curve(formula), cost="mae")
+    assert run.status == "converged"
+    assert np.abs(run.model.predict(x[:, None]) - y).mean() <= 1.01 * np.abs(by_squares - y).mean()
+
+
+@pytest.mark.parametrize("settings", [{"cost": "mae"}, {"cost": "quantile"}, {"l1": 0.01}])
+def test_the_script_repeats_a_reweighted_curve(settings, tmp_path):
+    seconds = np.arange(0.0, 600, 20)
+    counts = 1200 * np.exp(-0.007 * seconds) + 25 + 9 * np.sin(seconds)
+    run = problems.explore(seconds, counts, family=Curve("a*exp(-k*x) + c"), **settings)
+    assert (run.settings.optimizer, run.status) == ("newton", "converged")
+    assert final_cost_of_script(run, tmp_path) == pytest.approx(run.costs[-1], rel=1e-6)
+
+
+def test_a_curves_start_is_chosen_again_for_a_cost_of_counts():
+    days = np.arange(20.0)
+    frame = pd.DataFrame({"x": days, "y": np.round(900 * np.exp(-0.2 * days) + 20)})
+    workspace = with_chosen_columns(Source("upload", "", costlib.Table.from_frame(frame)), "y")
+    workspace = after_changes(workspace.with_features(("x",)), ENGLISH, family=Curve("a*x + b"))
+    workspace = after_changes(workspace, ENGLISH, cost="poisson")
+    line = PoissonRegressor(alpha=0, tol=1e-9).fit(days[:, None], frame["y"])
+    found = Results(workspace, ENGLISH).run(workspace.settings).model.parameters
+    assert found == pytest.approx({"a": line.coef_[0], "b": line.intercept_}, rel=0.01)
+
+
+def test_an_optimiser_that_does_not_suit_the_problem_is_refused():
+    with pytest.raises(InputError, match="needs curvature"):
+        problems.explore(YEARS, SALES, optimizer="newton", cost="mae")
+
+
+def test_a_function_has_no_quality():
+    with pytest.raises(InputError, match="no data"):
+        costlib.descend(Function("x^2 + y^2")).quality()
 
 
 def test_a_start_that_is_given_is_kept_and_the_rest_are_chosen():

@@ -13,6 +13,14 @@ from costlib.core.costs.links import Exponential, Prediction
 from costlib.core.errors import InputError
 from costlib.core.limits import LARGEST_VALUE, SMALLEST_SPREAD
 
+_ERROR_SIZE = "where(r == 0, 1, max(|r|, 1e-6 |y|))"
+
+
+def _error_size(y: Array, p: Prediction) -> Array:
+    """|r|, kept far enough from 0 to divide by."""
+    error = p.value - y
+    return np.where(error == 0, 1.0, np.maximum(np.abs(error), 1e-6 * np.abs(y)))
+
 
 class Mse(Cost):
     name = "mse"
@@ -44,6 +52,7 @@ class HalfMse(Mse):
 class Mae(Cost):
     name = "mae"
     expression = "|r|"
+    newton_expression = f"1 / {_ERROR_SIZE}"
     convex = piecewise_linear = nonnegative = True
 
     def loss(self, y: Array, p: Prediction) -> Array:
@@ -51,6 +60,10 @@ class Mae(Cost):
 
     def slope(self, y: Array, p: Prediction) -> Array:
         return np.sign(p.value - y)
+
+    def newton_curvature(self, y: Array, p: Prediction) -> Array:
+        """The lines have no curvature, so they use the parabola that touches them."""
+        return 1 / _error_size(y, p)
 
     def corner(self, y: Array) -> Corner:
         return Corner(y, -1.0, 1.0)
@@ -109,6 +122,7 @@ class Quantile(Cost):
 
     name = "quantile"
     expression = "where(r < 0, τ, 1 - τ) |r|"
+    newton_expression = f"0.5 / {_ERROR_SIZE}"
     ranges = MappingProxyType({"tau": (1e-4, 1 - 1e-4)})
     convex = piecewise_linear = nonnegative = True
 
@@ -117,6 +131,10 @@ class Quantile(Cost):
 
     def slope(self, y: Array, p: Prediction) -> Array:
         return (1 - self.tau) * (p.value > y) - self.tau * (p.value < y)
+
+    def newton_curvature(self, y: Array, p: Prediction) -> Array:
+        """This loss is half of MAE's plus a straight line, which adds no curvature."""
+        return 0.5 / _error_size(y, p)
 
     def corner(self, y: Array) -> Corner:
         return Corner(y, -self.tau, 1 - self.tau)

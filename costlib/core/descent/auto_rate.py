@@ -7,6 +7,7 @@ import numpy as np
 
 from costlib.core.arrays import Array, round_down
 from costlib.core.descent.nonlinear_rates import (
+    LONGEST_TRIAL,
     costs_in_the_valley,
     rate_for_watching,
     rates_to_try,
@@ -20,7 +21,7 @@ from costlib.core.objective import Objective
 from costlib.core.progress import report
 from costlib.core.settings import Settings, Stage
 
-_TRIAL_STEPS, _NETWORK_TRIAL, _LONGEST_TRIAL = 200, 500, 1_000
+_TRIAL_STEPS, _NETWORK_TRIAL = 200, 500
 _TRIAL_SCORES = 1_500
 _RATES_TRIED = 18
 
@@ -44,7 +45,9 @@ def _choose_rate(objective: Objective, settings: Settings) -> tuple[float, float
             return 0.1, decay or 0.1
         # From afar a curve's whole steps overshoot, so they are as short as there is time for.
         is_damped = problem.family.uses_data and not problem.family.is_linear
-        return round_down(min(20 / max(settings.steps, 1), 1)) if is_damped else 1.0, decay or 1.0
+        whole_steps = 20 if problem.cost.smooth else 200
+        damped = round_down(min(whole_steps / max(settings.steps, 1), 1))
+        return damped if is_damped else 1.0, decay or 1.0
     if not problem.family.is_linear:
         return _for_a_nonlinear_model(objective, settings)
     if problem.cost.quadratic and _is_plain(settings):
@@ -70,16 +73,12 @@ def _for_a_nonlinear_model(objective: Objective, settings: Settings) -> tuple[fl
     if is_unbounded(problem) or (problem.family.is_formula and objective.minimum().is_unbounded):
         return _tidy(problem, settings, rate_for_watching(objective, settings)), decay or 1.0
     noisy = settings.batch_size is not None or settings.rule.restless or not problem.is_smooth
-    cornered = problem.family.is_formula and not problem.has_hessian
-    decays = (
-        [decay]
-        if decay
-        else [1.0, 0.03, 1e-3, 1e-5]
-        if cornered
-        else [1.0, 0.03]
-        if noisy
-        else [1.0]
-    )
+    if decay:
+        decays = [decay]
+    elif problem.family.is_formula and not problem.has_hessian:
+        decays = [1.0, 0.03, 1e-3, 1e-5]
+    else:
+        decays = [1.0, 0.03] if noisy else [1.0]
     rates = rates_to_try(objective, _on_a_sample(problem, settings), settings)
     trials = np.array(
         [(_tidy(problem, settings, rate), share) for share in decays for rate in rates]
@@ -228,7 +227,7 @@ def _trial_costs(objective: Objective, settings: Settings, trials: Array) -> Arr
     problem = _on_a_sample(objective.problem, settings)
     # Under a penalty's cap on the rate, the best decay depends on how many steps there are.
     capped = problem.penalty.l2 and problem.cost.in_target_units
-    longest = _LONGEST_TRIAL if capped else _TRIAL_STEPS
+    longest = LONGEST_TRIAL if capped else _TRIAL_STEPS
     steps = _TRIAL_STEPS if (trials[:, 1] == 1).all() else int(np.clip(settings.steps, 10, longest))
     if problem.family.has_many_minima:
         # A rate that is too high may not show until late.

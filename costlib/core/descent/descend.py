@@ -118,7 +118,7 @@ def checked_settings(objective: Objective, settings: Settings) -> Settings:
     """The settings as a run on this objective has them. Raises `InputError` if it cannot start."""
     problem, settings = objective.problem, replace(settings, family=objective.settings.family)
     if settings.rule.needs_hessian:
-        _check_for_newton(problem)
+        _check_for_newton(problem, settings)
     if (settings.batch_size or 0) >= len(objective.data):
         settings = replace(settings, batch_size=None)
     if settings.steps > (limit := most_steps(problem, settings)):
@@ -138,13 +138,12 @@ def checked_settings(objective: Objective, settings: Settings) -> Settings:
     return settings.up_to(Stage.REPORT)
 
 
-def _check_for_newton(problem: Problem) -> None:
-    if not problem.cost.smooth:
-        raise InputError("error.no_hessian")
-    if not problem.is_smooth:
-        raise InputError("error.no_hessian_with_l1")
-    if not problem.has_hessian:
-        raise InputError("error.no_hessian_in_the_model")
+def _check_for_newton(problem: Problem, settings: Settings) -> None:
+    if not settings.suits_newton:
+        if not problem.cost.smooth:
+            raise InputError("error.no_hessian")
+        cause = "in_the_model" if problem.is_smooth else "with_l1"
+        raise InputError(f"error.no_hessian_{cause}")
     if problem.size > _LARGEST_NEWTON:
         raise InputError("error.newton_too_large", count=problem.size, limit=_LARGEST_NEWTON)
 

@@ -11,7 +11,7 @@ from costlib.core.objective import Objective
 from costlib.core.settings import Settings
 
 _FEW, _MANY = 10, 30
-_LONGEST_TRIAL = 1_000
+LONGEST_TRIAL = 1_000
 
 
 def rates_to_try(objective: Objective, problem: Problem, settings: Settings) -> Array:
@@ -47,7 +47,7 @@ def costs_in_the_valley(
 ) -> Array:
     """A function's heights, as (steps, rates). They are infinite for a rate that ends above the
     start or leaps a ridge, unless all the rates do."""
-    settings = replace(settings, steps=int(np.clip(settings.steps, 10, _LONGEST_TRIAL)))
+    settings = replace(settings, steps=int(np.clip(settings.steps, 10, LONGEST_TRIAL)))
     with np.errstate(all="ignore"):
         path, costs, _ = map(
             np.array, zip(*take_steps(problem, settings, rates, decays), strict=True)

@@ -93,6 +93,8 @@ class Run:
 
     def quality(self, data: Dataset | None = None) -> Quality:
         """How good the last step's model is on `data`, or the held-out rows, or its own rows."""
+        if not self.settings.uses_data:
+            raise InputError("error.function_has_no_data")
         on = self.judged if data is None else HeldOut.of(self.objective, data)
         return quality(self.objective, on, self.params[-1], self.threshold)
 

@@ -143,7 +143,7 @@ def _outliers(run: Run) -> Finding | None:
     at the best fit and where the run ends."""
     objective, best = run.objective, run.verdict.best
     count = len(objective.data)
-    robust = other_costs(objective.problem.cost.robust_alternatives, run.settings.rule)
+    robust = other_costs(objective.problem.cost.robust_alternatives, run.settings)
     if not robust or run.diverged or not best.cost or count < len(best.params) + 4:
         return None
     losses = examine(objective, best.params).losses

@@ -69,7 +69,7 @@ class Cures:
             yield {"seed": (run.settings.seed + 1) % LARGEST_SEED, **base, "start": None}
             yield {"steps": max(4 * run.settings.steps, 500), **base}
             return
-        if family.is_formula and smooth:
+        if family.is_formula and run.settings.suits_newton:
             yield {"optimizer": Newton.name, **base, "steps": max(run.settings.steps, 200)}
         yield {"steps": max(5 * run.settings.steps, 200), **base}
         base |= {"batch_size": None, "steps": max(run.settings.steps, 200)}

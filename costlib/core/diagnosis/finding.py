@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from costlib.core.costs.registry import COSTS
-from costlib.core.optimizers import Gd, Optimizer
-from costlib.core.settings import DECLARED, Stage
+from costlib.core.settings import DECLARED, Settings, Stage
 from costlib.text import Message
 
 #: Settings to change, by name.
@@ -49,12 +47,14 @@ def finding(key: str, fix: Fix, **values: object) -> Finding:
     return Finding(key.partition(".")[0], Message(f"finding.{key}", values), dict(fix))
 
 
-def other_costs(names: Sequence[str], optimizer: Optimizer) -> tuple[Fix, ...]:
+def other_costs(names: Sequence[str], settings: Settings) -> tuple[Fix, ...]:
     """A fix for each of these costs. It switches to plain descent if Newton would not do."""
-    plain = {"optimizer": Gd.name} if optimizer.needs_hessian else {}
-    return tuple(
-        {"cost": name, **AUTOMATIC_RATE, **({} if COSTS[name].smooth else plain)} for name in names
-    )
+    fixes = []
+    for name in names:
+        optimizer = settings.changed(cost=name).optimizer
+        switch = {} if optimizer == settings.optimizer else {"optimizer": optimizer}
+        fixes.append({"cost": name, **AUTOMATIC_RATE, **switch})
+    return tuple(fixes)
 
 
 def changes_problem(fix: Fix) -> bool:

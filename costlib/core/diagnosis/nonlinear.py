@@ -52,7 +52,7 @@ def stuck(run: Run, evidence: Evidence) -> Finding | None:
         key = "far_out" if run.verdict.is_astray else "level"
         told = finding(f"plateau.{key}", {"start": None, **AUTOMATIC_RATE}, **values)
         steeper = run.objective.problem.cost.steeper_alternatives
-        return replace(told, alternatives=other_costs(steeper, run.settings.rule))
+        return replace(told, alternatives=other_costs(steeper, run.settings))
     if evidence.way_down is None:
         return None
     nudged = [float(f"{value:.4g}") for value in run.params[0] + evidence.way_down]

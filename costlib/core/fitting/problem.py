@@ -175,7 +175,11 @@ class Problem:
             couplings = [(c * block.weights, v) for c, v in self.cost.couplings(block.targets, p)]
             bends = curvature(block.targets, p) * block.weights
             mean += self.family.hessian(params, block.design, bends, couplings)
-        return self.per_nat * mean + self.penalty.hessian(self.family.is_weight)
+        hessian = self.per_nat * mean + self.penalty.hessian(self.family.is_weight)
+        if for_newton and self.penalty.l1:
+            # Like MAE, each corner of L1 uses the parabola that touches it.
+            hessian += np.diag(self.corners / np.where(params == 0, np.inf, np.abs(params)))
+        return hessian
 
 
 def targets_for(cost: Cost, data: Dataset) -> Array:

@@ -151,6 +151,7 @@ def _penalties(run: Run) -> dict[str, str]:
         terms["cost"].append("L1 * np.sum(abs(theta) * is_weight)")
         if not is_proximal(run.objective.problem, run.settings):
             terms["gradient"].append("L1 * np.sign(theta) * is_weight")
+        terms["hessian"].append("L1 * np.diag(is_weight / np.where(theta, abs(theta), np.inf))")
     return {name: " + ".join(parts) for name, parts in terms.items()}
 
 

@@ -212,8 +212,8 @@ class RunControls:
 
     def _optimizer(self) -> None:
         t, settings = self.t, self.settings
-        smooth = settings.has_hessian
-        names = [name for name, rule in OPTIMIZERS.items() if smooth or not rule.needs_hessian]
+        all_suit = settings.suits_newton
+        names = [name for name, rule in OPTIMIZERS.items() if all_suit or not rule.needs_hessian]
         self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))
         with steady_place():

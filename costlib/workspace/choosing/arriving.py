@@ -28,7 +28,7 @@ _LADDERS = {
     ),
     "curve": (
         *((Gd.name, steps) for steps in _LONGER[:3]),
-        (Newton.name, Settings.steps),
+        *((Newton.name, steps) for steps in (Settings.steps, 1_000)),
         (Adam.name, 2_000),
     ),
     "network": ((Adam.name, 500), (Adam.name, 2_000)),
@@ -84,7 +84,7 @@ def _ladder(usual: Settings, may_change_rule: bool) -> list[Settings]:
         counts = dict.fromkeys(steps for name, steps in rungs if name in suited)
         return [replace(usual, steps=steps) for steps in counts]
     ladder = (replace(usual, optimizer=name, steps=steps) for name, steps in rungs)
-    return [rung for rung in ladder if rung.has_hessian or not rung.rule.needs_hessian]
+    return [rung for rung in ladder if rung.suits_newton or not rung.rule.needs_hessian]
 
 
 def is_tame(data: Dataset) -> bool:
@@ -105,13 +105,17 @@ def _on_a_sample(results: Results) -> Callable[[Settings], Run]:
 
 
 def _first_to_arrive(run_with: Callable[[Settings], Run], ladder: list[Settings]) -> Settings:
-    """The first rung whose run converges. If none does, it is the first of all."""
+    """The first rung whose run converges. If none does, it is the first of all, or for a curve the
+    one that ends lowest: a rule that does not suit its units hardly moves."""
+    ends = {}
     for settings, run in _runs_worth_making(run_with, ladder):
         if not run.verdict.best.attained:
             break
         if run.status == "converged":
             return settings
-    return ladder[0]
+        if settings.family.is_formula and not run.diverged:
+            ends[settings] = run.costs[-1]
+    return min(ends, key=ends.__getitem__, default=ladder[0])
 
 
 def _runs_worth_making(

@@ -47,6 +47,8 @@ def explore(
     problem |= {name: settings[name] for name in ("optimizer",) if problem and name in settings}
     workspace = after_new_columns(workspace.with_settings(**problem), ENGLISH)
     chosen = workspace.settings.changed(**{n: settings[n] for n in settings if n not in problem})
+    # An optimiser that does not suit the problem is refused, not replaced.
+    chosen = replace(chosen, optimizer=settings.get("optimizer", chosen.optimizer))
     results = Results(workspace, ENGLISH)
     if chosen.start is not None:
         results.objective(chosen).checked(chosen.start, "start")

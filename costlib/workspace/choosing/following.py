@@ -41,6 +41,9 @@ def after_changes(workspace: Workspace, t: Translator, **changes: Any) -> Worksp
 
 def following(workspace: Workspace, old: Settings, new: Settings, t: Translator) -> Settings:
     """`new`, with the app's choices made again if its problem is another than that of `old`."""
+    if isinstance(curve := new.family, Curve) and new.loss.link != old.loss.link:
+        # The curve is now another quantity, such as the log of a count.
+        new = replace(new, family=curve.retyped(curve.formula))
     differing = {name: v for name, v in new.applying.items() if v != getattr(old, name)}
     return _chosen(workspace, new, t) if changes_problem(differing) else new
 
