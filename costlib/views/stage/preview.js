@@ -37,7 +37,8 @@ export function activations({ sizes, activation = "", output = [0, 1] }, params,
       let total = 0;
       for (let j = 0; j < counts[depth - 1]; j++) total += params[at++] * inputs[j];
       total += params[at++];
-      values[unit] = depth < counts.length - 1 ? ACTIVATIONS[activation](total) : output[0] + output[1] * total;
+      values[unit] =
+        depth < counts.length - 1 ? ACTIVATIONS[activation](total) : output[0] + output[1] * total;
     }
     layers.push(values);
   }
