@@ -162,11 +162,17 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
     if len(track.steps) < len(run.costs):
         described["steps"] = track.steps.tolist()
     if shown is not None or with_params:
-        # Unstandardised terms may nearly cancel, so they need more digits.
-        described["params"] = numbers(track.path, 6 if track.objective.standardize else 11)
+        described["params"] = numbers(track.path, _digits_for_drawing(track.objective))
         if run.settings.batch_size and shown is not None and not track.label:
             described["batches"] = _batch_masks(track, shown)
     return described
+
+
+def _digits_for_drawing(objective: Objective) -> int:
+    """Unstandardised terms may nearly cancel, and powers that are not centred all the more."""
+    if objective.data.powers is not None and not objective.settings.applying.get("centre_powers"):
+        return 17
+    return 6 if objective.standardize else 11
 
 
 def decisions_json(track: Track) -> Json:
@@ -219,6 +225,9 @@ def _downhill(track: Track) -> Json:
     unit = down / np.where(lengths > 0, lengths, 1)[:, None] * min(np.ptp(land.u), np.ptp(land.v))
     with np.errstate(over="ignore"):
         steepness = lengths / (lengths[0] or lengths.max() or 1)
+    if run.converged_at == 0 and np.ptp(run.costs) <= 1e-12 * np.abs(run.costs).max():
+        # The run starts at rest, and its gradient is only rounding.
+        steepness = np.zeros_like(steepness)
     down_u, down_v = numbers(unit.T, 3)
     return {"downU": down_u, "downV": down_v, "steepness": numbers(steepness, 2)}
 

@@ -42,7 +42,8 @@ def shown_rows(count: int, most: int = MOST_POINTS) -> Array:
 
 def padded(values: Array, share: float = 0.08) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
-    margin = share * (high - low) or abs(high) / 2 or 1.0
+    is_level = high - low <= 1e-13 * abs(high)
+    margin = abs(high) / 2 or 1.0 if is_level else share * (high - low)
     return low - margin, high + margin
 
 

@@ -155,6 +155,21 @@ def test_a_curve_that_cannot_work_on_years_is_rewritten_in_the_refusal():
     assert run.model.parameters == pytest.approx({"a": 300, "b": 0.2})
 
 
+def test_a_power_of_years_is_rewritten_as_the_same_curve():
+    users = 300 * (YEARS / 2015) ** 400
+    with pytest.raises(InputError, match=r"a\*\(x/2015\)\^b") as refusal:
+        problems.explore(YEARS, users, family=Curve("a*x^b"))
+    run = problems.explore(YEARS, users, family=Curve(refusal.value.values["formula"]))
+    assert run.model.parameters == pytest.approx({"a": 300, "b": 400}, rel=1e-3)
+
+
+def test_the_cure_for_a_plateau_leaves_something_to_watch():
+    surface = Function("x*exp(-x^2-y^2)")
+    cured = costlib.descend(surface, **costlib.diagnose(costlib.descend(surface))[0].fix)
+    assert cured.converged_at > 3
+    assert cured.costs[-1] == pytest.approx(-np.sqrt(0.5 / np.e), abs=1e-3)
+
+
 def test_a_curve_takes_the_feature_that_explains_the_target():
     minutes = np.arange(0.0, 60, 2)
     frame = pd.DataFrame({"room": 20 + np.cos(9 * minutes), "minutes": minutes})

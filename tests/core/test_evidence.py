@@ -80,7 +80,7 @@ def test_an_exponential_on_years_is_beside_a_wall():
     curve = Curve("a*exp(k*x)", a=1, k=0.01)
     found = describe(costlib.descend(Objective(Dataset.from_arrays(YEARS, PEOPLE), family=curve)))
     assert [each.kind for each in found] == ["slow", "ill_conditioned"]
-    assert "steep wall" in str(found[1])
+    assert "far steeper along k" in str(found[1])
 
 
 @pytest.mark.parametrize("seed", seeds(60, few=8))

@@ -5,9 +5,10 @@ from costlib.export.saved import read_file, write_file
 from costlib.text import ENGLISH
 from costlib.views.registry import VIEWS
 from costlib.views.wire import to_json
+from costlib.views.wording.run_labels import run_labels
 from costlib.workspace.choosing.families import CURVES, FUNCTIONS
 from costlib.workspace.results.results import Results
-from tests.ui.driver import edit_stage, key, open_app, rerun, said, scenes, workspace
+from tests.ui.driver import edit_stage, key, open_app, rerun, said, scenes, upload, workspace
 from tests.ui.test_explorer import final_cost, select, type_in
 
 
@@ -80,6 +81,29 @@ def test_a_curve_is_typed_and_started():
     type_in(app, "run-curve", "a x + L")
     assert "height (cm) = 3." in said(app)
     assert "character 3" in said(type_in(app, "run-curve", "a kx"))
+
+
+COOLING = "room,minutes,heat\n" + "".join(
+    f"{20 + m % 3},{m},{21 + 70 * 0.95**m:.2f}\n" for m in range(0, 60, 2)
+)
+
+
+def test_the_features_that_a_curve_dropped_come_back_with_the_line():
+    app = select(upload(open_app(), "cool.csv", COOLING.encode()), "run-family", "curve")
+    assert workspace(app).features == ("minutes",)
+    assert set(workspace(select(app, "run-family", "linear")).features) == {"room", "minutes"}
+
+
+def test_a_curve_arrives_on_compare_and_has_no_degree_in_its_label():
+    app = rerun(upload(open_app(), "cool.csv", COOLING.encode()).switch_page("pages/compare.py"))
+    select(app, "compared-family", "curve")
+    runs = workspace(app).comparison
+    curve = next(run for run in runs if not run.family.is_linear)
+    assert Results(workspace(app), ENGLISH).run(curve).status == "converged"
+    line = next(run for run in runs if run is not curve).changed(degree=5)
+    labels = run_labels([line, curve], ENGLISH)
+    assert labels[0].startswith("polynomial")
+    assert "degree" not in labels[1]
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -90,8 +90,13 @@ class Cures:
         }
 
     def _from_the_minimum(self) -> Iterator[Fix]:
-        """Starts at the minimum, for a valley or a corner that no descent gets into."""
+        """Starts near the minimum or at it, for a valley or a corner that no descent gets into."""
         run, verdict = self._run, self._run.verdict
+        if not run.settings.uses_data:
+            away = run.params[0] - verdict.best.params
+            for share in (0.5, 0.25, 0.1, 0.03):
+                near = (verdict.best.params + share * away).round(2)
+                yield self._trimmed({"start": tuple(near.tolist()), **AUTOMATIC_RATE})
         there = {"start": tuple(verdict.best.params.tolist()), "batch_size": None}
         yield self._trimmed({**there, **AUTOMATIC_RATE})
         if not run.objective.family.is_linear:

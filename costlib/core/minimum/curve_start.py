@@ -66,11 +66,14 @@ def _check_that_it_can_work(search: CurveSearch, best: Array) -> None:
     """Far from x = 0, a formula such as a·exp(b·x) needs numbers that no computer holds."""
     first = float(search.x.min())
     if abs(first) > np.ptp(search.x) and not _is_workable(search, best):
-        moved = replace(search, x=search.x - first)
+        formula = search.curve.formula
+        # A power of x stays the same curve if x is divided, and an exponential if x is moved.
+        is_a_power = re.search(r"(?<![^\W\d])x\s*(\^|\*\*)\s*[^\d\s]", formula)
+        moved = replace(search, x=search.x / first if is_a_power else search.x - first)
         if _is_workable(moved, moved.fits()[0]):
-            raise InputError(
-                "error.count_x_from", formula=counted_from(search.curve.formula, first)
-            )
+            divided = _in_place_of_x(formula, f"(x/{first:.6g})")
+            rewritten = divided if is_a_power else counted_from(formula, first)
+            raise InputError("error.count_x_from", formula=rewritten)
     if not np.isfinite(search.costs(best)):
         raise InputError("error.curve_undefined", low=search.x.min(), high=search.x.max())
 
@@ -84,4 +87,8 @@ def _is_workable(search: CurveSearch, best: Array) -> bool:
 def counted_from(formula: str, first: float) -> str:
     """The formula with (x − first) in the place of x."""
     moved = f"(x {'-' if first > 0 else '+'} {abs(float(f'{first:.6g}')):.12g})"
-    return re.sub(r"(?<![^\W\d])x(?!\w)", moved, formula)
+    return _in_place_of_x(formula, moved)
+
+
+def _in_place_of_x(formula: str, other: str) -> str:
+    return re.sub(r"(?<![^\W\d])x(?!\w)", other, formula)

@@ -16,15 +16,18 @@ from costlib.core.families.network import ACTIVATIONS, Network
 from costlib.core.function import Function
 from costlib.core.limits import LARGEST_SEED
 from costlib.text import Translator
+from costlib.ui.controls.data_controls import pick_features
 from costlib.ui.controls.formula_field import formula_field, ready_buttons
 from costlib.ui.controls.widgets import action, choice, text, typed_number, write_number
 from costlib.ui.session import screen, state
 from costlib.views.registry import NETWORK_PANELS
 from costlib.views.wording.formulas import family_formula
-from costlib.workspace import Settings
+from costlib.workspace import Settings, Workspace
 from costlib.workspace.choosing import families
 from costlib.workspace.choosing.following import with_x_first
 from costlib.workspace.results.results import Incomplete, Results
+
+_NARROWED = "features before a curve"
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class FamilyControls:
         ready_buttons(key, families.CURVES, self._pick_curve, t)
         st.container(key="understood-curve").markdown(f"${family_formula(curve, t)}$")
         workspace = state.visit().workspace
-        for feature in workspace.features[:1]:
+        for feature in {*workspace.features[:1]} - {"x"}:
             st.caption(
                 t.markdown("control.curve.x", column=workspace.source.shown_name(feature, t))
             )
@@ -94,7 +97,16 @@ class FamilyControls:
         if kind == self._family().kind:
             return
         family = Network() if kind == "network" else Linear()
+        visit = state.visit()
+        before, was_a_curve = visit.workspace, isinstance(self._family(), Curve)
         self.apply(family=self._ready("growth") if kind == "curve" else family, **AUTOMATIC_RATE)
+        if kind == "curve":
+            visit.set_own(_NARROWED, (_columns_of(visit.workspace), before.features))
+        elif was_a_curve and self.prefix == "run":
+            # The curve took one feature, and the others come back unless the user chose anew.
+            columns, features = visit.own(_NARROWED, lambda: (None, before.features))
+            if columns == _columns_of(before) and features != before.features:
+                pick_features([name for name in features if name not in before.features], [])
         if not screen.current().chosen_panels and self.prefix == "run":
             screen.suggest(NETWORK_PANELS if isinstance(self._family(), Network) else ())
 
@@ -142,6 +154,10 @@ class FamilyControls:
 
     def _reseed(self) -> None:
         self.apply(seed=(self.current().seed + 1) % LARGEST_SEED, start=None)
+
+
+def _columns_of(workspace: Workspace) -> object:
+    return tuple(workspace.source.table.frame), workspace.target, workspace.features
 
 
 def _start_of(settings: Settings) -> dict[str, float]:

@@ -28,7 +28,7 @@ def what_was_chosen(results: Results) -> None:
     workspace, t = results.workspace, results.t
     if workspace.source.kind == "upload":
         _columns(workspace, t)
-    if not _is_as_it_opened(workspace):
+    if len(workspace.source.table.frame) > 1 and not _is_as_it_opened(workspace):
         _settings(workspace, t)
 
 
@@ -55,7 +55,8 @@ def _settings(workspace: Workspace, t: Translator) -> None:
     settings, sentences = workspace.settings, []
     if isinstance(curve := settings.family, Curve) and workspace.features:
         column = workspace.source.shown_name(workspace.features[0], t)
-        sentences.append(t.markdown("control.curve.x", column=column))
+        if column != "x":
+            sentences.append(t.markdown("control.curve.x", column=column))
         if not (curve.typed or settings.start):
             sentences.append(t("chosen.curve_start"))
     chosen = {n: getattr(settings, n) if n in settings.automatic else PLAIN[n] for n in PLAIN}

@@ -121,6 +121,9 @@ def _has_a_margin(track: Track) -> bool:
 def _best_layer(track: Track, layer: Json) -> list[Json]:
     if track.label or not track.best or not track.best.is_landmark:
         return []
+    # Plain powers of years cannot hold the best fit, and would draw their rounding errors.
+    if track.objective.value(track.best.params) > track.best.cost + 1e-2 * track.run.verdict.span:
+        return []
     return [{**layer, "params": track.best.params.tolist(), "colour": "minimum"}]
 
 

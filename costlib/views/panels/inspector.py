@@ -141,8 +141,7 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     objective, data = track.objective, track.objective.data
     features = feature_names(data, 21)[: _features_listed(track)]
     if objective.standardize:
-        scaling = "orth" if objective.settings.has_orthogonal_terms else "std"
-        features = [t(f"axis.{scaling}", name=name) for name in features]
+        features = [t(f"axis.{_scaling_of(track)}", name=name) for name in features]
     cost, units = (
         objective.problem.cost,
         unit(objective.problem.cost, objective.settings.log_base, t),
@@ -163,6 +162,10 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     heads = [t("inspect.row"), *features, "y", t(f"inspect.predicted.{task}"), t("inspect.loss")]
     slope = t(f"inspect.slope.{_slope_kind(track)}")
     return {"title": _template("losses", t), "heads": [*heads, slope], "lines": lines}
+
+
+def _scaling_of(track: Track) -> str:
+    return "orth" if track.objective.settings.has_orthogonal_terms else "std"
 
 
 def _slope_kind(track: Track) -> str:
@@ -197,6 +200,10 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
         lines.append(t(f"inspect.{key}", l1=t.number(objective.settings.l1, _SETTING_DIGITS)))
     if len(names) > _MOST_PARAMETERS:
         lines.append(t("inspect.some_parameters", shown=_MOST_PARAMETERS, size=len(names)))
-    theta = t("axis.std", name="θ") if objective.standardize else "θ"
+    if objective.settings.applying.get("centre_powers"):
+        lines.append(t(f"inspect.terms.{_scaling_of(track)}"))
+    if objective.problem.unit != 1 and not run.settings.rule.follows_scale:
+        lines.append(t("inspect.scaled_epsilon"))
+    theta = t(f"axis.{_scaling_of(track)}", name="θ") if objective.standardize else "θ"
     title = _template("update", t, rule=t(f"optimizer.{run.optimizer}.plain"))
     return {"title": title, "heads": [theta, *names[:_MOST_PARAMETERS]], "lines": lines}

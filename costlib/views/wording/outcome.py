@@ -1,5 +1,6 @@
 """How a run ended, for the app and for the offline page alike."""
 
+import re
 from dataclasses import replace
 from html import escape
 
@@ -61,6 +62,8 @@ def in_table_lines(finding: Finding, run: Run, lines: Array | None) -> Message:
 
 def _card(kind: str, title: str, lines: list[str]) -> str:
     # A sign that was left behind at the end of a line would make its term look positive.
-    unbroken = (line.replace(" − ", " −\u00a0").replace(" + ", " +\u00a0") for line in lines)
+    signed = (line.replace(" − ", " −\u00a0").replace(" + ", " +\u00a0") for line in lines)
+    # Nor may (year − 2020) be broken, or its end would read as a term.
+    unbroken = (re.sub(r" (?=[−+]\u00a0[^()·]*\))", "\u00a0", line) for line in signed)
     body = "".join(f"<div>{escape(line)}</div>" for line in unbroken)
     return f'<div class="cs-equation cs-is-{kind}"><small>{escape(title)}</small>{body}</div>'

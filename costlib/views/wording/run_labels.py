@@ -102,6 +102,8 @@ def _cost(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -
 
 
 def _family(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
+    if run.family.is_linear and run.degree > 1 and len({each.family for each in runs}) > 1:
+        return t("trait.polynomial")
     if not isinstance(family := run.family, Formula):
         return family_name(family, t)
     others = [each for each in runs if isinstance(each.family, Formula)]
@@ -138,6 +140,11 @@ def _start(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) 
 
 def _point(run: Settings) -> tuple[float, ...]:
     return run.start or (tuple(run.family.start().tolist()) if run.family.is_formula else ())
+
+
+def _degree(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
+    has_one = run.family.is_linear or run.degree > 1
+    return _plain_words("degree", run.degree, digits, t) if has_one else ""
 
 
 def _decay(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
@@ -182,6 +189,7 @@ _SPECIAL: dict[str, Callable[[Settings, Sequence[Settings], int, Translator], st
     "family": _family,
     "log_base": _log_base,
     "optimizer": lambda run, runs, digits, t: t(f"optimizer.{run.optimizer}.short"),
+    "degree": _degree,
     "decay": _decay,
     "l1": _l1,
     "l2": _l2,

@@ -19,8 +19,12 @@ def preset(name: str, results: Results) -> Runs:
     """Raises `InputError`, with the reason, where the comparison does not suit the data."""
     if reason := why_not(name, results):
         raise InputError(reason)
-    plain = {"optimizer": "gd", "learning_rate": None, "decay": None, "batch_size": None}
-    return PRESETS[name](results, results.workspace.with_settings(**plain).settings)
+    own = results.workspace.settings
+    # Plain descent seldom gets a curve anywhere, and these two make their point with any rule.
+    keeps_rule = own.family.kind == "curve" and name in ("rates", "mse_mae")
+    optimizer = own.optimizer if keeps_rule else "gd"
+    plain = own.changed(optimizer=optimizer, learning_rate=None, decay=None, batch_size=None)
+    return PRESETS[name](results, replace(plain, automatic=own.automatic))
 
 
 def why_not(name: str, results: Results) -> str | None:
