@@ -11,6 +11,7 @@ from costlib.ui.controls.run_controls import RunControls
 from costlib.ui.controls.showing import prepare_rate_drag
 from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress
+from costlib.ui.data.pasting import paste_button, paste_dialog
 from costlib.ui.data.uploads import data_drop_zone
 from costlib.ui.explorer.chosen import what_was_chosen
 from costlib.ui.explorer.data_summary import important_notes, summary_link
@@ -35,11 +36,17 @@ controls = RunControls(t, settings, state.change_settings, state.settings)
 
 with st.sidebar:
     data_controls.source_menu(t)
-    data_drop_zone(t)
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key="own-data"
+    ):
+        data_drop_zone(t)
+        paste_button(t)
     data_controls.draw_buttons(t)
     data_controls.column_controls(t)
     data_controls.held_out_controls(t)
     controls.cost()
+
+paste_dialog(t)
 
 run = None
 with showing_progress(t):

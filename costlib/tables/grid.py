@@ -27,6 +27,8 @@ class Grid:
     last_line: int
     stored: Floats | None = None
     named: bool = False
+    #: The positions of the columns that the file declares to be categories.
+    categories: frozenset[int] = frozenset()
 
     @cached_property
     def filled_rows(self) -> Integers:

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from costlib.core.arrays import lazy
 from costlib.core.errors import InputError
-from costlib.tables.arrays import Integers
+from costlib.tables.arrays import Integers, Mask
 from costlib.tables.cells.columns import Column, profile
 from costlib.tables.cells.dates import Order, guess_taken
 from costlib.tables.cells.labels import read_labels
 from costlib.tables.cells.spellings import Spellings
-from costlib.tables.cells.totals import LABEL_COLUMNS, labelled_totals
+from costlib.tables.cells.totals import LABEL_COLUMNS, summary_rows
 from costlib.tables.layout.opening import Opening
 from costlib.tables.limits import check_shape
-from costlib.tables.names import unique_names
-from costlib.tables.notes import LISTED, Note, Skipped, warning
+from costlib.tables.names import ROW_NAME, unique_names
+from costlib.tables.notes import LISTED, Note, Skipped, remark, warning
 from costlib.text import Message
 
 
@@ -32,6 +33,7 @@ class Dialect:
     header: int = 0
     sheet: str | None = None
     encoding: str | None = None
+    transpose: bool = False
 
     @property
     def is_text(self) -> bool:
@@ -48,6 +50,7 @@ class Table:
     lines: Integers
     notes: tuple[Note, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    #: The positions of the rows that summarise the others.
     total_rows: tuple[int, ...] = ()
     dialect: Dialect = Dialect()
     opening: Opening = field(default_factory=Opening)
@@ -62,6 +65,8 @@ class Table:
     #: By column of numbers, what its cells were written with: `kg`, `R$`, `%`, or `/10` for scores.
     units: Mapping[str, str] = field(default_factory=dict)
 
+    #: Whether `total_rows` count as data after all.
+    fits_totals: bool = False
     #: For dates like 03/04/2024; None is guessed. `as_written` uses no column as dates.
     date_order: Order | Literal["as_written"] | None = None
 
@@ -73,7 +78,7 @@ class Table:
         check_shape(*frame.shape)
         names, notes = unique_names([str(name) for name in frame.columns])
         data: dict[str, Any] = {}
-        labels = {}
+        labels = []
         for position, name in enumerate(names):
             cells = frame.iloc[:, position].infer_objects()
             if cells.dtype.kind in "iuf" or cells.isna().all():
@@ -85,14 +90,24 @@ class Table:
             data[name], said = read_labels(name, strings)
             notes += said
             if position < LABEL_COLUMNS:
-                labels[position] = strings
+                labels.append(strings)
         typed = pd.DataFrame(data, index=pd.RangeIndex(len(frame)), copy=False)
-        totals = np.zeros(len(frame), np.bool_)
-        for position, strings in labels.items():
-            totals |= labelled_totals(strings, position == 0, typed)
+        totals = summary_rows(labels, typed) if labels else np.zeros(len(frame), np.bool_)
         numbered = np.arange(1, len(frame) + 1) if lines is None else np.asarray(lines, np.int64)
         table = cls(typed, profile(typed), numbered, tuple(notes))
         return table.with_totals(np.flatnonzero(totals)).with_date_order(None)
+
+    @property
+    def is_data(self) -> Mask:
+        """For each row, whether it takes part in a fit and in what is said of the columns."""
+        found = np.ones(len(self.frame), np.bool_)
+        found[[] if self.fits_totals else list(self.total_rows)] = False
+        return found
+
+    @lazy
+    def body(self) -> pd.DataFrame:
+        """The frame without the totals that are left out."""
+        return self.frame[self.is_data] if self.total_rows and not self.fits_totals else self.frame
 
     @property
     def sheets(self) -> tuple[str, ...]:
@@ -110,13 +125,32 @@ class Table:
                 return column
         raise InputError("table.error.no_such_column", column=name)
 
-    def with_totals(self, positions: Integers) -> "Table":
-        """The same table, with these rows and no others pointed out as totals."""
-        notes = [note for note in self.notes if not note.key.endswith(".totals")]
-        if len(positions):
-            lines = self.lines[positions[:LISTED]].tolist()
-            notes.append(warning("totals", count=len(positions), lines=lines))
-        return replace(self, notes=tuple(notes), total_rows=tuple(positions.tolist()))
+    def with_totals(self, positions: Sequence[int] | Integers, fits: bool | None = None) -> "Table":
+        """The same table, with these rows and no others taken for totals."""
+        rows, fits = tuple(map(int, positions)), self.fits_totals if fits is None else fits
+        notes = tuple(note for note in self.notes if ".totals" not in note.key)
+        table = replace(self, notes=notes, total_rows=rows, fits_totals=fits)
+        if rows:
+            listed = list(rows[:LISTED])
+            words = self.frame.iloc[listed, :LABEL_COLUMNS].select_dtypes(exclude="number")
+            named = [next(iter(row.dropna()), "") for _, row in words.iterrows()]
+            lines = [
+                f"{n} ({own})" if own else str(n)
+                for n, own in zip(self.lines[listed], named, strict=True)
+            ]
+            note = warning("totals_kept" if fits else "totals", count=len(rows), lines=lines)
+            table = replace(table, notes=(*notes, note))
+        is_stale = self.columns and (rows or self.total_rows)
+        return replace(table, columns=profile(table.body)) if is_stale else table
+
+    def with_row_numbers(self) -> "Table":
+        """The same table after a first column that counts its rows from 1."""
+        frame = self.frame.copy(deep=False)
+        frame.insert(0, ROW_NAME, np.cumsum(self.is_data, dtype=float))
+        table = replace(
+            self, frame=frame, notes=(*self.notes, remark("row_numbers", name=ROW_NAME))
+        )
+        return replace(table, columns=profile(table.body))
 
     def with_date_order(self, order: Order | Literal["as_written"] | None) -> "Table":
         """The same table, with a note on each column whose dates could be read another way."""

@@ -53,16 +53,18 @@ ONLY_ALONE = _set("x y left play pass win response dependent dependente")
 #: Names for a sorting of the rows, whether or not that is the question.
 CLASSES = _set("class classe classification classificacao")
 SORTINGS = CLASSES | _set("type tipo category categoria status range faixa")
+TIMES = _set("""
+    year years yr month day days weekday week quarter season hour hours minute minutes time
+    period ano anos mes dia dias semana trimestre estacao hora horas minuto minutos tempo periodo
+""") | {"date", "data"}
 #: What one predicts from: who, where and when, and what was given or put in.
-CIRCUMSTANCES = _set("""
+CIRCUMSTANCES = TIMES - {"date", "data"} | _set("""
     age sex gender male female race ethnicity married marital smoke smoker education experience
     height area size x input dose group treatment name school brand firm company color colour
     region city state country continent district location origin latitude longitude lat lon long
-    year years yr month day days weekday week quarter season hour hours minute minutes time
-    period idade sexo genero raca civil fumante escolaridade experiencia altura tamanho entrada
+    idade sexo genero raca civil fumante escolaridade experiencia altura tamanho entrada
     grupo tratamento turma escola nome marca empresa cor regiao cidade municipio estado uf pais
-    bairro origem ano anos mes dia dias semana trimestre estacao hora horas minuto minutos tempo
-    periodo
+    bairro origem
 """)
 
 IDENTIFIERS = _set("id uuid ident identifier identificador identificacao cod codigo code cpf cnpj")
@@ -78,6 +80,8 @@ ROW_NAMES = NUMBERS | _set("""
     n i k index row item case student subject participant person sample instant
     indice linha caso aluno participante pessoa amostra
 """)
+#: Under these, 1:05:30 is a length of time and not a time of day.
+DURATIONS = _set("duration duracao tempo time pace ritmo lap elapsed runtime length")
 _DATE_NAME = re.compile(
     r".*\b(date|dt|fecha)\b.*|data( (d[aeo]|hora|nasc|venda|compra|pedido|inicio|fim).*)?"
     r"|day|dia|month|mes|ano ?mes|year month|period|periodo|competencia"

@@ -142,7 +142,7 @@ class Workspace:
 
     def class_labels(self) -> list[str]:
         """The target's values as class labels, in sorted order."""
-        values = self.source.table.frame[self.target].dropna().unique()
+        values = self.source.table.body[self.target].dropna().unique()
         if self.source.table.column(self.target).numeric:
             return [number_label(value) for value in sorted(values)]
         return sorted(values, key=label_order)

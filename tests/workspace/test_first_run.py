@@ -17,8 +17,11 @@ from tests.seeds import seeds
 from tests.shared_data import FOLDER as SHARED
 from tests.shared_data import shared_json
 
-FOLDER = SHARED / "first_run"
-EXPECTED = shared_json("first_run/expected.json", [])
+EXPECTED = [
+    case | {"file": f"{folder}/{case['file']}"}
+    for folder in ("first_run", "as_written")
+    for case in shared_json(f"{folder}/expected.json", [])
+]
 OFFSETS = [0, 40, 41, 300, 800]
 SALES = [3.0, 9.0, 8.0, 30.0, 95.0]
 DATED = "dia;vendas\n" + "".join(
@@ -29,11 +32,11 @@ DATED = "dia;vendas\n" + "".join(
 
 @pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
 def test_each_shared_file_opens_on_the_run_that_its_owner_meant(case):
-    run = costlib.explore(FOLDER / case["file"])
+    run = costlib.explore(SHARED / case["file"])
     data, best = run.objective.data, run.objective.minimum()
     used = {feature.split("=")[0].split(" (days")[0] for feature in data.features}
     assert data.target.startswith(case["target"])
-    assert used >= set(case.get("uses", ()))
+    assert {*used, *data.features} >= set(case.get("uses", ()))
     assert not used & set(case.get("avoids", ()))
     assert case.get("least_rows", 0) <= len(data) == case.get("rows", len(data))
     assert run.status == "converged" or not best.attained
@@ -41,8 +44,11 @@ def test_each_shared_file_opens_on_the_run_that_its_owner_meant(case):
         assert best.model.weights[0] == pytest.approx(case["slope"])
     if "minimum" in case:
         assert best.cost == pytest.approx(case["minimum"])
+    assert run.objective.cost == case.get("cost", run.objective.cost)
+    if "r2_under" in case:
+        assert run.quality().r2 < case["r2_under"]
     if "note" in case:
-        notes = costlib.read_table(FOLDER / case["file"]).notes
+        notes = costlib.read_table(SHARED / case["file"]).notes
         assert any(case["note"] in str(note) for note in notes if note.important)
 
 

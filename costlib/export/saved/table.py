@@ -56,6 +56,7 @@ def write_table(table: Table, packed: bool) -> Json:
         # Nearly all of these differences are 1, which packs to almost nothing.
         "line_steps": cells(pd.Series(np.diff(table.lines, prepend=0))),
         "total_rows": list(table.total_rows),
+        **({"fits_totals": table.fits_totals} if table.total_rows else {}),
         **_write_marks(table.dialect),
         **_write_dates(table),
     }
@@ -84,6 +85,8 @@ def read_table(written: object) -> Table:
         written,
         *("rows", "columns", "line_steps"),
         total_rows=[],
+        # Up to version 2 they always were.
+        fits_totals=True,
         separator=None,
         decimal=".",
         dates="as_written",
@@ -119,7 +122,9 @@ def read_table(written: object) -> Table:
     table = Table(frame, profile(frame), lines, dialect=dialect, spellings=spellings, units=units)
     has_dates = any(column.kind == "date" for column in table.columns)
     table = table.with_date_order(fields["dates"] if has_dates else None)
-    return table.with_totals(np.unique(np.array(totals, np.int64)))
+    return table.with_totals(
+        sorted(set(totals)), bool(totals) and expect(fields["fits_totals"], bool)
+    )
 
 
 def _read_spellings(written: object, lines: Integers, allowance: Allowance) -> Spellings:

@@ -26,6 +26,7 @@ from costlib.export.saved.reading import (
 )
 from costlib.export.saved.table import read_table, write_table
 from costlib.tables import Table, reading_memory, with_file_details, with_file_spellings
+from costlib.tables.reader import OPTIONS
 from costlib.text import LANGUAGES
 from costlib.views.wire import Json
 from costlib.workspace import Choices, Source, Workspace
@@ -37,8 +38,6 @@ MAX_COPY_BYTES = 10_000_000
 _MANIFEST_BYTES = 3_000
 # Past these, hardly any table or file packs small enough, and trying takes seconds.
 _MOST_CELLS, _MOST_FILE_BYTES = 5_000_000, 25_000_000
-_OPTIONS = {"separator": str, "decimal": str, "header": int, "sheet": str, "usual_decimal": str}
-_OPTIONS |= {"keep_gap_codes": bool}
 
 #: The table alone; the table with its file's spellings; the uploaded file itself.
 Kind = Literal["table", "spelled", "file"]
@@ -227,7 +226,7 @@ def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> W
 
 def _with_file(source: Source, file: Json, parts: Mapping[str, object]) -> Source:
     options = expect(file["options"], dict)
-    require(all(type(value) is _OPTIONS.get(name) for name, value in options.items()))
+    require(all(type(value) is OPTIONS.get(name) for name, value in options.items()))
     packed = expect(parts.get(expect(file["part"], str)), str)
     # No text packs to less than a thousandth.
     with BUDGET.turn(2 * min(1_100 * len(packed), _MOST_FILE_BYTES)):

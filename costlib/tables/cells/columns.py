@@ -12,7 +12,7 @@ from costlib.tables import vocabulary as says
 from costlib.tables.arrays import Floats, matches
 from costlib.tables.cells.dates import read_dates
 from costlib.tables.cells.words import DATE
-from costlib.tables.names import INDEX_NAME
+from costlib.tables.names import INDEX_NAME, ROW_NAME, is_made_up
 from costlib.tables.vocabulary import words_of
 
 Kind = Literal["number", "category", "text", "date", "id", "constant", "empty"]
@@ -45,10 +45,15 @@ def profile(frame: pd.DataFrame) -> tuple[Column, ...]:
 def profile_column(frame: pd.DataFrame, place: int) -> Column:
     # Of two columns one is the feature and one the target, even if the second counts 1, 2, 3.
     may_count = place == 0 or frame.shape[1] > 2
-    return _profile(str(frame.columns[place]), frame.iloc[:, place], may_count)
+    return _profile(
+        str(frame.columns[place]),
+        frame.iloc[:, place],
+        may_count,
+        place == 0 and frame.shape[1] > 2,
+    )
 
 
-def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
+def _profile(name: str, cells: "pd.Series[Any]", may_count: bool, is_first: bool) -> Column:
     present = cells.dropna() if cells.hasnans else cells
     numeric = cells.dtype == np.float64
     kind: Kind
@@ -58,7 +63,7 @@ def _profile(name: str, cells: "pd.Series[Any]", may_count: bool) -> Column:
         distinct, whole = len(levels), bool((levels == np.floor(levels)).all())
         recurring = distinct <= _FEW and (counts > 1).all()
         classlike = distinct == 2 or (whole and bool(recurring))
-        numbers_rows = may_count and whole and _numbers_the_rows(name, values, levels)
+        numbers_rows = may_count and whole and _numbers_the_rows(name, values, levels, is_first)
         named = whole and _is_id_name(name, distinct, len(values))
         kind = "id" if numbers_rows or named else "number"
         if whole and distinct and _is_serial_date(name, levels):
@@ -90,19 +95,22 @@ def _text_kind(name: str, present: "pd.Series[Any]", distinct: int) -> Kind:
     return "id" if matches(sample, r"[\pL-]{0,4}\d[-\d./]*").all() else "text"
 
 
-def _numbers_the_rows(name: str, values: Floats, levels: Floats) -> bool:
+def _numbers_the_rows(name: str, values: Floats, levels: Floats, is_first: bool) -> bool:
     """Counts them from 0 or 1, or gives each a long number of its own. Hours may count too."""
-    words = {*words_of(name)}
+    words = set() if is_made_up(name) else {*words_of(name)}
     measures = says.CIRCUMSTANCES | says.TARGETS | says.AMOUNTS | says.LESSER_AMOUNTS
-    if len(levels) < max(len(values), 3) or words & measures:
+    if len(levels) < max(0.85 * len(values), 3) or words & measures:
         return False
     if values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values))):
-        return len(values) >= _MANY_ROWS or words <= says.ROW_NAMES
+        return len(values) >= _MANY_ROWS or (words <= says.ROW_NAMES and not is_made_up(name))
     if len(values) < _MANY_ROWS:
         return False
     # Measured amounts do not all have the same number of digits, or else end in zeros.
-    digits = np.floor(np.log10(np.maximum(levels[[0, -1]], 1))) + 1
-    return bool(10 <= digits[0] == digits[1] and (values % 10 > 0).mean() > 0.5)
+    digits = np.floor(np.log10(np.maximum(levels, 1))) + 1
+    is_long = len(levels) == len(values) and 10 <= digits[0] == digits[-1]
+    # Without a name to say otherwise, a first column of six digits or more is a sample's code.
+    is_a_code = is_first and words <= says.ROW_NAMES and np.median(digits) >= 6
+    return bool((is_long or is_a_code) and (values % 10 > 0).mean() > 0.5)
 
 
 def _is_serial_date(name: str, levels: Floats) -> bool:
@@ -118,7 +126,7 @@ def _is_serial_date(name: str, levels: Floats) -> bool:
 def _is_id_name(name: str, distinct: int, rows: int) -> bool:
     """`EmployeeNumber` names rows, where `Number of rooms` and `PhoneService` do not."""
     words = words_of(name) or [""]
-    if name == INDEX_NAME or words == ["unnamed", "0"]:
+    if name in (INDEX_NAME, ROW_NAME) or words == ["unnamed", "0"]:
         return True
     # Not a question on a form, nor `Lines of code`.
     is_label = len(words) <= 4 and "?" not in name and words[-2:-1] not in (["of"], ["de"])

@@ -79,7 +79,9 @@ def _codes(values: Floats, elsewhere: Collection[float] = ()) -> tuple[list[floa
         sure = level in elsewhere or (level < 0 and _is(_NINES, level))
         # What most rows hold may be a state of its own, such as "never contacted".
         likely = counts[place] < counts[rest].sum() and not _is_list_of_choices(levels[rest])
-        if counts[place] > 1 and (sure or likely):
+        # One 99 may be a mark, but nobody measures 999 or −99 far from all the rest.
+        is_telling = counts[place] > 1 or sure or (_is(_NINES, level) and level > 900)
+        if is_telling and (sure or likely):
             codes.append(level)
         elif sure or _is(_NINES, level):
             suspects.append(level)

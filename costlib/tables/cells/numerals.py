@@ -20,12 +20,14 @@ _GRAMMARS = {
 }
 CURRENCY = r"(?:(?:R|r|US|U|A|C)?\$|[€£¥₹]|BRL|USD|EUR)"
 UNIT = rf"(?:{CURRENCY}|%)"
-_DRESSED = rf"(?:{UNIT}|[-+−–‐‑\d.,()'’eE\pZ\p{{Cf}}])+"
+_FOOTNOTE = r" ?(?:\([\da-z]\)|\[(?:\d\d?|[a-z])\]|\*{1,3})"
+_DRESSED = rf"(?:{UNIT}|[-+−–‐‑\d.,()'’eE\pZ\p{{Cf}}])+(?:{_FOOTNOTE})?"
 # In order: each pattern may count on what those before it have done.
 _UNDRESSING = (
     (r"\p{Cf}|^'", ""),
     (r"[−–‐‑]", "-"),
     (r"[\pZ'’]+", " "),
+    (rf"([\d%]){_FOOTNOTE}$", r"\1"),
     (rf"^{CURRENCY} ?-$|^- ?{CURRENCY}$", "0"),  # Excel's accounting format for zero.
     (rf"^([-+(]?) ?{CURRENCY} ?| ?{UNIT}(\)?)$", r"\1\2"),
     (r"^\( ?([\d.,][^()]*?) ?\)$|^([\d.,]*[.,]\d+)-$|^- (.*)$", r"-\1\2\3"),

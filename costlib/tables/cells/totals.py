@@ -1,6 +1,9 @@
-"""Finds rows that sum up the others. They are only pointed out, since a guess can be wrong."""
+"""Finds the rows that summarise the others: totals, means, extremes and spreads."""
 
 import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,48 +12,97 @@ import pyarrow.compute as pc
 from costlib.tables.arrays import Floats, Integers, Mask, Strings, as_mask, matches
 
 _SUM = r"(?:(?:sub[- ]?)?tota(?:l|is|ls)|soma(?:t[oó]ri[oa])?|sum|insgesamt|summe)"
-_MEAN = r"(?:m[eé]dia|mean|average)"
 _SUBTOTAL = r"(?i:(.*[^a-zà-ÿ])?sub[- ]?tota(l|is|ls)([^a-zà-ÿ].*)?)"
 TOTAL = rf"(?i:(grand )?tota(l|is|ls)( geral| general)?:?)|{_SUBTOTAL}"
-# These are ordinary labels too (média, Total Recall), so their place or their numbers must agree.
+# These are ordinary labels too (Total Recall, Max), so their numbers must agree.
 _MAYBE_SUM = rf"(?i:{_SUM}([^a-zà-ÿ].*)?|.*[^a-zà-ÿ]{_SUM}:?)"
-_MAYBE_MEAN = rf"(?i:{_MEAN}\b.*)"
-_SUMMARY = rf"(?i:({_SUM}|{_MEAN})( (d[aeo]s?|geral|final|general)\b.*| ?[(=].*|\b.*:)?)"
+_PLAIN_SUM = rf"(?i:{_SUM}( (d[aeo]s?|geral|final|general)\b.*| ?[(=].*|\b.*:)?)"
+#: What a label may call a statistic, and the ways in which a spreadsheet works it out.
+_STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
+    r"m[eé]dias?|mean|average|avg": (np.mean,),
+    r"mediana?|50%": (np.median,),
+    r"m[aá]x(im[ou]m?|ima)?|maior|highest": (np.max,),
+    r"m[ií]n(im[ou]m?|ima)?|menor|lowest": (np.min,),
+    r"st(an)?d(ard|e?v)?|sd|dp|desv(io|pad)?": (np.std, partial(np.std, ddof=1)),
+    r"var(i[aâ]nc(e|ia))?": (np.var, partial(np.var, ddof=1)),
+    r"count|contagem|n": (len,),
+    r"range|amplitude": (np.ptp,),
+}
 _AROUND_GROUP = re.compile(rf"^{_SUM}\W+(?:(?:d[aeo]s?|of|for) )?|\W+{_SUM}:?$|:$", re.IGNORECASE)
-_LAST_ROWS = 3
+_LAST_ROWS, _MOST_STATISTICS = 3, 10
 _MOST_GROUPS = 2_000
 LABEL_COLUMNS = 3
 
 
-def labelled_totals(cells: Strings, is_first_column: bool, frame: pd.DataFrame) -> Mask:
-    """`cells` are the text of one of the first columns of `frame`."""
+def summary_rows(labels: Sequence[Strings], frame: pd.DataFrame) -> Mask:
+    """`labels` are the cells, as written, of the first few columns of `frame`."""
+    found = np.zeros(len(frame), np.bool_)
+    for cells in labels:
+        found |= _labelled_sums(cells, frame, cells is labels[0])
+    for cells in labels if len(frame) > 3 else ():
+        found |= _closing_statistics(cells, frame, found)
+    if found.any():
+        # A total must be the sum of the rows alone, without their mean or their maximum.
+        rest = np.flatnonzero(~found)
+        for cells in labels if found[-1] and len(rest) else ():
+            found[rest] |= _labelled_sums(cells.take(rest), frame.iloc[rest], cells is labels[0])
+    return found if found.any() else _summed_totals(frame)
+
+
+def _labelled_sums(cells: Strings, frame: pd.DataFrame, is_first_column: bool) -> Mask:
     found = np.zeros(len(cells), np.bool_)
     rows = np.flatnonzero(_may_be_labelled(cells))
-    if not len(rows):
+    rows = rows[matches(cells.take(rows), f"{TOTAL}|{_MAYBE_SUM}")] if len(rows) else rows
+    # A label that half the rows have is a class.
+    if not len(rows) or matches(cells.take(rows), r"(?i:total)").sum() * 2 >= max(len(cells), 3):
         return found
     labels = cells.take(rows)
-    sure, subtotals = matches(labels, TOTAL), matches(labels, _SUBTOTAL)
-    # A label that half the rows have is a class.
-    if (sure & ~subtotals).sum() * 2 >= max(len(cells), 3):
-        return found
-    sums, means = sure | matches(labels, _MAYBE_SUM), matches(labels, _MAYBE_MEAN)
-    last = rows >= len(cells) - _LAST_ROWS
-    summaries = matches(labels, _SUMMARY) & ~sure
-    if is_first_column and last[summaries].all():
-        sure |= summaries
-    if (sums & ~sure).any():
-        sure[sums] |= _add_up(frame, rows[sums]) | _name_their_group(cells, rows[sums])
-    if is_first_column and (means & ~sure).any() and last[means].all():
-        sure[means] |= _are_means(frame, rows[means], rows[sums | means])
-    found[rows[sure]] = True
+    # A total of rates is no sum, so its name must do. Only at an end, since Total is a firm too.
+    is_at_an_end = (rows >= len(cells) - _LAST_ROWS) | (rows == 0)
+    is_named = matches(labels, f"{TOTAL}|{_PLAIN_SUM}" if is_first_column else TOTAL)
+    recurs = matches(labels, TOTAL) & (matches(labels, TOTAL).sum() > 1)
+    sure = (is_named & is_at_an_end) | recurs | matches(labels, _SUBTOTAL)
+    found[rows[sure | _add_up(frame, rows) | _name_their_group(cells, rows)]] = True
     return found
+
+
+def _closing_statistics(cells: Strings, frame: pd.DataFrame, sums: Mask) -> Mask:
+    """Finds the last rows that hold the statistic that their label names. The data may end at any
+    of them, since the last student may be called Max."""
+    first = max(len(cells) - _MOST_STATISTICS, 3)
+    named = {
+        row: ways
+        for row, label in enumerate(cells[first:].to_pylist(), first)
+        for pattern, ways in _STATISTICS.items()
+        if re.match(rf"({pattern})(?![a-zà-ÿ])", label, re.IGNORECASE)
+    }
+    columns, best = _number_columns(frame) if named else [], list[int]()
+    for end in named:
+        data = [values[:end][~sums[:end]] for values in columns]
+        own = [row for row in named if row >= end and _agrees(columns, row, data, named[row])]
+        best = max(best, own, key=len)
+    return np.isin(np.arange(len(cells)), best)
+
+
+def _agrees(
+    columns: list[Floats], row: int, data: list[Floats], ways: Sequence[Callable[[Floats], Any]]
+) -> bool:
+    """Whether most of a row's numbers are a statistic of the data, to the digits written."""
+    votes = []
+    with np.errstate(all="ignore"):
+        for own, others in zip((float(values[row]) for values in columns), data, strict=True):
+            if not np.isnan(own) and len(others := others[~np.isnan(others)]) > 1:
+                places = len(f"{own:.10g}".partition(".")[2])
+                rounding = min(0.51 * 10.0**-places, 0.3 * others.std()) + 1e-9 * abs(own)
+                votes.append(any(abs(way(others) - own) <= rounding for way in ways))
+    return sum(votes) * 2 > len(votes)
 
 
 def _may_be_labelled(cells: Strings) -> Mask:
     # Most cells are numbers, which a look at their two ends rules out.
     worded = ~as_mask(pc.less(cells, "A")) | as_mask(pc.ends_with(cells, "otal"))
     words = cells if worded.all() else cells.filter(worded)
-    worded[worded] = as_mask(pc.match_substring_regex(words, f"(?i){_SUM}|{_MEAN}"))
+    worded[worded] = as_mask(pc.match_substring_regex(words, f"(?i){_SUM}"))
     return worded
 
 
@@ -85,22 +137,11 @@ def _name_their_group(cells: Strings, rows: Integers) -> Mask:
     return found
 
 
-def _are_means(frame: pd.DataFrame, rows: Integers, summaries: Integers) -> Mask:
-    agreeing, present = np.zeros(len(rows)), np.zeros(len(rows))
-    with np.errstate(over="ignore", invalid="ignore"):
-        for values in _number_columns(frame):
-            others = np.delete(values, summaries)
-            if len(others := others[~np.isnan(others)]):
-                agreeing += np.abs(values[rows] - others.mean()) <= 0.05 * others.std()
-                present += ~np.isnan(values[rows])
-    return agreeing * 2 > present
-
-
 def _number_columns(frame: pd.DataFrame) -> list[Floats]:
     return [cells.to_numpy() for _, cells in frame.items() if cells.dtype == np.float64]
 
 
-def summed_totals(frame: pd.DataFrame) -> Mask:
+def _summed_totals(frame: pd.DataFrame) -> Mask:
     """A first or last row that is the sum of the rest, as Brasil is above its states."""
     found = np.zeros(len(frame), np.bool_)
     columns = _number_columns(frame)

@@ -46,7 +46,7 @@ def choose_features(table: Table, target: str) -> Features:
         del reasons[_last_resort(table, target, reasons)]
 
     def message(column: Column) -> Message:
-        share = round(100 * column.gaps / len(table.frame))
+        share = round(100 * column.gaps / len(table.body))
         return Message(f"left_out.{reasons[column.name]}", {"percent": share, "target": target})
 
     chosen = tuple(column.name for column in others if column.name not in reasons)
@@ -62,13 +62,13 @@ def _unfit(table: Table, column: Column, sample: "pd.Series[Any]") -> str | None
             return "time"
         timed = np.nansum(days % 1) > 0
         return "stamp" if timed and says.FORM_STAMP.fullmatch(" ".join(words)) else None
-    if column.kind in ("id", "text") and 2 * column.gaps > len(table.frame):
+    if column.kind in ("id", "text") and 2 * column.gaps > len(table.body):
         return "gaps"
     if column.kind == "id":
         return "postcode" if says.POSTCODES & {*words} else "id"
     if column.kind == "number":
         return "code" if _is_ticket_like(table, column) else None
-    if column.kind == "text" and 2 * column.distinct <= len(table.frame):
+    if column.kind == "text" and 2 * column.distinct <= len(table.body):
         return "labels"
     return None if column.kind == "category" else column.kind
 
@@ -79,42 +79,46 @@ def _is_ticket_like(table: Table, column: Column) -> bool:
         if note.key.endswith(".strays") and note.values["column"] == column.name:
             words: Any = note.values["words"]
             coded = sum(bool(_TICKET.fullmatch(word)) for word in words)
-            rarely_recur = 2 * column.distinct > len(table.frame) - column.gaps
-            return coded > 2 and rarely_recur and not (table.frame[column.name] % 1 > 0).any()
+            rarely_recur = 2 * column.distinct > len(table.body) - column.gaps
+            return coded > 2 and rarely_recur and not (table.body[column.name] % 1 > 0).any()
     return False
 
 
 def _unaffordable(table: Table, target: str, candidates: list[Column]) -> dict[str, str]:
     """Those that would cost too many rows, or pass the limits."""
-    complete = table.frame[target].notna().to_numpy()
+    complete = table.body[target].notna().to_numpy()
     rows, classes = max(int(complete.sum()), 1), 2
     if is_classification(table, target):
         classes = min(max(table.column(target).distinct, 2), MAX_CLASSES)
     room = max(min(MAX_FEATURES, MAX_CELLS // (rows * classes)), 1)
-    reasons = {}
+    # With more features than rows any fit is perfect, and says nothing.
+    is_short = sum(map(_width, candidates)) > rows
+    room, reasons = min(room, max(rows // 2, 1)) if is_short else room, {}
     for column in sorted(candidates, key=lambda column: (column.gaps, _width(column))):
         remaining = complete
         if column.gaps:
-            remaining = complete & table.frame[column.name].notna().to_numpy()
+            remaining = complete & table.body[column.name].notna().to_numpy()
         left, lost = int(remaining.sum()), int(complete.sum() - remaining.sum())
         if lost > _MOST_LOST_TO_ONE * rows or left < max((1 - _MOST_LOST) * rows, 2):
             reasons[column.name] = "gaps"
         elif _width(column) > room:
-            reasons[column.name] = "limit" if _width(column) == 1 else "labels"
+            reasons[column.name] = (
+                "labels" if _width(column) > 1 else "few_rows" if is_short else "limit"
+            )
         else:
             complete, room = remaining, room - _width(column)
     return reasons
 
 
 def _last_resort(table: Table, target: str, reasons: dict[str, str]) -> str:
-    present = table.frame[target].notna()
+    present = table.body[target].notna()
     columns = sorted(map(table.column, reasons), key=lambda column: column.gaps)
     for reason in _LAST_RESORTS:
         for column in columns:
             if reasons[column.name] != reason or column.name == INDEX_NAME:
                 continue
             readable = column.numeric or column.kind in ("category", "date")
-            if readable and (present & table.frame[column.name].notna()).sum() > 1:
+            if readable and (present & table.body[column.name].notna()).sum() > 1:
                 return column.name
     if constants := [name for name, reason in reasons.items() if reason == "constant"]:
         raise InputError("table.error.one_value", column=constants[-1])

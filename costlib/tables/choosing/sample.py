@@ -8,4 +8,4 @@ _ROWS = 2_000
 
 
 def sample_of(table: Table) -> pd.DataFrame:
-    return table.frame.sample(_ROWS, random_state=0) if len(table.frame) > _ROWS else table.frame
+    return table.body.sample(_ROWS, random_state=0) if len(table.body) > _ROWS else table.body

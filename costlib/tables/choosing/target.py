@@ -10,44 +10,52 @@ from costlib.core.limits import MAX_CLASSES, MAX_FEATURES
 from costlib.tables import vocabulary as says
 from costlib.tables.arrays import Floats
 from costlib.tables.cells.columns import Column
+from costlib.tables.choosing.restating import worked_out
 from costlib.tables.choosing.sample import sample_of
-from costlib.tables.names import INDEX_NAME
+from costlib.tables.names import INDEX_NAME, ROW_NAME, is_made_up
 from costlib.tables.table import Table
 from costlib.tables.vocabulary import words_of
 
 # Points for each kind of evidence. Those for names are in `_weight`.
 _LAST, _LAST_OF_FLAGS, _FIRST, _FIRST_FLAG, _PASSED_ON, _FIT = 3.0, 1.7, 2.0, 3.2, 1.0, 2.0
+_LAST_OF_THE_UNNAMED, _OWN_PARTS = 5.0, 20.0
 _MEASURES = says.AMOUNTS | says.LESSER_AMOUNTS | says.COUNTS | says.CIRCUMSTANCES
 
 
 def ranked_targets(table: Table) -> list[str]:
     """The columns that could be predicted, the likeliest first."""
-    if len(table.frame) < 2:
+    if len(table.body) < 2:
         raise InputError("table.error.too_few_rows")
-    columns = [column for column in table.columns if column.name != INDEX_NAME]
-    usable = [column for column in columns if _can_be_target(column, len(table.frame))]
+    columns = [column for column in table.columns if column.name not in (INDEX_NAME, ROW_NAME)]
+    usable = [column for column in columns if _can_be_target(column, len(table.body))]
     usable = usable or [column for column in columns if column.kind == "id" and column.numeric]
     if not usable:
         raise InputError("table.error.no_target")
-    fullest = len(table.frame) - min(column.gaps for column in usable)
+    fullest = len(table.body) - min(column.gaps for column in usable)
     # A target that is named as one may be empty in the rows that are to be predicted.
     usable = [
         column
         for column in usable
-        if 2 * (len(table.frame) - column.gaps) >= fullest
+        if 2 * (len(table.body) - column.gaps) >= fullest
         or " ".join(words_of(column.name)) in says.TARGETS
     ]
     scores = _by_fit(table, usable) + _by_name(usable) + _by_place(usable) + _by_difference(usable)
+    if all(is_made_up(column.name) for column in columns):
+        scores[-1] += _LAST_OF_THE_UNNAMED
+    # A sum has nothing to be predicted from, if nearly all the other columns are its parts.
+    for whole, parts in worked_out(sample_of(table)[[c.name for c in usable]]).items():
+        if len(parts) + 1 >= sum(column.numeric for column in usable):
+            scores[[column.name for column in usable].index(whole)] -= _OWN_PARTS
     order = sorted(range(len(usable)), key=lambda at: (scores[at], at), reverse=True)
     return [usable[at].name for at in order]
 
 
 def is_classification(table: Table, target: str) -> bool:
     """True of text labels, and of a few numbers that are codes and measure nothing."""
-    column, words = table.column(target), {*words_of(target)}
+    column, words = table.column(target), set() if is_made_up(target) else {*words_of(target)}
     if not column.numeric or column.distinct > MAX_CLASSES:
         return not column.numeric
-    cells = table.frame[target].dropna()
+    cells = table.body[target].dropna()
     levels = sorted(cells.unique().tolist())
     if levels in ([0, 1], [-1, 1]):
         return True
@@ -157,7 +165,7 @@ def _by_fit(table: Table, columns: Sequence[Column]) -> Floats:
     explain each other."""
     explained = np.full(len(columns), np.nan)
     places = [at for at, column in enumerate(columns) if column.numeric or column.distinct == 2]
-    if not 2 < len(places) <= min(MAX_FEATURES, len(table.frame) / 2):
+    if not 2 < len(places) <= min(MAX_FEATURES, len(table.body) / 2):
         return np.zeros(len(columns))
     ranks = sample_of(table)[[columns[at].name for at in places]].rank()
     centred = (ranks - ranks.mean()).fillna(0).to_numpy()

@@ -18,41 +18,43 @@ from costlib.tables.formats.registry import open_file
 from costlib.tables.grid import Grid
 from costlib.tables.layout.assembly import written_names
 from costlib.tables.layout.layout import find_layout
-from costlib.tables.names import unique_names
-from costlib.tables.reader import read_table, split_file, taking_turns
+from costlib.tables.names import ROW_NAME, unique_names
+from costlib.tables.reader import OPTIONS, read_table, split_file, taking_turns
 from costlib.tables.table import Table, with_dropped
 
-_OPTIONS = {"separator": str, "decimal": str, "header": int, "sheet": str, "usual_decimal": str}
-_OPTIONS |= {"keep_gap_codes": bool}
 _BLOCK_ROWS = 100_000
 
 
 def with_file_spellings(table: Table, content: bytes) -> Table:
     """The table with the spellings of its unedited cells, from the file that it was read from."""
-    file = open_file(content)
+    file = open_file(content, table.given.get("encoding"))
     with taking_turns(file.expanded_bytes):
         return _with_spellings(table, file)
 
 
 def _with_spellings(table: Table, file: File) -> Table:
-    split = split_file(file, table.given.get("separator"), table.dialect.sheet)
+    split = split_file(file, {**table.given, "sheet": table.dialect.sheet})
     grid = split.grid
     layout = find_layout(grid, table.given.get("header"), split.separator)
     written = written_names(grid, layout)
     positions = dict(zip(unique_names(list(written.values()))[0], written, strict=True))
-    if not positions.keys() >= set(table.frame):
+    if not positions.keys() >= set(_from_the_file(table)):
         raise InputError("table.error.other_file")
     file_lines = grid.lines[layout.rows]
     kept = np.flatnonzero(np.isin(table.lines, file_lines))
     rows = layout.rows[np.searchsorted(file_lines, table.lines[kept])]
     spellings, names = {}, {}
-    for name in map(str, table.frame):
+    for name in _from_the_file(table):
         found = _spellings(table, name, kept, grid, positions[name], rows)
         if both := found.updated(table.spellings.get(name, Spellings())):
             spellings[name] = both
         if (layout.header or grid.named) and layout.names[positions[name]] != name:
             names[name] = layout.names[positions[name]]
     return replace(table, spellings=spellings, written_names=names)
+
+
+def _from_the_file(table: Table) -> list[str]:
+    return [str(name) for name in table.frame if name != ROW_NAME]
 
 
 def _spellings(
@@ -85,10 +87,10 @@ def with_file_details(table: Table, content: bytes, options: Mapping[str, Any]) 
     `options` are the arguments that `read_table` was given. The table keeps its own cells.
     """
     for name, value in options.items():
-        if type(value) is not _OPTIONS.get(name):
+        if type(value) is not OPTIONS.get(name):
             raise InputError("table.error.bad_option", option=name, value=repr(value))
     fresh = read_table(content, **options)
-    if list(fresh.frame) != list(table.frame):
+    if list(fresh.frame) != _from_the_file(table):
         raise InputError("table.error.other_file")
     detailed = replace(
         table,
@@ -98,6 +100,5 @@ def with_file_details(table: Table, content: bytes, options: Mapping[str, Any]) 
         opening=fresh.opening,
         given=fresh.given,
     )
-    if table.total_rows != fresh.total_rows or not np.array_equal(table.lines, fresh.lines):
-        detailed = detailed.with_totals(np.array(table.total_rows, np.int64))
+    detailed = detailed.with_totals(table.total_rows)
     return reconsidered(detailed.with_date_order(table.date_order), (), fresh.dialect.decimal, ())

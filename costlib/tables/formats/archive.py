@@ -105,7 +105,9 @@ class Archive(File):
 
     def _open(self, name: str) -> File:
         content = self._unpacked(self._tables[name])
-        return self.format_of(content)(content)
+        file = self.format_of(content)(content)
+        file.encoding = self.encoding
+        return file
 
     def _unpacked(self, part: zipfile.ZipInfo) -> bytes:
         with refusing_damage(BROKEN_ZIP):

@@ -1,5 +1,7 @@
 """Delimited text as a grid."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,6 +20,7 @@ from costlib.tables.notes import Note, remark, warning
 # Leaves room for a blank line after every row.
 _MOST_LINES = 2 * (MAX_ROWS + 2 * MARGIN_ROWS)
 _LONGEST_LINE = 1 << 21
+_SINGLY_QUOTED = re.compile(rb"((?:^|[,;\t|]) ?|(?<=') +)'([^'\n]*)'(?=[,;\t| ]|$)", re.MULTILINE)
 _REPLACEMENT = "\ufffd".encode()
 
 
@@ -26,6 +29,8 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     text, declared = take_declaration(text)
     _check_line_count(text)
     _check_line_lengths(text)
+    if b'"' not in text and len(_SINGLY_QUOTED.findall(text[:4096])) > 1:
+        text = _SINGLY_QUOTED.sub(rb'\1"\2"', text)
     separator, notes = (
         (separator or declared, []) if separator or declared else guess_separator(text)
     )

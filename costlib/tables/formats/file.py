@@ -27,6 +27,12 @@ class Split:
     options: tuple[str, ...] = ("separator", "decimal", "header")
     #: Why cells that the user can see are empty here: the refusal, if too little is left.
     loss: InputError | None = None
+    #: The cells as the file has them, if `grid` has them transposed.
+    as_written: Grid | None = None
+
+    @property
+    def is_transposed(self) -> bool:
+        return self.as_written is not None
 
 
 class File(ABC):
@@ -34,6 +40,8 @@ class File(ABC):
 
     #: Its size once unpacked, with every repeated text written out.
     expanded_bytes: int
+    #: The encoding that the user chose for its text, if any.
+    encoding: str | None = None
 
     def __init__(self, data: bytes) -> None:
         self.data, self.expanded_bytes = data, len(data)

@@ -1,10 +1,15 @@
 """Loads a path, bytes or an open file as bytes, and decodes bytes as text."""
 
+import bz2
 import codecs
+import gzip
 import io
 import json
+import lzma
 import os
 import re
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -16,11 +21,17 @@ from costlib.tables.limits import MEGABYTE
 
 Readable: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+#: Those that a user may choose. With more code pages to guess among, Portuguese is misread.
+ENCODINGS = ("utf-8", *(f"cp{page}" for page in (*range(1250, 1258), 850, 932, 936)), "mac_roman")
+_GUESSED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 _SIGNATURES = {
     "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}|\0...ftyp",
     "pdf": rb"%PDF-",
-    "archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ",
+    "spss": rb"\$FL[23]@",
+    "r_data": rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]",
+    "matlab_hdf5": rb"MATLAB 7\.3 MAT",
+    "pickle": rb"\x80[\x02-\x05][\x95c}\](]",
+    "archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh[1-9]1AY",
 }
 _MARKUP = re.compile(rb"\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf)", re.I)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
@@ -39,6 +50,8 @@ def load(source: Readable) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise InputError("table.error.too_large", limit=MAX_FILE_BYTES // MEGABYTE)
     if kind := refused_kind(data):
+        # R compresses its files, so they begin as archives do.
+        kind = "r_data" if kind == "archive" and refused_kind(_inside(data)) == "r_data" else kind
         raise InputError(f"table.error.{kind}")
     return data
 
@@ -46,6 +59,14 @@ def load(source: Readable) -> bytes:
 def refused_kind(data: bytes) -> str | None:
     """What the file is, if it begins as one that never holds a table."""
     return next((kind for kind, start in _SIGNATURES.items() if re.match(start, data, re.S)), None)
+
+
+def _inside(data: bytes) -> bytes:
+    """The first bytes that a compressed file holds, if they can be read."""
+    for module in (gzip, lzma, bz2):
+        with suppress(OSError, EOFError, zlib.error, lzma.LZMAError):
+            return bytes(module.open(io.BytesIO(data)).read(16))
+    return b""
 
 
 def first_characters(data: bytes) -> str:
@@ -65,11 +86,14 @@ def _first_bytes(source: Readable, count: int) -> bytes:
     return bytes(source.read(count))
 
 
-def decode(data: bytes) -> tuple[bytes, str]:
+def decode(data: bytes, chosen: str | None = None) -> tuple[bytes, str]:
     """The text as UTF-8 with plain line feeds, and the encoding that it came in."""
-    encoding = chardet.detect(
-        data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1, compat_names=False
-    )["encoding"]
+    encoding = (
+        chosen
+        or chardet.detect(
+            data, include_encodings=_GUESSED, max_bytes=len(data) or 1, compat_names=False
+        )["encoding"]
+    )
     if encoding is None:
         raise InputError("table.error.not_text")
     text = _as_utf8(data, encoding)

@@ -4,6 +4,7 @@ from costlib.tables.formats.archive import Archive
 from costlib.tables.formats.file import File
 from costlib.tables.formats.readable import load
 from costlib.tables.formats.records.arff_file import Arff
+from costlib.tables.formats.records.arrays import Arrays
 from costlib.tables.formats.records.json_file import JsonFile
 from costlib.tables.formats.records.parquet import Parquet
 from costlib.tables.formats.text import Text
@@ -19,11 +20,13 @@ class _Zip(Archive):
 
 
 # The first that recognises a file reads it. Two kinds of workbook are ZIPs, and anything is text.
-FORMATS: tuple[type[File], ...] = (Xlsx, Ods, _Zip, Xls, Parquet, JsonFile, Arff, Text)
+FORMATS: tuple[type[File], ...] = (Xlsx, Ods, Arrays, _Zip, Xls, Parquet, JsonFile, Arff, Text)
 
 
-def open_file(data: bytes) -> File:
-    return _Zip.format_of(data)(data)
+def open_file(data: bytes, encoding: str | None = None) -> File:
+    file = _Zip.format_of(data)(data)
+    file.encoding = encoding
+    return file
 
 
 def reading_memory(content: bytes, *, separator: str | None = None) -> int:

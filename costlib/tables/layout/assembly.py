@@ -8,6 +8,7 @@ import pandas as pd
 from costlib.core.progress import report
 from costlib.tables.arrays import Strings, lengths, matches, release_memory
 from costlib.tables.cells.decimals import file_decimal
+from costlib.tables.cells.durations import read_durations
 from costlib.tables.cells.gap_codes import empty_gap_codes
 from costlib.tables.cells.labels import read_labels
 from costlib.tables.cells.number_column import NumberColumn
@@ -15,7 +16,7 @@ from costlib.tables.cells.words import DATE
 from costlib.tables.grid import Grid
 from costlib.tables.layout.layout import Layout
 from costlib.tables.names import INDEX_NAME, unique_names
-from costlib.tables.notes import Note
+from costlib.tables.notes import Note, remark
 
 SPLITTING_SHARE = 0.3  # Of the whole time to read, for the progress bar.
 
@@ -46,7 +47,15 @@ def build_frame(
         report("reading", SPLITTING_SHARE + (1 - SPLITTING_SHARE) * position / len(names))
         column = column_at(position)
         release_memory(column.cells.nbytes)
+        if margin + position in grid.categories:
+            data[name], said = read_labels(name, column.cells)
+            notes += said
+            continue
         if not column.holds_numbers():
+            if (seconds := read_durations(name, column.cells, len(names))) is not None:
+                data[name], units[name] = seconds, "s"
+                notes.append(remark("durations", columns=[name]))
+                continue
             data[name], said = read_labels(name, column.cells)
             notes += column.why_not_numbers() + said
             continue

@@ -37,6 +37,8 @@ def given_heading(grid: Grid, survey: Survey, line: int) -> Heading:
 def guess_heading(grid: Grid, survey: Survey) -> Heading:
     if not survey.number_columns.any():
         return _among_words(grid, survey)
+    if (labelled := _labelled_names(grid, survey)) is not None:
+        return _under(grid, survey, labelled)
     numeric = survey.full & ~survey.annotated & (survey.numbers > 0)
     mostly = numeric & (survey.numbers >= survey.words)
     first = int((mostly if mostly.any() else numeric).argmax())
@@ -54,6 +56,16 @@ def guess_heading(grid: Grid, survey: Survey) -> Heading:
     while first and gappy_data[first - 1]:
         first -= 1
     return Heading(None, int(survey.rows[first]), verdict.doubtful)
+
+
+def _labelled_names(grid: Grid, survey: Survey) -> int | None:
+    """A line like `Data: y x` over nothing but numbers, after any amount of prose and figures."""
+    width = grid.widths[survey.rows[-1]]
+    is_plain = (grid.widths[survey.rows] == width) & (survey.numbers == width)
+    place = int(np.flatnonzero(~is_plain).max(initial=0))
+    first, *names = grid.texts(survey.rows[place])
+    is_labelled = first.endswith(":") and len(names) == width and not survey.numbers[place]
+    return place if is_labelled and place < len(survey.rows) - 2 else None
 
 
 def _among_words(grid: Grid, survey: Survey) -> Heading:

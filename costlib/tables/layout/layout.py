@@ -110,8 +110,8 @@ def _names(
         return [], []
     names = grid.texts(heading.names)
     usual = _commonest(grid.widths[rows])
-    # NumPy writes its names as a comment.
-    if names[0] == "#" and separator == " " and len(names) > usual:
+    # NumPy writes its names as a comment, and NIST after the label `Data:`.
+    if (names[0] == "#" or names[0].endswith(":")) and separator == " " and len(names) > usual:
         return names[1:], []
     if names[0].startswith("# ") and not names[0].startswith(("# of ", "# de ")):
         names[0] = names[0][2:]

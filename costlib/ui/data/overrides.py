@@ -10,7 +10,9 @@ import streamlit as st
 
 from costlib.tables import SEPARATORS, Dialect, Opening
 from costlib.tables.cells.numerals import DECIMALS
+from costlib.tables.formats.readable import ENCODINGS
 from costlib.text import Translator
+from costlib.ui import routes
 from costlib.ui.controls.widgets import action, choice
 from costlib.ui.data import refused_file
 from costlib.ui.data.refused_file import RefusedFile
@@ -28,6 +30,18 @@ def reading_controls(source: Source, t: Translator) -> None:
     table = source.table
     if source.content is not None:
         _Overrides(t, table.given, table.opening, table.dialect).show()
+
+
+def reading_buttons(t: Translator) -> None:
+    """The way back from the guesses about a file that its notes mention."""
+    source = state.visit().workspace.source
+    said = {note.key.rpartition(".")[2] for note in source.table.notes if note.important}
+    if source.content is not None and "transposed" in said:
+        undo = partial(read_with, "transpose", False)
+        action(t("data.read.untranspose"), "untranspose", undo, icon=":material/undo:")
+    if source.content is not None and "encoding" in said and state.visit().page != "data":
+        label = t("data.read.other_encoding")
+        st.page_link(routes.page("data", t), label=label, icon=":material/tune:")
 
 
 def refused_file_panel(file: RefusedFile, t: Translator) -> None:
@@ -56,6 +70,14 @@ class _Overrides:
             "separator": (SEPARATORS, self._mark),
             "decimal": (DECIMALS, self._mark),
             "header": ([0, *dict(self.opening.lines)], self._header),
+            "transpose": (
+                (False, True),
+                lambda on: self.t(f"data.read.{'across' if on else 'down'}"),
+            ),
+            "encoding": (
+                ENCODINGS,
+                lambda name: self.t(f"data.read.encoding.{name.replace('-', '_')}"),
+            ),
         }
         with st.container(horizontal=True, gap="xsmall", key="reading-controls"):
             if len(sheets) > 1:

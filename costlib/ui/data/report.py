@@ -8,7 +8,7 @@ from costlib.tables import Note
 from costlib.text import Translator
 from costlib.ui.data.dates import date_button
 from costlib.ui.data.gap_codes import gap_codes_button
-from costlib.ui.data.totals import drop_totals_button
+from costlib.ui.data.totals import totals_button
 from costlib.workspace import Workspace
 from costlib.workspace.results.left_out import (
     LeftOut,
@@ -23,8 +23,8 @@ _MOST_WARNINGS, _MOST_NOTES = 4, 100
 
 def size_in_words(workspace: Workspace, t: Translator) -> str:
     rows, columns = workspace.source.table.frame.shape
-    gaps = count_with_gaps(workspace)
-    used = t("data.rows_in_use", used=rows - gaps, rows=rows) if gaps else None
+    fitted = len(workspace.source.table.body) - count_with_gaps(workspace)
+    used = t("data.rows_in_use", used=fitted, rows=rows) if fitted < rows else None
     return f"{used or t('data.rows', count=rows)} · {t('data.columns', count=columns)}"
 
 
@@ -35,7 +35,7 @@ def warnings(workspace: Workspace, t: Translator) -> None:
         if more := sum(note.important for note in notes[_MOST_WARNINGS:]):
             lines.append(t("data.notes.more_below", count=more))
         st.warning("\n\n".join(lines), icon=":material/info:")
-    drop_totals_button(t)
+    totals_button(t)
     date_button(t)
     gap_codes_button(t)
 
@@ -75,4 +75,4 @@ def _urgent_first(workspace: Workspace) -> list[Note]:
 
 
 def _is_of_totals(note: Note) -> bool:
-    return note.key.endswith(".totals")
+    return ".totals" in note.key

@@ -1,21 +1,27 @@
-"""A button that drops the rows that look like totals."""
+"""A button that switches between leaving out the rows that look like totals and fitting them."""
+
+from dataclasses import replace
+from functools import partial
 
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action
 from costlib.ui.data import history
 from costlib.ui.session import state
-from costlib.workspace.editing.table_edits import without_rows
-from costlib.workspace.results.left_out import uses_totals
+from costlib.workspace import Workspace
+from costlib.workspace.results.left_out import has_whole_totals
 
 
-def drop_totals_button(t: Translator) -> None:
-    """Shows the button only if the fit uses such a row."""
+def totals_button(t: Translator) -> None:
+    """Shows the button only if the fit could use such a row."""
     workspace = state.visit().workspace
-    if uses_totals(workspace):
-        label = t("data.drop_totals", count=len(workspace.source.table.total_rows))
-        action(label, "drop-totals", _drop, icon=":material/playlist_remove:")
+    if has_whole_totals(workspace):
+        table = workspace.source.table
+        name, icon = ("drop", "playlist_remove") if table.fits_totals else ("keep", "undo")
+        switch = partial(history.change, partial(_fitting_totals, not table.fits_totals))
+        label = t(f"data.{name}_totals", count=len(table.total_rows))
+        action(label, f"{name}-totals", switch, icon=f":material/{icon}:")
 
 
-def _drop() -> None:
-    mark = state.translator().decimal_mark
-    history.change(lambda old: without_rows(old, old.source.table.total_rows, mark))
+def _fitting_totals(fits: bool, old: Workspace) -> Workspace:
+    table = old.source.table.with_totals(old.source.table.total_rows, fits)
+    return replace(old, source=replace(old.source, table=table))

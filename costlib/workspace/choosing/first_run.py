@@ -14,6 +14,7 @@ from costlib.core.errors import InputError
 from costlib.core.settings import Settings, check_names
 from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
 from costlib.tables.formats.readable import Readable
+from costlib.tables.names import ROW_NAME
 from costlib.text import ENGLISH, Message
 from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.results.results import Results
@@ -63,7 +64,12 @@ def _as_read(column: object) -> str:
 def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
     target = targets_of(source)[0] if target is None else source.table.column(target).name
     settings = Settings(fitting_cost(source, target))
-    chosen = features_for(source, target).chosen
+    try:
+        chosen = features_for(source, target).chosen
+    except InputError:
+        if ROW_NAME in source.table.frame or source.table.column(target).distinct < 2:
+            raise
+        source, chosen = replace(source, table=source.table.with_row_numbers()), (ROW_NAME,)
     return Workspace(source, chosen, target, settings=settings)
 
 
@@ -106,14 +112,14 @@ def _chosen(source: Source, target: str) -> tuple[str, ...]:
 
 
 def _with_plain_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    """An index of dates becomes a column, a duration days, and whatever holds numbers, numbers."""
+    """An index of dates becomes a column, a duration days, and numbers in objects, numbers."""
     dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
     plain = frame.reset_index(drop=not dated, allow_duplicates=True)
     for place in range(plain.shape[1]):
         cells = plain.iloc[:, place]
         if cells.dtype.kind == "m":
             plain.isetitem(place, cells.to_numpy() / np.timedelta64(1, "D"))
-        elif cells.dtype.kind == "O":
+        elif cells.dtype.kind == "O" and not isinstance(cells.dtype, pd.CategoricalDtype):
             texts = cells.astype(object).map(str, na_action="ignore")
             numbers = pd.to_numeric(texts, errors="coerce")
             plain.isetitem(place, (numbers if numbers.count() == texts.count() else texts).array)

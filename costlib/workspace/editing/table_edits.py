@@ -36,7 +36,7 @@ def _drawn_labels(workspace: Workspace) -> list[str]:
 
 def _with_table(workspace: Workspace, table: Table) -> Workspace:
     old, canvas = workspace.source, workspace.source.canvas
-    table = table.with_date_order(table.date_order)
+    table = table.with_date_order(table.date_order).with_totals(table.total_rows)
     if canvas:
         table = _as_points(table, canvas)
         canvas = _showing(table, canvas)

@@ -26,6 +26,9 @@ def examples_of(
             # Another column may have that very name.
             names[name] = names[name] if counted in names.values() else counted
             frame[name], origins[names[name]] = dates.days - origin.day, origin
+    if len(source.table.body) < len(frame):
+        # Rows keep their positions, so a total is left out as a gap is.
+        frame[target] = frame[target].where(source.table.is_data)
     inputs = [names[name] for name in features]
     data = Dataset.from_frame(frame.rename(columns=names), inputs, names[target], positive=positive)
     units = {names[name]: unit for name, unit in source.table.units.items() if name in names}

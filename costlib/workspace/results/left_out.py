@@ -50,7 +50,8 @@ def _gaps(workspace: Workspace) -> dict[str, Mask]:
     source, target = workspace.source, workspace.target
     columns = map(source.table.column, (*workspace.features, target))
     doubtful = (column.name for column in columns if column.gaps or column.kind == "date")
-    found = {name: gaps_of(source, name, name != target) for name in doubtful}
+    is_data = source.table.is_data
+    found = {name: gaps_of(source, name, name != target) & is_data for name in doubtful}
     return {name: gaps for name, gaps in found.items() if gaps.any()}
 
 
@@ -68,8 +69,8 @@ def skipped_lines(workspace: Workspace) -> list[LeftOut]:
     return workspace.source.memo.get("skipped lines", gather)
 
 
-def uses_totals(workspace: Workspace) -> bool:
-    """A totals row often has a gap in a chosen column, and then does no harm."""
+def has_whole_totals(workspace: Workspace) -> bool:
+    """A total often has a gap in a chosen column, and is then left out whatever the user says."""
     table = workspace.source.table
     if not table.total_rows:
         return False
@@ -79,7 +80,7 @@ def uses_totals(workspace: Workspace) -> bool:
 
 def notes_that_apply(workspace: Workspace) -> list[Note]:
     notes = (*workspace.source.table.notes, *_unread_dates(workspace))
-    return [note for note in notes if not note.key.endswith(".totals") or uses_totals(workspace)]
+    return [note for note in notes if ".totals" not in note.key or has_whole_totals(workspace)]
 
 
 def notes_on_the_fit(workspace: Workspace) -> list[Note]:

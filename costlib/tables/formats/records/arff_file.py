@@ -28,6 +28,7 @@ from costlib.tables.formats.records.columns import (
     text_cells,
 )
 from costlib.tables.limits import MARGIN_ROWS, MAX_SHEET_CELLS, check_shape
+from costlib.tables.notes import warning
 
 _OPENING = re.compile(r"(?:\s++|%[^\r\n]*+)*+@relation\s", re.I)
 _DATA = re.compile(rb"^[ \t]*+@data\b.*+\n?", re.I | re.M)
@@ -38,6 +39,7 @@ _ATTRIBUTE = re.compile(
     rf"(numeric|real|integer|string|date|relational|\{{)\s*({_QUOTED}|[^\s%]*)",
     re.I,
 )
+_WEIGHT = re.compile(r",\s*\{[\d.eE+\s-]+\}$")
 _JAVA_DATE = {"yyyy": "%Y", "MM": "%m", "dd": "%d", "HH": "%H", "mm": "%M", "ss": "%S", "'": ""}
 _BLOCK_CELLS = 100_000
 _LONGEST_LINE = 1 << 18
@@ -65,6 +67,7 @@ class Arff(File):
         if not (marker := _DATA.search(text)):
             raise InputError("table.error.broken_arff", line=text.rstrip().count(b"\n") + 1)
         self._start, self._text_bytes = marker.end(), len(text)
+        self._has_weights = False
         self._attributes: list[_Attribute] = []
         for declaration in _DECLARATION.finditer(text, 0, self._start):
             self._attributes.append(_attribute(declaration))
@@ -101,7 +104,8 @@ class Arff(File):
             raise InputError("table.error.no_rows")
         check_records(len(lines), len(kinds))
         columns = [_cells(each, pa.concat_arrays(blocks.pop(0))) for each in self._attributes]
-        return split_of(columns, np.array(lines))
+        notes = [warning("instance_weights")] if self._has_weights else []
+        return split_of(columns, np.array(lines), notes=notes)
 
     def _lines(self, numbers: "array[int]") -> Iterator[str]:
         """For the library. The number of each row's line is added to `numbers` as it is taken."""
@@ -120,7 +124,10 @@ class Arff(File):
                 raise InputError("table.error.broken_arff", line=number)
             if line and not line.startswith("%"):
                 numbers.append(number)
-                yield _tidied(line)
+                row = _tidied(line)
+                weight = row.endswith("}") and _WEIGHT.search(row)
+                self._has_weights |= bool(weight)
+                yield row[: weight.start()] if weight else row
 
 
 def _attribute(declaration: re.Match[bytes]) -> _Attribute:
@@ -154,4 +161,4 @@ def _cells(attribute: _Attribute, values: Any) -> Cells:
         moments = pc.strptime(values, layout, "s", error_is_null=True)
         if moments.null_count == values.null_count:
             return date_cells(attribute.name, moments)
-    return text_cells(attribute.name, values)
+    return text_cells(attribute.name, values)._replace(is_category=attribute.kind == "{")

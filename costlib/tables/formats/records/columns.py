@@ -26,6 +26,7 @@ class Cells(NamedTuple):
     name: str
     texts: Strings
     stored: Floats | None = None
+    is_category: bool = False
 
 
 def check_records(rows: int, columns: int) -> None:
@@ -85,6 +86,7 @@ def _grid(columns: list[Cells], lines: Integers) -> Grid:
     for at in range(0, len(lines), step):
         by_column = pa.concat_arrays([column.texts[at : at + step] for column in columns])
         blocks.append(by_column.take(np.arange(len(by_column)).reshape(width, -1).T.ravel()))
+    categories = frozenset(place for place, column in enumerate(columns) if column.is_category)
     columns.clear()
     release_memory(stored.nbytes)
     cells = pa.concat_arrays(blocks)
@@ -92,6 +94,5 @@ def _grid(columns: list[Cells], lines: Integers) -> Grid:
     release_memory(cells.nbytes)
     starts = np.arange(height + 1) * width
     extents, lines = row_extents(lengths(cells), starts), np.append(0, lines)
-    return Grid(
-        cells, starts[:-1], np.diff(starts), extents, lines, int(lines[-1]), stored.ravel(), True
-    )
+    shape = starts[:-1], np.diff(starts), extents
+    return Grid(cells, *shape, lines, int(lines[-1]), stored.ravel(), True, categories)

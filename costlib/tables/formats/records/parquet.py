@@ -89,13 +89,17 @@ class Parquet(File):
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         with refusing_damage(_BROKEN):
-            index = (self._file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+            about = self._file.schema_arrow.pandas_metadata or {}
+            index, described = about.get("index_columns", []), about.get("columns", [])
+            declared = {c["field_name"] for c in described if c["pandas_type"] == "categorical"}
+            declared |= {f.name for f in self._file.schema_arrow if pa.types.is_dictionary(f.type)}
             columns, durations = self._counted_index(index), []
             # pandas writes its index last, where it would pass for the target.
             for name in sorted(self._names, key=lambda name: name not in index):
                 batches = self._file.iter_batches(MAX_ROWS, columns=[name], use_threads=False)
                 for values in pa.Table.from_batches(batches).columns:
-                    columns.append(_cells(_shown_name(name, values.type), values))
+                    cells = _cells(_shown_name(name, values.type), values)
+                    columns.append(cells._replace(is_category=name in declared))
                     durations += [name] if pa.types.is_duration(values.type) else []
                 release_memory(self._pages)
             notes = [remark("durations", columns=durations)] if durations else []

@@ -3,7 +3,8 @@
 import io
 from abc import abstractmethod
 from collections.abc import Iterator
-from datetime import datetime, time
+from dataclasses import replace
+from datetime import datetime, time, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,12 +13,12 @@ import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import lengths
+from costlib.tables.arrays import Integers, lengths
 from costlib.tables.cells.formulas import unguarded
 from costlib.tables.formats.file import File, Split, refusing_damage
 from costlib.tables.formats.workbooks.merges import Merge, fill_merges
 from costlib.tables.grid import Grid, row_extents
-from costlib.tables.notes import remark, warning
+from costlib.tables.notes import LISTED, Note, remark, warning
 
 _BLOCK_CHARACTERS = 50_000
 
@@ -41,24 +42,45 @@ class Workbook(File):
     def unsaved_formulas(self, sheet: Sheet) -> int:
         """How many formulas were saved without their values."""
 
+    def placeholders(self, sheet: Sheet) -> Integers:
+        """The (row, column) of each formula that was saved with 0 in the place of its value."""
+        return np.empty((0, 2), int)
+
     def merges(self, sheet: Sheet) -> list[Merge]:
         return sheet.merges
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         with refusing_damage():
             found, sheets = _read_sheet(self.data, sheet)
-            grid, merge_notes = fill_merges(found.grid, self.merges(found))
+            grid, zero_notes = _without(found.grid, self.placeholders(found))
+            grid, merge_notes = fill_merges(grid, self.merges(found))
             notes = [remark("sheet", sheet=found.name)] if len(sheets) > 1 else []
             notes += [remark("stored_percent")] if self.formats_percentages() else []
             unsaved = self.unsaved_formulas(found)
+            notes += zero_notes
         return Split(
             grid,
             notes + merge_notes + ([warning("unsaved_formulas", count=unsaved)] if unsaved else []),
             sheet=found.name,
             sheets=sheets,
             options=("decimal", "header"),
-            loss=InputError("table.error.unsaved_formulas") if unsaved else None,
+            loss=InputError("table.error.unsaved_formulas") if unsaved or zero_notes else None,
         )
+
+
+def _without(grid: Grid, placeholders: Integers) -> tuple[Grid, list[Note]]:
+    if not len(placeholders) or grid.stored is None:
+        return grid, []
+    rows, columns = placeholders.T
+    is_false = np.zeros(len(grid.cells), np.bool_)
+    is_false[grid.starts[rows] + columns] = True
+    cells, stored = pc.if_else(is_false, "", grid.cells), np.where(is_false, np.nan, grid.stored)
+    extents = row_extents(lengths(cells), np.append(grid.starts, len(cells)))
+    grid, above = replace(grid, cells=cells, stored=stored, extents=extents), np.arange(rows.min())
+    texts = (grid.column(int(column), above).to_pylist() for column in np.unique(columns)[:LISTED])
+    # A column's name is the last word above its formulas.
+    names = [next((t for t in reversed(own) if t[:1].isalpha()), "?") for own in texts]
+    return grid, [warning("uncomputed", names=names)]
 
 
 def _read_sheet(data: bytes, wanted: str | None) -> tuple[Sheet, tuple[str, ...]]:
@@ -111,6 +133,7 @@ def _blocks(sheet: CalamineSheet, width: int) -> Iterator[tuple[list[str], list[
     for row in sheet.iter_rows():
         # The engine gives the empty rows above the first cell, but not the columns to its left.
         values = [""] * (width - len(row)) + row
+        values = [v.total_seconds() if type(v) is timedelta else v for v in values]
         written = [_text(value) for value in values]
         texts += written
         numbers += [value if type(value) in (int, float) else np.nan for value in values]

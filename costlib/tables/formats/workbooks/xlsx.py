@@ -3,9 +3,14 @@
 import posixpath
 import re
 import zipfile
+from array import array
+from functools import reduce
 from xml.etree import ElementTree
 
+import numpy as np
+
 from costlib.core.errors import InputError
+from costlib.tables.arrays import Integers
 from costlib.tables.formats.file import refusing_damage
 from costlib.tables.formats.workbooks.shared_strings import SharedStrings
 from costlib.tables.formats.workbooks.sheet_size import is_sheet, sheet_size
@@ -24,6 +29,7 @@ _UNSAVED = re.compile(
     rb"<(\w+:|)c\b(?:[^<>]*?(t=.str.))?+[^<>]*+>\s*+<\1f\b(?:[^<>]*/>|[^<>]*+>[^<]*+</\1f>)\s*+"
     rb"(?(2)|(?:<\1v ?/>|<\1v></\1v>)?\s*+)</\1c>"
 )
+_SAVED = re.compile(rb'<c r="([A-Z]+)(\d+)"[^<>]*+><f[^<>]*+>[^<]*+</f><v>([^<]+)</v>')
 _LONGEST_CELL = 1 << 15
 
 
@@ -75,12 +81,28 @@ class Xlsx(Workbook):
         return not percentages.isdisjoint(re.findall(rb'numFmtId="(\d+)"', cell_styles))
 
     def unsaved_formulas(self, sheet: Sheet) -> int:
-        if not any(self._unsaved.values()):
-            return 0
+        return self._unsaved.get(self._file_of(sheet), 0) if any(self._unsaved.values()) else 0
+
+    def placeholders(self, sheet: Sheet) -> Integers:
+        """XlsxWriter saves every formula as 0, and asks the spreadsheet to work them all out."""
+        if not re.search(rb'fullCalcOnLoad="(1|true)"', self._part(_BOOK)):
+            return super().placeholders(sheet)
+        own = self._file_of(sheet)
+        part = next(p for name, p in self._parts.items() if posixpath.basename(name) == own)
+        found, rest = array("i"), b""
+        for piece in pieces(self._zip, part):
+            whole, end, rest = (rest[-_LONGEST_CELL:] + piece).rpartition(b"c>")
+            for letters, row, value in _SAVED.findall(whole + end):
+                if value != b"0":
+                    return super().placeholders(sheet)
+                found.extend((int(row) - 1, reduce(lambda n, c: 26 * n + c - 64, letters, 0) - 1))
+        return np.reshape(found, (-1, 2))
+
+    def _file_of(self, sheet: Sheet) -> str:
         link = _attributes(self._part(_BOOK), "sheet")[sheet.place]["id"]
         links = _attributes(self._part(_LINKS), "Relationship")
         target = next(each["Target"] for each in links if each["Id"] == link)
-        return self._unsaved.get(posixpath.basename(target).lower(), 0)
+        return posixpath.basename(target).lower()
 
     def _part(self, name: str) -> bytes:
         return unpacked(self._zip, self._parts[name])

@@ -1,0 +1,76 @@
+"""Reads data as a problem sheet or a program gives it: `x = [1, 2, 3]`, or `(1, 2), (2, 4)`."""
+
+import re
+
+import numpy as np
+
+from costlib.core.errors import InputError
+from costlib.tables.arrays import strings
+from costlib.tables.cells.numerals import find_numerals
+from costlib.tables.formats.file import Split
+from costlib.tables.formats.records.columns import Cells, check_records, split_of
+
+_LONGEST_TEXT = 200_000
+_CODE = re.compile(r"^\s*(import|from) .*|#.*|,? *dtype *=[\w.]+|\.(reshape\([-\d, ]*\)|T\b)", re.M)
+_WRAPPER = re.compile(r"\b(?:(?:np|numpy|torch)\.)?(?:array|asarray|tensor|c)(?=\()")
+_NAME = re.compile(r"([^\W\d]\w*(?: ?\([^()\d]{1,12}\))?) *(?:=|<-|:=?)")
+_VALUES = re.compile(r"[-+−\d\s.,;eE()\[\]{}]+")
+_INNERMOST = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
+_CONJUNCTION = re.compile(r"(?<=[\s,)\]])(and|e)(?=\s)")
+
+
+def read_typed(text: bytes) -> Split | None:
+    """None for text that is neither lists nor pairs."""
+    if len(text) > _LONGEST_TEXT:
+        return None
+    bare = _CONJUNCTION.sub(" ", _WRAPPER.sub("", _CODE.sub("", text.decode())))
+    before, *pieces = _NAME.split(bare)
+    lists = dict(zip(pieces[::2], pieces[1::2], strict=True)) or {"": before}
+    if (pieces and before.strip()) or not all(map(_VALUES.fullmatch, lists.values())):
+        return None
+    if not pieces and not _are_pairs(before):
+        return None
+    # `1,5, 2,5` has decimal commas, and `1,2, 3` is only typed unevenly.
+    readings = [_columns(lists, may_be_decimal) for may_be_decimal in (True, False)]
+    columns = next((each for each in readings if len({len(c) for _, c in each}) == 1), readings[0])
+    lengths = [len(cells) for _, cells in columns]
+    if max(lengths, default=0) < 2 or not all(
+        find_numerals(strings(c)).valid.all() for _, c in columns
+    ):
+        return None
+    if len(set(lengths)) > 1:
+        raise InputError("table.error.uneven_lists", names=[n for n, _ in columns], counts=lengths)
+    check_records(lengths[0], len(columns))
+    cells = [Cells(name, strings(values)) for name, values in columns]
+    return split_of(cells, np.arange(1, lengths[0] + 1))
+
+
+def _are_pairs(text: str) -> bool:
+    """An accountant's (1.200,50) is in brackets too, but holds one number."""
+    groups, between = _INNERMOST.findall(text), _INNERMOST.sub("", text)
+    is_only_groups = len(groups) > 1 and not re.search(r"\d", between)
+    return is_only_groups and not any(re.fullmatch(r"[\d.]+(,\d\d)?", each) for each in groups)
+
+
+def _columns(lists: dict[str, str], may_be_decimal: bool) -> list[tuple[str, list[str]]]:
+    """Several groups in brackets are rows. A number alone, such as a rate, is no list."""
+    found = []
+    for name, text in lists.items():
+        groups = _INNERMOST.findall(text)
+        if len(groups) < 2:
+            found.append((name, _values(text, may_be_decimal and not groups)))
+            continue
+        rows = [_values(group, may_be_decimal and "[" not in text) for group in groups]
+        width = max(map(len, rows))
+        names = [f"{name}{place + 1}" if width > 1 else name for place in range(width)]
+        if len(lists) == 1:
+            names = ["x", "y"] if width == 2 else [*(f"x{at}" for at in range(1, width)), "y"]
+        found += [(own, [row[at] for row in rows if at < len(row)]) for at, own in enumerate(names)]
+    return [(name, cells) for name, cells in found if len(cells) > 1]
+
+
+def _values(text: str, may_be_decimal: bool) -> list[str]:
+    text = re.sub(r"[()\[\]{}]", " ", text).strip(" \t\n,;").removesuffix(".")
+    is_spaced = may_be_decimal and re.search(r"\s", text)
+    marks = r"\s*;\s*|\s+" if ";" in text else r"\s*,\s+|\s+,?" if is_spaced else r"[\s,]+"
+    return re.split(marks, text)
