@@ -1,6 +1,5 @@
 """A bare function of x and y, to descend with no data."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,10 @@ from costlib.core.costs.cost import Cost
 from costlib.core.data.dataset import Dataset
 from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.evaluation import Program
+from costlib.core.expressions.notation import as_understood
 from costlib.core.expressions.parser import FormulaError, parse, place_of
 from costlib.core.expressions.tree import Node, names_in
-from costlib.core.families.formulas import Formula, right_side
+from costlib.core.families.formulas import Formula
 from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem
 from costlib.core.fitting.rows import Rows
@@ -34,14 +34,11 @@ class Function(Formula, Objective):
     uses_data = False
 
     def __init__(self, formula: str) -> None:
-        # Here `xy` can only be a product.
-        spaced = re.sub(
-            r"(?<![^\W\d])[xy]{2,}(?!\w)", lambda m: " ".join(m[0]), right_side(formula)
-        )
-        for name in names_in(parse(spaced)):
+        understood = as_understood(formula, "xy")
+        for name in names_in(parse(understood)):
             if name not in ("x", "y", "e", "pi"):
-                raise FormulaError("only_x_and_y", place_of(name, spaced), name=name)
-        super().__init__(spaced, {"x": 1.0, "y": 1.0})
+                raise FormulaError("only_x_and_y", place_of(name, formula), name=name)
+        super().__init__(understood, {"x": 1.0, "y": 1.0})
         self.data, self.settings = _NO_DATA, Settings(family=self)
         unscaled = Scaling.none(_NO_DATA.x)
         self.problem = _Heights(_Height(), self, ElasticNet(), _NO_ROWS, unscaled, _NO_DATA)

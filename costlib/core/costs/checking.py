@@ -7,9 +7,11 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.links import Sigmoid
+from costlib.core.costs.typed import variables_of
 from costlib.core.expressions.algebra import with_values
 from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.evaluation import Program
+from costlib.core.expressions.notation import as_understood
 from costlib.core.expressions.parser import FormulaError, parse, place_of
 from costlib.core.expressions.tree import Node, names_in, number
 
@@ -54,10 +56,9 @@ def slope_variables(cost: Cost) -> tuple[str, ...]:
 def check_derivative(cost: Cost, log_base: float, text: str, y: Array) -> Check:
     """`y` are the data's targets, which set the scale."""
     values = cost.constants | {"base": log_base}
-    allowed = {*values, "y", "p", "r", "e", "pi"}
-    if cost.task == "binary":
-        allowed.add("z")
-    if unknown := [each for each in names_in(parse(text)) if each not in allowed]:
+    allowed = {*values, *variables_of(cost.task), "e", "pi"}
+    typed = parse(as_understood(text, variables_of(cost.task), values))
+    if unknown := [each for each in names_in(typed) if each not in allowed]:
         raise FormulaError("unknown_name", place_of(unknown[0], text), name=unknown[0])
     known = {each: number(value) for each, value in values.items()}
     by, loss = slope_variables(cost), parse(cost.expression)
@@ -68,7 +69,7 @@ def check_derivative(cost: Cost, log_base: float, text: str, y: Array) -> Check:
     truth = np.array(truths)[:, None]
     p = places + truth if along == "r" else Sigmoid(places).value if along == "z" else places
     variables = {"y": truth, "p": p, "r": places if along == "r" else p - truth, "z": places}
-    lines = Program(true, with_values(parse(text), known))(variables)
+    lines = Program(true, with_values(typed, known))(variables)
     return Check(
         along, places, truths, *(line + np.zeros((len(truths), _PLACES)) for line in lines)
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
@@ -18,7 +19,8 @@ from costlib.core.costs.scored import Scored, scored
 from costlib.core.errors import InputError
 from costlib.core.expressions.algebra import with_values
 from costlib.core.expressions.evaluation import Program
-from costlib.core.expressions.parser import FUNCTIONS, FormulaError, parse, place_of, tidy
+from costlib.core.expressions.notation import as_understood
+from costlib.core.expressions.parser import FUNCTIONS, FormulaError, parse, place_of
 from costlib.core.expressions.tree import ONE, ZERO, Node, name, names_in, number, uses
 from costlib.core.limits import LARGEST_VALUE, MAX_FORMULA_CONSTANTS
 
@@ -29,7 +31,8 @@ KINDS: dict[str, tuple[Task, type[Prediction]]] = {
     "binary": ("binary", Sigmoid),
     "multiclass": ("multiclass", Softmax),
 }
-_NO_CONSTANTS = ("y", "p", "r", "e", "pi", "base")
+# As a constant, each of these would quietly make nonsense of the loss.
+_RUN_TOGETHER = re.compile(rf"[ypr]\d+|.[ypr]|y_\w+|{'|'.join(FUNCTIONS)}")
 
 
 class TypedLoss:
@@ -40,13 +43,13 @@ class TypedLoss:
     """
 
     def __init__(self, formula: str, /, task: str = "regression", **constants: float) -> None:
-        names = constants_in(formula, task)
+        self.formula, names = read_loss(formula, task, constants)
         if unknown := [each for each in constants if each not in names]:
             raise InputError("formula.error.unused_constant", name=unknown[0])
         if missing := [each for each in names if each not in constants]:
             raise FormulaError("no_value", place_of(missing[0], formula), name=missing[0])
         limits = -LARGEST_VALUE, LARGEST_VALUE
-        self.formula, self.task = tidy(formula), task
+        self.task = task
         self.constants = MappingProxyType(
             {n: checked_number(constants[n], "constant", *limits) for n in names}
         )
@@ -71,23 +74,25 @@ def _rebuilt(formula: str, task: str, constants: dict[str, float]) -> TypedLoss:
     return TypedLoss(formula, task, **constants)
 
 
-def constants_in(formula: str, task: str) -> list[str]:
+def variables_of(task: str) -> str:
+    return "yprz" if task == "binary" else "ypr"
+
+
+def read_loss(typed: str, task: str, known: Collection[str] = ()) -> tuple[str, list[str]]:
+    """A loss's formula as it is understood, and its constants' names."""
     if not isinstance(task, str) or task not in KINDS:
         raise InputError("formula.error.task", name=str(task), known=list(KINDS))
-    own = (*_NO_CONSTANTS, "z") if task == "binary" else _NO_CONSTANTS
+    formula = as_understood(typed, variables_of(task), known)
+    own = (*variables_of(task), "e", "pi", "base")
     names = [each for each in names_in(parse(formula)) if each not in own]
     for each in names:
-        # As a constant, it would quietly make nonsense of the loss.
-        run_together = re.fullmatch(
-            rf"[ypr]\d+|.[ypr]|[ypr]{{3}}|({'|'.join(FUNCTIONS)})[ypr]", each
-        )
         if each in ("Y", "P", "R"):
-            raise FormulaError("upper_case", place_of(each, formula), name=each)
-        if run_together or each == "task":
-            raise FormulaError("run_together", place_of(each, formula), name=each)
+            raise FormulaError("upper_case", place_of(each, typed), name=each)
+        if each == "task" or (_RUN_TOGETHER.fullmatch(each) and each not in known):
+            raise FormulaError("run_together", place_of(each, typed), name=each)
     if len(names) > MAX_FORMULA_CONSTANTS:
         raise InputError("formula.error.too_many_constants", limit=MAX_FORMULA_CONSTANTS)
-    return names
+    return formula, names
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from costlib.core.expressions.algebra import is_positive
 from costlib.core.expressions.tree import Node, parts
 
-_CORNERS = ("abs", "sign", "min", "max", "where")
+_CORNERS = ("abs", "sign", "floor", "ceil", "min", "max", "where")
 
 
 def has_corners(root: Node, by: Collection[str], cusps: bool = True) -> bool:

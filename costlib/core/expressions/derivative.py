@@ -5,7 +5,7 @@ from functools import partial
 
 from costlib.core.errors import InputError
 from costlib.core.expressions.algebra import simple
-from costlib.core.expressions.tree import COMPARISONS, ONE, TWO, ZERO, Node, fold, name
+from costlib.core.expressions.tree import COMPARISONS, ONE, TWO, ZERO, Node, fold, name, number
 
 _add, _subtract, _times, _over, _power = (partial(simple, op) for op in "+-*/^")
 _minus = partial(simple, "neg")
@@ -16,13 +16,19 @@ _OUTER: dict[str, Callable[[Node, Node], Node]] = {
     "expm1": lambda u, f: simple("exp", u),
     "ln": lambda u, f: _over(ONE, u),
     "log": lambda u, f: _over(ONE, _times(u, Node("ln", name("base")))),
+    "log10": lambda u, f: _over(ONE, _times(u, Node("ln", number(10)))),
+    "log2": lambda u, f: _over(ONE, _times(u, Node("ln", TWO))),
     "log1p": lambda u, f: _over(ONE, _add(ONE, u)),
     "sqrt": lambda u, f: _over(ONE, _times(TWO, f)),
     "abs": lambda u, f: simple("sign", u),
     "sign": lambda u, f: ZERO,
+    "floor": lambda u, f: ZERO,
+    "ceil": lambda u, f: ZERO,
     "sin": lambda u, f: simple("cos", u),
     "cos": lambda u, f: _minus(simple("sin", u)),
     "tan": lambda u, f: _add(ONE, _power(f, TWO)),
+    "asin": lambda u, f: _over(ONE, simple("sqrt", _subtract(ONE, _power(u, TWO)))),
+    "acos": lambda u, f: _minus(_OUTER["asin"](u, f)),
     "atan": lambda u, f: _over(ONE, _add(ONE, _power(u, TWO))),
     "cosh": lambda u, f: simple("sinh", u),
     "sinh": lambda u, f: simple("cosh", u),

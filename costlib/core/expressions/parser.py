@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -18,11 +17,12 @@ from costlib.text import Message
 _OF_ONE_ARGUMENT = "exp ln log sqrt abs sign sin cos tan atan sinh cosh tanh sigmoid"
 #: The number of arguments that each function takes.
 FUNCTIONS = dict.fromkeys(_OF_ONE_ARGUMENT.split(), 1)
-FUNCTIONS |= {"min": 2, "max": 2, "where": 3}
+#: These need their brackets, since stored formulas may have constants of the same names.
+_BRACKETED = {"log10": 1, "log2": 1, "asin": 1, "acos": 1, "floor": 1, "ceil": 1, "pow": 2}
+FUNCTIONS |= {"min": 2, "max": 2, "where": 3} | _BRACKETED
 GREEK = {"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ"}
-GREEK |= {"mu": "μ", "sigma": "σ", "tau": "τ"}
+GREEK |= {"mu": "μ", "sigma": "σ", "tau": "τ", "theta": "θ", "omega": "ω", "phi": "φ", "rho": "ρ"}
 _NAME_ALIASES = {"ŷ": "p", "y_hat": "p", "yhat": "p", "π": "pi", "√": "sqrt", "arctan": "atan"}
-_SUGGESTIONS = {"if": "where", "se": "where", "raiz": "sqrt", "sen": "sin", "sgn": "sign"}
 _ENDS_OPERAND = ("NAME", "NUMBER", "RAISED", "_BANG", "_CLOSE", "_RIGHT_BAR")
 _SIGN_ALIASES = {"≤": "<=", "≥": ">=", "≠": "!=", "=": "=="}
 
@@ -64,7 +64,10 @@ class FormulaError(InputError):
     def __init__(self, kind: str, place: int, /, **values: object) -> None:
         problem = Message(f"formula.error.{kind}", values)
         super().__init__("formula.error.at", position=place + 1, problem=problem)
-        self.place = place
+        self.place, self._kind, self._values = place, kind, values
+
+    def moved_to(self, place: int) -> "FormulaError":
+        return FormulaError(self._kind, place, **self._values)
 
 
 def tidy(text: str) -> str:
@@ -72,12 +75,16 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip()
 
 
-def parse(text: str) -> Node:
+def checked_text(text: str) -> str:
     if not isinstance(text, str) or not text.strip():
         raise InputError("formula.error.empty")
     if len(text) > MAX_FORMULA_LENGTH:
         raise InputError("formula.error.too_long", limit=MAX_FORMULA_LENGTH)
-    return _parse(tidy(text))
+    return tidy(text)
+
+
+def parse(text: str) -> Node:
+    return _parse(checked_text(text))
 
 
 @lru_cache(maxsize=256)
@@ -138,13 +145,10 @@ class _Roles(PostLex):
 
 def _role_of(token: Token, is_called: bool) -> str:
     text, place = _NAME_ALIASES.get(token.value, token.value), token.start_pos or 0
-    if text in FUNCTIONS:
+    if text in FUNCTIONS and (is_called or text not in _BRACKETED):
         return "CALL" if is_called else "BARE"
     if is_called and len(text) > 1 and text not in (*GREEK, "pi"):
-        known = [*FUNCTIONS, *_SUGGESTIONS]
-        likely = next(iter(get_close_matches(text.lower(), known, 1, 0.5)), None)
-        if likely:
-            raise FormulaError("function", place, name=text, like=_SUGGESTIONS.get(likely, likely))
+        # A function with a similar name usually has another meaning, so none is suggested.
         raise FormulaError("no_function", place, name=text, known=" ".join(FUNCTIONS))
     return "NAME"
 
@@ -241,7 +245,7 @@ class _Builder(Transformer[Token, _Piece]):
             raise FormulaError("arguments", place, name=op, count=FUNCTIONS[op], given=len(args))
         if op == "where" and args[0].form != "comparison":
             raise FormulaError("condition", args[0].place)
-        return _piece(op, place, *args)
+        return _piece("^" if op == "pow" else op, place, *args)
 
 
 def place_of(word: str, text: str) -> int:

@@ -14,7 +14,8 @@ _LATEX_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 _LATEX_NAMES = {"pi": r"\pi"} | {
     spelling: rf"\{word}" for word, letter in GREEK.items() for spelling in (word, letter)
 }
-_NUMPY_NAMES = {"ln": "log", "min": "minimum", "max": "maximum", "atan": "arctan"}
+_NUMPY_NAMES = {"ln": "log", "min": "minimum", "max": "maximum"}
+_NUMPY_NAMES |= {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 #: Functions that NumPy lacks. A script defines those that it uses.
 NOT_IN_NUMPY = ("sigmoid", "softplus", "ln_cosh", "ln_factorial", "!")
 
@@ -80,7 +81,8 @@ def _latex_operation(op: str, args: list[_Text], t: Translator, log: str) -> _Te
         "abs": _Text(rf"{{\lvert {a.text}\rvert}}", _ATOM),
         "sqrt": _Text(rf"\sqrt{{{a.text}}}", _POWER),
     }
-    function = log if op == "log" else rf"\operatorname{{{op}}}"
+    logs = {"log": log, "log10": r"\log_{10}", "log2": r"\log_2"}
+    function = logs.get(op, rf"\operatorname{{{op}}}")
     inside = _Text(r",\ ".join(arg.text for arg in args), a.binding if len(args) == 1 else _CHOICE)
     plain = op in ("log", "ln") and inside.binding == _ATOM
     called = f"{function} {a.text}" if plain else function + _bracketed(inside, _ATOM + 1)

@@ -16,13 +16,14 @@ from costlib.core.expressions.algebra import with_values
 from costlib.core.expressions.corners import has_corners
 from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.evaluation import Program
-from costlib.core.expressions.parser import FUNCTIONS, FormulaError, parse, place_of, tidy
+from costlib.core.expressions.notation import as_understood
+from costlib.core.expressions.parser import FUNCTIONS, FormulaError, parse, place_of
 from costlib.core.expressions.tree import names_in, number
 from costlib.core.families.family import Backward, Family, Shape
 from costlib.core.limits import LARGEST_VALUE, MAX_CURVE_PARAMETERS
 
-_LEFT_SIDE = re.compile(r"^\s*([yzŷ]|f\s*(\(\s*x\s*([,;]\s*y\s*)?\))?)\s*=(?!=)")
-_RUN_TOGETHER = re.compile(rf".x|x\d*|({'|'.join(FUNCTIONS)})x")
+# As a parameter, each of these would quietly make nonsense of the curve.
+_RUN_TOGETHER = re.compile(rf"[yX]|[a-z]?[a-z]x|.\d*(X|x\d+)|x(?!0$)\d*|{'|'.join(FUNCTIONS)}")
 
 
 class Formula(Family):
@@ -104,13 +105,14 @@ class Formula(Family):
 class Curve(Formula):
     """A formula in `x`, the first feature. Keywords give its parameters' start.
 
-    A parameter with no keyword gets its start from the data.
+    A parameter with no keyword gets its start from the data. A keyword is never read as a product.
     """
 
     kind = "curve"
 
     def __init__(self, formula: str, /, **start: float) -> None:
-        names, limits = parameters_in(formula), (-LARGEST_VALUE, LARGEST_VALUE)
+        formula, names = read_curve(formula, start)
+        limits = -LARGEST_VALUE, LARGEST_VALUE
         if unknown := [each for each in start if each not in names]:
             raise InputError("formula.error.unused_constant", name=unknown[0])
         names = list(start) if len(start) == len(names) else names
@@ -119,7 +121,7 @@ class Curve(Formula):
         }
         #: The parameters whose start the user gave. The app may choose the others' again.
         self.typed = frozenset(start)
-        super().__init__(right_side(formula), dict.fromkeys(names, 1.0) | self.given)
+        super().__init__(formula, dict.fromkeys(names, 1.0) | self.given)
 
     def __repr__(self) -> str:
         start = "".join(f", {name}={value!r}" for name, value in self.given.items())
@@ -143,10 +145,11 @@ class Curve(Formula):
         curve.typed = frozenset(name for name in names if name in self.given)
         return curve
 
-    def retyped(self, formula: str) -> "Curve":
-        """Another formula. Only the starts that the user typed carry over to it."""
-        names = (name for name in parameters_in(formula) if name in self.typed)
-        return Curve(formula, **{name: self.given[name] for name in names})
+    def restarted(self) -> "Curve":
+        """This curve without the starts that the app chose."""
+        # A name such as b2x is one parameter only as long as it has a keyword.
+        kept = (name for name in self.given if name in self.typed or not _is_plain(name))
+        return Curve(self.formula, **{name: self.given[name] for name in kept})
 
     def bound(self, shape: Shape) -> "Curve":
         if shape.outputs > 1:
@@ -154,19 +157,21 @@ class Curve(Formula):
         return self
 
 
-def right_side(formula: str) -> str:
-    """The formula without a leading `y =` or `f(x, y) =`."""
-    if not isinstance(formula, str):
-        raise InputError("formula.error.empty")
-    return tidy(_LEFT_SIDE.sub("", formula[:1_000]))
+def _is_plain(name: str) -> bool:
+    """Whether the name is read as one parameter without a keyword."""
+    try:
+        return read_curve(f"{name}^x")[1] == [name] == read_curve(f"{name} x")[1]
+    except InputError:
+        return False
 
 
-def parameters_in(formula: str) -> list[str]:
-    formula = right_side(formula)
+def read_curve(typed: str, known: Collection[str] = ()) -> tuple[str, list[str]]:
+    """A curve's formula as it is understood, and its parameters' names."""
+    formula = as_understood(typed, "x", known)
     names = [each for each in names_in(parse(formula)) if each not in ("x", "e", "pi")]
     for name in names:
-        if name in ("y", "X", "base") or (_RUN_TOGETHER.fullmatch(name) and name != "x0"):
-            raise FormulaError("not_a_parameter", place_of(name, formula), name=name)
+        if name == "base" or (_RUN_TOGETHER.fullmatch(name) and name not in known):
+            raise FormulaError("not_a_parameter", place_of(name, typed), name=name)
     if not 1 <= len(names) <= MAX_CURVE_PARAMETERS:
         raise InputError("formula.error.parameter_count", limit=MAX_CURVE_PARAMETERS)
-    return names
+    return formula, names

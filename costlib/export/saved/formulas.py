@@ -1,7 +1,11 @@
 """Costs and models as JSON values. A formula among them is parsed, and never executed."""
 
+from collections.abc import Mapping
+
 from costlib.core.costs.registry import CostName
-from costlib.core.costs.typed import TypedLoss
+from costlib.core.costs.typed import TypedLoss, variables_of
+from costlib.core.expressions.notation import with_closed_exponents
+from costlib.core.expressions.parser import checked_text
 from costlib.core.families.family import Family
 from costlib.core.families.formulas import Curve
 from costlib.core.families.linear import Linear
@@ -22,7 +26,8 @@ def read_cost(written: object) -> CostName:
     fields = record(written, "formula", "task", "constants")
     constants = expect(fields["constants"], dict)
     require("task" not in list_of(list(constants), str))
-    return TypedLoss(expect(fields["formula"], str), expect(fields["task"], str), **constants)
+    task = expect(fields["task"], str)
+    return TypedLoss(_formula(fields, variables_of(task)), task, **constants)
 
 
 def write_family(family: Family) -> object:
@@ -44,7 +49,12 @@ def read_family(written: object) -> Family:
     if kind == "curve":
         fields = record(written, "kind", "formula", "start", typed=[])
         list_of(list(expect(fields["start"], dict)), str)
-        curve = Curve(expect(fields["formula"], str), **fields["start"])
+        curve = Curve(_formula(fields, "x"), **fields["start"])
         return curve.typed_in(list_of(fields["typed"], str))
     require(kind == "function")
-    return Function(expect(record(written, "kind", "formula")["formula"], str))
+    return Function(_formula(record(written, "kind", "formula"), "xy"))
+
+
+def _formula(fields: Mapping[str, object], variables: str) -> str:
+    """Up to version 2, e^-k*x was taken for e^(-k)*x without asking. It keeps that meaning."""
+    return with_closed_exponents(checked_text(expect(fields["formula"], str)), variables)

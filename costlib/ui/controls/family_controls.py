@@ -28,6 +28,7 @@ from costlib.workspace.choosing.following import with_x_first
 from costlib.workspace.results.results import Incomplete, Results
 
 _NARROWED = "features before a curve"
+_STARTED = "curve with typed starts"
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,10 @@ class FamilyControls:
 
     def _retype_curve(self, formula: str) -> None:
         if isinstance(old := self._family(), Curve):
-            self.apply(family=families.retyped_curve(old, formula))
+            # The last curve with typed starts is kept, so that they outlast a typing mistake.
+            started = old if old.typed else state.visit().own(_STARTED, lambda: old)
+            state.visit().set_own(_STARTED, started)
+            self.apply(family=families.retyped_curve(started, formula))
 
     def _retype_function(self, formula: str) -> None:
         """A start at which the new function is undefined gives way to the usual one."""
@@ -141,6 +145,7 @@ class FamilyControls:
         if isinstance(old := self._family(), Curve) and name in old.names:
             values = {each: start.get(each) for each in old.names} | {name: value}
             curve = Curve(old.formula, **{n: v for n, v in values.items() if v is not None})
+            state.visit().set_own(_STARTED, curve.typed_in(()))
             self.apply(family=curve.typed_in({*old.typed, name}), start=None)
 
     def _set_hidden(self, written: str) -> None:

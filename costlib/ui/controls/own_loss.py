@@ -11,9 +11,15 @@ from costlib.core.costs.regression import Huber
 from costlib.core.costs.typed import TypedLoss
 from costlib.core.errors import InputError
 from costlib.text import Translator
-from costlib.ui.controls.formula_field import formula_field, place_of, ready_buttons, show_mistake
+from costlib.ui.controls.formula_field import (
+    formula_field,
+    place_of,
+    ready_buttons,
+    show_mistake,
+)
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.widgets import (
+    action,
     folded,
     text,
     typed_number,
@@ -27,7 +33,8 @@ from costlib.workspace import Settings
 from costlib.workspace.choosing import own_loss
 from costlib.workspace.results.results import Incomplete
 
-_DERIVATIVE = "derivative to check"
+_DERIVATIVE, _ANSWERED = "derivative to check", "formula whose derivative is shown"
+_CONSTANTS, _MOST_REMEMBERED = "constants of earlier formulas", 50
 
 
 @dataclass(frozen=True)
@@ -51,22 +58,37 @@ class OwnLoss:
             about,
         )
         ready_buttons(key, own_loss.READY.get(loss.task, ()), self._pick, t)
+        understood, derivative = loss_formulas(self.settings.loss, self.settings.log_base, t)
         with st.container(key="understood"):
-            for formula in loss_formulas(self.settings.loss, self.settings.log_base, t):
-                st.markdown(f"${formula}$")
+            st.markdown(f"${understood}$")
         with st.container(horizontal=True, gap="xsmall"):
             for name, value in loss.constants.items():
                 setter, written = partial(self._set_constant, name), write_number(value, t)
                 text(name, f"{key}-of-{name}", written, setter, width=104)
         with folded("", t("check.label"), "group-check"):
             self._check()
+            self._answer(loss, derivative)
+
+    def _answer(self, loss: TypedLoss, derivative: str) -> None:
+        """The true derivative stays hidden until it is asked for, again for each new formula."""
+        if state.visit().own(_ANSWERED, str) == loss.formula:
+            st.container(key="understood-derivative").markdown(f"${derivative}$")
+        else:
+            show = lambda: state.visit().set_own(_ANSWERED, loss.formula)  # noqa: E731
+            action(self.t("check.show"), f"{self.prefix}-show-derivative", show)
 
     def _edit(self, change: Callable[[TypedLoss], TypedLoss]) -> None:
         if isinstance(old := self.current().cost, TypedLoss):
             self.apply(cost=change(old))
 
     def _retype(self, formula: str) -> None:
-        self._edit(lambda loss: own_loss.retyped(loss, formula))
+        def retyped(old: TypedLoss) -> TypedLoss:
+            # A typing mistake drops a constant for a moment, and must not lose its value.
+            values = state.visit().own(_CONSTANTS, dict[str, float]) | dict(old.constants)
+            state.visit().set_own(_CONSTANTS, dict(list(values.items())[-_MOST_REMEMBERED:]))
+            return own_loss.typed_loss(formula, old.task, values)
+
+        self._edit(retyped)
 
     def _pick(self, name: str) -> None:
         def picked(old: TypedLoss) -> TypedLoss:

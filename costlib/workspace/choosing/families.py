@@ -8,7 +8,7 @@ from costlib.core.data.dataset import Dataset
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE
 from costlib.core.errors import InputError
 from costlib.core.expressions.tree import names_in
-from costlib.core.families.formulas import Curve
+from costlib.core.families.formulas import Curve, read_curve
 from costlib.core.function import Function
 from costlib.core.minimum.curve_start import counted_from
 
@@ -41,7 +41,10 @@ def ready_curve(name: str, data: Dataset | None) -> Curve:
 
 
 def retyped_curve(old: Curve, formula: str) -> Curve:
-    curve = old.retyped(formula)
+    """Typed starts carry over if the parameters are the same. Otherwise it is another curve."""
+    formula, names = read_curve(formula)
+    kept = old.typed if set(names) == set(old.names) else ()
+    curve = Curve(formula, **{name: old.given[name] for name in kept})
     if "x" not in names_in(curve.written):
         raise InputError("formula.error.no_x")
     return curve

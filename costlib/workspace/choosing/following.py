@@ -25,7 +25,7 @@ def after_new_columns(workspace: Workspace, t: Translator) -> Workspace:
     settings = workspace.settings
     if isinstance(curve := settings.family, Curve):
         workspace = workspace.with_features(with_x_first(workspace, t)[:1])
-        settings = replace(workspace.settings, family=curve.retyped(curve.formula))
+        settings = replace(workspace.settings, family=curve.restarted())
     may_stay_raw = workspace.source.kind == "upload"
     return replace(workspace, settings=_chosen(workspace, settings, t, may_stay_raw))
 
@@ -43,7 +43,7 @@ def following(workspace: Workspace, old: Settings, new: Settings, t: Translator)
     """`new`, with the app's choices made again if its problem is another than that of `old`."""
     if isinstance(curve := new.family, Curve) and new.loss.link != old.loss.link:
         # The curve is now another quantity, such as the log of a count.
-        new = replace(new, family=curve.retyped(curve.formula))
+        new = replace(new, family=curve.restarted())
     differing = {name: v for name, v in new.applying.items() if v != getattr(old, name)}
     return _chosen(workspace, new, t) if changes_problem(differing) else new
 

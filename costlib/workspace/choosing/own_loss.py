@@ -1,10 +1,11 @@
 """A visitor's own loss: where it starts from, the ready ones, and an edit to its text."""
 
 import math
+from collections.abc import Mapping
 
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.links import Exponential
-from costlib.core.costs.typed import TypedLoss, constants_in
+from costlib.core.costs.typed import TypedLoss, read_loss
 
 #: By the kind of loss, each one's formula and constants. Their names are under `ready`.
 READY: dict[str, dict[str, tuple[str, dict[str, float]]]] = {
@@ -25,10 +26,10 @@ def as_typed(cost: Cost, log_base: float = math.e) -> TypedLoss:
     return TypedLoss(formula, kind, **cost.constants)
 
 
-def retyped(old: TypedLoss, formula: str) -> TypedLoss:
-    """Constants keep their values, and a new one starts at 1."""
-    constants = {name: old.constants.get(name, 1.0) for name in constants_in(formula, old.task)}
-    return TypedLoss(formula, old.task, **constants)
+def typed_loss(formula: str, task: str, values: Mapping[str, float]) -> TypedLoss:
+    """Constants take their `values`, and one that has none starts at 1."""
+    formula, names = read_loss(formula, task)
+    return TypedLoss(formula, task, **{name: values.get(name, 1.0) for name in names})
 
 
 def with_constant(old: TypedLoss, name: str, value: float) -> TypedLoss:
