@@ -7,7 +7,7 @@ stage of the work it changes. Validation, cache keys, links, labels and cures al
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum
 from functools import partial
@@ -28,6 +28,8 @@ from costlib.core.optimizers import OPTIMIZERS, Gd, Optimizer, constants_of
 EVEN = 0.5
 #: The settings that always have a value, and that the app chooses until the user does.
 CHOSEN = frozenset({"optimizer", "steps", "standardize"})
+#: The rules for choosing the held-out rows.
+SPLITS = ("auto", "rows", "groups", "latest", "position")
 #: Takes a value and the setting's name, and returns the value tidied or raises `InputError`.
 Check = Callable[[Any, str], Any]
 
@@ -67,6 +69,15 @@ def _yes_or_no(value: object, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError("error.not_yes_or_no")
     return bool(value)
+
+
+def _one_of(allowed: Collection[str]) -> Check:
+    def check(value: object, name: str) -> str:
+        if not isinstance(value, str) or value not in allowed:
+            raise InputError("error.not_one_of", name=name, known=list(allowed))
+        return value
+
+    return check
 
 
 def _cost(value: CostName, name: str) -> CostName:
@@ -123,6 +134,10 @@ def _has_units(settings: Settings) -> bool:
     return is_network and settings.standardize and settings.loss.in_target_units
 
 
+def _is_split(settings: Settings) -> bool:
+    return settings.uses_data and settings.held_out > 0
+
+
 def _of_the_cost(name: str, default: float | None) -> Any:
     def applies(settings: Settings) -> bool:
         return settings.uses_data and name in settings.loss.ranges
@@ -175,9 +190,10 @@ class Settings:
         0, Stage.DESCENT, _SEED, lambda s: s.family.has_random_start or bool(s.batch_size)
     )
     start: tuple[float, ...] | None = _setting(None, Stage.DESCENT, _point)
-    #: The share of the rows. This and the next two are the same for every run on screen.
+    #: The share of the rows. This and the next three are the same for every run on screen.
     held_out: float = _setting(0.0, Stage.DATA, _number(0, 0.9), _has_data)
-    split_seed: int = _setting(0, Stage.DATA, _SEED, lambda s: s.uses_data and s.held_out > 0)
+    split_by: str = _setting("auto", Stage.DATA, _one_of(SPLITS), _is_split, earlier="position")
+    split_seed: int = _setting(0, Stage.DATA, _SEED, _is_split)
     threshold: float = _setting(EVEN, Stage.REPORT, _THRESHOLD, _has_classes)
     #: The two parameters that the landscape is drawn along.
     axes: tuple[int, int] | None = _setting(None, Stage.VIEW, _axes)
@@ -300,5 +316,7 @@ def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
 
 
 def _meaning_of_parameters(settings: Settings) -> object:
-    scaling = [settings.applying.get(name) for name in ("standardize", *EARLIER)]
+    scaling = [
+        settings.applying.get(name) for name in ("standardize", "centre_powers", "scale_target")
+    ]
     return *scaling, settings.has_orthogonal_terms, settings.loss.link, settings.task

@@ -44,6 +44,7 @@ CHANGES = {
     "seed": (5, {"batch_size": 4}),
     "start": ((1.0, 2.0), {}),
     "held_out": (0.3, {}),
+    "split_by": ("latest", {"held_out": 0.3}),
     "split_seed": (3, {"held_out": 0.3}),
     "threshold": (0.8, {"cost": "binary_cross_entropy"}),
     "axes": ((0, 2), {"degree": 2}),
@@ -120,7 +121,10 @@ def test_what_a_link_leaves_out_never_changes():
         **{"learning_rate": None, "decay": None, "steps": 200, "batch_size": None, "seed": 0},
         **{"start": None, "axes": None, "held_out": 0, "split_seed": 0, "threshold": 0.5},
     }
-    assert released | {"centre_powers": False, "scale_target": False} == OMITTED
+    assert (
+        released | {"centre_powers": False, "scale_target": False, "split_by": "position"}
+        == OMITTED
+    )
 
 
 LONG = "a + b x + c x^2 + d x^3 + f x^4 + g x^5 + h x^"

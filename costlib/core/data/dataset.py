@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from costlib.core import limits
 from costlib.core.arrays import Array, checked_number, checked_whole, finite_array, lazy, read_only
+from costlib.core.data import splitting
 from costlib.core.data.columns import (
     Values,
     check_size,
@@ -23,7 +24,6 @@ from costlib.core.data.columns import (
 )
 from costlib.core.data.labels import fold_label, positive_index
 from costlib.core.data.polynomial import term_name, term_powers, terms_of
-from costlib.core.data.splitting import held_out_mask, stratified_mask
 from costlib.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -178,16 +178,51 @@ class Dataset:
         self, share: float, seed: int = 0, *, stratify: bool | None = None
     ) -> tuple[Dataset, Dataset]:
         """The rows to train on, and the `share` that is held out. Unless `stratify` says, that is
-        a share of each class where the target is labels, two numbers, or a few whole ones."""
+        a share of each class where the target is labels, two numbers, or a few whole ones.
+
+        Copies of a row stay on one side, and every category keeps a row to train on.
+        """
         share = checked_number(share, "held_out", 0.001, 0.999)
         seed = checked_whole(seed, "seed", 0, limits.LARGEST_SEED)
-        if self._looks_like_classes() if stratify is None else stratify:
-            mask = stratified_mask(*self._all_classes(), share, seed)
-        else:
-            mask = held_out_mask(len(self), share, seed)
-        if mask.sum() < _FEWEST_HELD_OUT or (~mask).sum() < _FEWEST_TRAINING:
+        stratify = self._looks_like_classes() if stratify is None else stratify
+        mask, copies = self.mask_by_position(share, seed, stratify), self.copies()
+        is_fair = not np.isin(copies[mask], copies[~mask]).any() and all(
+            np.isin(codes[mask], codes[~mask]).all() for codes in self._levels()
+        )
+        if not is_fair or mask.sum() < _FEWEST_HELD_OUT:
+            ranks = splitting.random_ranks(np.arange(len(self)), copies, seed)
+            mask = self.mask_by_rank(share, ranks, copies, stratify)
+        return self.parted(mask, share)
+
+    def copies(self) -> Array:
+        """A group for each example, which it shares with its copies."""
+        return splitting.copies_among(self.design[: self.inputs])
+
+    def mask_by_position(self, share: float, seed: int, stratify: bool) -> Array:
+        if stratify:
+            return splitting.stratified_mask(*self._all_classes(), share, seed)
+        return splitting.mask_by_position(len(self), share, seed)
+
+    def mask_by_rank(
+        self, share: float, ranks: Array, groups: Array, as_classes: bool, stratify: bool = True
+    ) -> Array:
+        """Every class keeps a row to train on, also where the share is not taken from each."""
+        classes = self._all_classes()[1] if as_classes else np.zeros(len(self), int)
+        strata = classes if stratify else np.zeros_like(classes)
+        return splitting.mask_by_rank(ranks, groups, strata, [classes, *self._levels()], share)
+
+    def parted(self, is_held: Array, share: float) -> tuple[Dataset, Dataset]:
+        if is_held.sum() < _FEWEST_HELD_OUT or (~is_held).sum() < _FEWEST_TRAINING:
             raise InputError("error.too_few_to_split", count=len(self), percent=100 * share)
-        return self.take(np.flatnonzero(~mask)), self.take(np.flatnonzero(mask))
+        return self.take(np.flatnonzero(~is_held)), self.take(np.flatnonzero(is_held))
+
+    def _levels(self) -> list[Array]:
+        """Each category's codes."""
+        found = []
+        for column, (_, *labels) in self.categories.items():
+            lines = [self.features.index(f"{column}={label}") for label in labels]
+            found.append((np.arange(1, len(lines) + 1) @ self.design[lines]).astype(int))
+        return found
 
     def take(self, examples: Array) -> Dataset:
         design, y, rows = (

@@ -17,6 +17,7 @@ from costlib.workspace.choosing.first_run import retargeted
 from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.choosing.set_ups import SET_UPS
 from costlib.workspace.editing.drawing import blank
+from costlib.workspace.results.held_out import date_feature, group_column, rule_in_use
 
 _BLANKS = {"blank_line": False, "blank_classes": True}
 _HELD_OUT_SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
@@ -93,7 +94,7 @@ def held_out_controls(t: Translator) -> None:
 
 
 def _held_out(t: Translator) -> None:
-    share = state.settings().held_out
+    workspace, share = state.visit().workspace, state.settings().held_out
 
     def name(option: float) -> str:
         return f"{t.number(100 * option)}%" if option else t("control.held_out.none")
@@ -101,16 +102,39 @@ def _held_out(t: Translator) -> None:
     def split_again() -> None:
         state.change_every_run(split_seed=(state.settings().split_seed + 1) % LARGEST_SEED)
 
-    summary = t("group.held_out", percent=100 * share) if share else t("group.all_rows")
+    rule = rule_in_use(workspace, workspace.settings)
+    words = f"group.held_out_{rule}" if rule in ("latest", "groups") else "group.held_out"
+    summary = t(words, percent=100 * share) if share else t("group.all_rows")
     with folded("", summary, "group-held-out"):
         options = sorted({*_HELD_OUT_SHARES, share})
         choice(
             "held_out", t, options, share, name, lambda new: state.change_every_run(held_out=new)
         )
         if share:
+            _split_rule(t, workspace, rule)
+        if share and rule != "latest":
             action(
                 t("control.held_out.again"), "split-again", split_again, icon=":material/shuffle:"
             )
+
+
+def _split_rule(t: Translator, workspace: Workspace, rule: str) -> None:
+    column = group_column(workspace)
+    names = {
+        "rows": t("control.split_by.rows"),
+        "groups": t("control.split_by.groups", column=shorten(column or "", 20)),
+        "latest": t(f"control.split_by.{'latest' if date_feature(workspace) else 'last'}"),
+        "position": t("control.split_by.position"),
+    }
+    options = [name for name in names if column or name != "groups"]
+    choice(
+        "split_by",
+        t,
+        options,
+        rule,
+        names.__getitem__,
+        lambda new: state.change_every_run(split_by=new),
+    )
 
 
 def _columns(t: Translator, workspace: Workspace) -> None:

@@ -20,6 +20,7 @@ from costlib.core.objective import Objective
 from costlib.core.settings import EVEN, Settings, Stage
 from costlib.text import Translator
 from costlib.workspace.results.examples import examples_of
+from costlib.workspace.results.held_out import split
 from costlib.workspace.results.working_memory import working_memory
 from costlib.workspace.workspace import Workspace
 
@@ -211,9 +212,9 @@ class Results:
 
     def _split(self, settings: Settings) -> tuple[Dataset, Dataset]:
         def compute() -> tuple[Dataset, Dataset]:
-            data, by_class = self.examples(settings), settings.task != "regression"
+            data = self.examples(settings)
             try:
-                return data.split(settings.held_out, settings.split_seed, stratify=by_class)
+                return split(self.workspace, settings, data)
             except InputError as error:
                 # Erasing a point must not be refused.
                 if self.workspace.is_on_canvas:
