@@ -66,6 +66,13 @@ CIRCUMSTANCES = TIMES - {"date", "data"} | _set("""
     grupo tratamento turma escola nome marca empresa cor regiao cidade municipio estado uf pais
     bairro origem
 """)
+#: What was known beforehand, whatever the rest of the name says.
+EARLIER = _set("prev previous prior lag lagged anterior anteriores previa previo")
+#: Around another column's name, these mark an older, estimated or transformed copy of it.
+REWORKED = _set("""
+    last{} lastyear{} lastmonth{} {}lastyear {}lastmonth ultimo{} ultima{} est{} estimated{} pred{}
+    predicted{} {}pred {}estimado {}estimada {}previsto {}prevista l{} ln{} log{} {}log {}sq
+""")
 
 IDENTIFIERS = _set("id uuid ident identifier identificador identificacao cod codigo code cpf cnpj")
 POSTCODES = _set("cep zip zipcode postcode postal")

@@ -165,6 +165,47 @@ def test_the_target_comes_from_its_name_place_and_kind(header, target):
     assert default_target(made_up(header)) == target
 
 
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("year:m,athletes:m,medals:m,prev_medals:m,prev_3_medals:m", "medals"),
+        ("faltas:m,horas:m,prova:m,Nota anterior:m", "prova"),
+        ("staff:m,shelves:m,orders:m,last_year_orders:m", "orders"),
+        ("cache:m,memory:m,speed:m,estspeed:m", "speed"),
+        ("tenure:m,hours:m,pay:m,log_pay:m,tenure_sq:m", "pay"),
+    ],
+)
+def test_an_earlier_or_reworked_copy_is_ranked_last(header, target):
+    ranked = ranked_targets(made_up(header))
+    assert ranked[0] == target
+    assert ranked[-1] == header.split(",")[-1].removesuffix(":m")
+
+
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("a:m,b:m,log_c:m", "log_c"),
+        ("loan:m,b:m,loan_status:f", "loan_status"),
+        ("prev_a:m,prev_b:m", "prev_b"),
+    ],
+)
+def test_a_name_with_no_original_or_no_rival_keeps_its_place(header, target):
+    assert default_target(made_up(header)) == target
+
+
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("age:m,floor:m,mean_price_paid:m,rooms:m,setting:w", "mean_price_paid"),
+        ("age:m,floor:m,mean_price_paid:m,rooms:m,home_type:w", "home_type"),
+        ("age:m,floor:m,mean_price_paid:m,rooms:m,sold:f", "sold"),
+        ("age:m,floor:m,mean_art_score_now:m,mean_gym_score_now:m,house:w", "house"),
+    ],
+)
+def test_a_last_category_gives_way_to_the_one_amount_unless_it_is_a_class(header, target):
+    assert default_target(made_up(header)) == target
+
+
 def test_of_two_ends_the_one_that_the_others_explain_is_the_target():
     x = np.random.default_rng(0).normal(size=(4, 200))
     columns = {"a": x[:3].sum(axis=0) + 0.5 * x[3], "b": x[0], "c": x[1], "d": x[2], "e": x[3] ** 2}

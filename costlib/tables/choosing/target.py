@@ -39,6 +39,9 @@ def ranked_targets(table: Table) -> list[str]:
         if 2 * (len(table.body) - column.gaps) >= fullest
         or " ".join(words_of(column.name)) in says.TARGETS
     ]
+    # Copies are ranked apart, so that they take neither the place nor the name of the original.
+    copies = _copies(usable)
+    usable = [column for column in usable if column.name not in copies]
     scores = _by_fit(table, usable) + _by_name(usable) + _by_place(usable) + _by_difference(usable)
     if all(is_made_up(column.name) for column in columns):
         scores[-1] += _LAST_OF_THE_UNNAMED
@@ -47,7 +50,7 @@ def ranked_targets(table: Table) -> list[str]:
         if len(parts) + 1 >= sum(column.numeric for column in usable):
             scores[[column.name for column in usable].index(whole)] -= _OWN_PARTS
     order = sorted(range(len(usable)), key=lambda at: (scores[at], at), reverse=True)
-    return [usable[at].name for at in order]
+    return [usable[at].name for at in order] + copies
 
 
 def is_classification(table: Table, target: str) -> bool:
@@ -72,6 +75,15 @@ def _can_be_target(column: Column, rows: int) -> bool:
         # A class_id names a few classes, not the rows.
         return column.classlike and column.distinct <= min(MAX_CLASSES, rows / 3)
     return column.kind == "number" or (column.kind == "category" and column.distinct <= MAX_CLASSES)
+
+
+def _copies(columns: Sequence[Column]) -> list[str]:
+    """Such as prev_medals, and log_wage beside wage. A table of nothing else has none."""
+    joined = {column.name: "".join(words_of(column.name)) for column in columns}
+    reworked = {form.format(plain) for plain in joined.values() if plain for form in says.REWORKED}
+    earlier = {name for name in joined if says.EARLIER.intersection(words_of(name))}
+    copies = [name for name in joined if name in earlier or joined[name] in reworked]
+    return copies if len(copies) < len(columns) else []
 
 
 def _by_name(columns: Sequence[Column]) -> list[float]:
@@ -127,6 +139,11 @@ def _by_place(columns: Sequence[Column]) -> list[float]:
     first = _FIRST_FLAG if flags[0] and len(columns) > 4 else _FIRST
     extra = flags[-1] and sum(flags) > 2 and len(columns) > 4 and not _is_circumstance(columns[0])
     last = _LAST_OF_FLAGS if extra else _LAST
+    # Beside the one price or value, a last category is a description unless it is named as a class.
+    amounts = [c for c in columns if c.numeric and says.AMOUNTS.intersection(words_of(c.name))]
+    named = any(_weight(word, columns[-1]) > 0 for word in words_of(columns[-1].name))
+    if len(amounts) == 1 and not (columns[-1].numeric or flags[-1] or named):
+        last = _PASSED_ON
     for places, score in ((range(len(columns)), first), (range(len(columns))[::-1], last)):
         # A year or a region at either end passes some of its place on.
         for at in places:
