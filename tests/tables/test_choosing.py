@@ -90,10 +90,10 @@ def test_mostly_empty_columns_are_passed_over():
 
 def test_features_stay_within_the_limits(monkeypatch):
     rng = np.random.default_rng(0)
-    numbers = {f"f{n}": rng.random(ROWS) for n in range(MAX_FEATURES - 1)}
-    table = table_of(three=["a", "b", "c"] * 4, two=["a", "b"] * 6, **numbers, y=VARYING)
+    numbers = {f"f{n}": rng.random(120) for n in range(MAX_FEATURES - 1)}
+    table = table_of(three=["a", "b", "c"] * 40, two=["a", "b"] * 60, **numbers, y=rng.random(120))
     assert default_features(table, "y") == ["two", *numbers]
-    monkeypatch.setattr(features, "MAX_CELLS", ROWS * 2 * 5)
+    monkeypatch.setattr(features, "MAX_CELLS", 120 * 2 * 5)
     assert len(default_features(table, "y")) == 5
 
 
@@ -145,7 +145,7 @@ def test_from_frame_tidies_an_edited_frame():
         ("Nº:c,Sobreviveu:f,Classe:k,Idade:m,Porto:w", "Sobreviveu"),
         ("Preço (R$):m,quartos:k,área:m,bairro:w", "Preço (R$)"),
         ("id:c,kind:w,a:m,b:m,c:m,d:m,e:m", "kind"),
-        ("x1:k,x2:m,x3:m,x4:m,x5:m,x6:m", "x1"),
+        ("x1:k,x2:m,x3:m,x4:m,x5:m,x6:m", "x6"),
         ("digit:k,pixel0:m,pixel1:m,pixel2:m,pixel3:m", "digit"),
         ("x:m,y:m,colour:w", "colour"),
         ("carat:m,price:m,x:m,y:m,z:m", "price"),

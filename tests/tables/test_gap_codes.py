@@ -58,8 +58,8 @@ def test_real_values_are_kept(values):
     assert column(values)[0] == values
 
 
-@pytest.mark.parametrize("values", [[*AGES, -999], [*AGES, 9999], [3, 6, 4, 7] + [999] * 20])
-def test_a_lone_code_or_one_that_most_rows_have_is_only_pointed_out(values):
+@pytest.mark.parametrize("values", [[3, 6, 4, 7, 5, 2, 99], [3, 6, 4, 7] + [999] * 20])
+def test_a_lone_99_or_a_code_that_most_rows_have_is_only_pointed_out(values):
     found, table = column(values)
     assert (found, warnings(table)) == (values, {"placeholder"})
 

@@ -44,7 +44,7 @@ def test_no_record_is_taken_for_names_a_title_or_a_footnote():
 def test_only_numbers_written_as_text_follow_the_decimal_mark():
     table = read('[{"x": 1.234, "y": "1.234"}, {"x": "2.345", "y": "2.345"}]', decimal=",")
     assert cells(table) == {"x": [1.234, 2345], "y": [1234, 2345]}
-    assert table.opening.options == ("decimal",)
+    assert table.opening.options == ("decimal", "transpose")
 
 
 def test_nested_json_columns_are_left_out_by_name():

@@ -46,7 +46,7 @@ def test_size_limits():
 
 def test_the_limits_themselves_are_allowed():
     assert len(read("Title\nx\n" + "1\n" * MAX_ROWS).frame) == MAX_ROWS
-    assert len(read(("1," * MAX_COLUMNS + "\n") * 2).columns) == MAX_COLUMNS
+    assert len(read(("1," * MAX_COLUMNS + "\n") * 4).columns) == MAX_COLUMNS
 
 
 PIECES = [

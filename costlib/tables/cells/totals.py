@@ -39,7 +39,7 @@ def summary_rows(labels: Sequence[Strings], frame: pd.DataFrame) -> Mask:
     found = np.zeros(len(frame), np.bool_)
     for cells in labels:
         found |= _labelled_sums(cells, frame, cells is labels[0])
-    for cells in labels if len(frame) > 3 else ():
+    for cells in labels if len(frame) > 2 else ():
         found |= _closing_statistics(cells, frame, found)
     if found.any():
         # A total must be the sum of the rows alone, without their mean or their maximum.
@@ -69,7 +69,7 @@ def _labelled_sums(cells: Strings, frame: pd.DataFrame, is_first_column: bool) -
 def _closing_statistics(cells: Strings, frame: pd.DataFrame, sums: Mask) -> Mask:
     """Finds the last rows that hold the statistic that their label names. The data may end at any
     of them, since the last student may be called Max."""
-    first = max(len(cells) - _MOST_STATISTICS, 3)
+    first = max(len(cells) - _MOST_STATISTICS, 2)
     named = {
         row: ways
         for row, label in enumerate(cells[first:].to_pylist(), first)

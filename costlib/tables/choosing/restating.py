@@ -59,16 +59,18 @@ def worked_out(sample: pd.DataFrame) -> dict[str, set[str]]:
     if len(rows) < _FEWEST_ROWS_FOR_PARTS or len(names) < 3 or np.abs(rows).max() > 1e100:
         return {}
     found = {}
-    # An exercise may well set y = x1 + x2.
-    for place in (at for at, name in enumerate(names) if name.lower() not in TARGETS):
+    for place, name in enumerate(names):
         own, others = rows[:, place], np.delete(rows, place, axis=1)
         digits = next(
             (d for d in range(9) if np.allclose(own, own.round(d), rtol=1e-12, atol=0)), 9
         )
         rounding = min(0.51 * 10.0**-digits, 0.2 * own.std()) + 1e-9 * np.abs(own).max()
         for weights in _likely_weights(own, others, place):
-            if np.count_nonzero(weights) > 1 and np.abs(others @ weights - own).max() <= rounding:
-                found[names[place]] = set(np.delete(names, place)[weights > 0].tolist())
+            count = np.count_nonzero(weights)
+            # An exercise may well set y = x1 + x2.
+            is_by_design = name.lower() in TARGETS and 2 * count >= len(weights)
+            if count > 1 and not is_by_design and np.abs(others @ weights - own).max() <= rounding:
+                found[name] = set(np.delete(names, place)[weights > 0].tolist())
                 break
     return found
 
