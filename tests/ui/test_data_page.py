@@ -27,6 +27,10 @@ def column(app, name):
     return workspace(app).source.table.frame[name].tolist()
 
 
+def rows_fitted(app):
+    return len(Results(workspace(app), ENGLISH).examples(workspace(app).settings))
+
+
 def uploaded(content):
     return with_chosen_columns(Source("upload", "a.csv", read_table(content), content=content))
 
@@ -48,14 +52,11 @@ def test_a_samples_columns_are_translated():
     assert grid(open_app("data", lang="pt"))["columns"][0]["name"] == "idade (anos)"
 
 
-def test_a_total_is_dropped_with_one_click_and_can_be_brought_back():
+def test_a_total_is_left_out_and_can_be_fitted_with_one_click():
     app = upload(open_app("data"), "vendas.csv", SALES)
-    assert grid(app)["rows"][-1]["flag"] == "total"
-    rerun(app.button(key="drop-totals").click())
-    assert column(app, "loja") == list("ABCDE")
-    assert "<td>dropped by you</td><td>8</td>" in said(app)
-    rerun(app.button(key="undo").click())
-    assert column(app, "loja")[-1] == "Total"
+    assert (grid(app)["rows"][-1]["flag"], rows_fitted(app)) == ("total", 4)
+    assert rows_fitted(rerun(app.button(key="keep-totals").click())) == 5
+    assert rows_fitted(rerun(app.button(key="drop-totals").click())) == 4
 
 
 def test_an_override_keeps_the_columns_and_the_settings():
@@ -211,10 +212,10 @@ def test_removing_the_last_word_makes_a_column_of_numbers():
 
 def test_undoing_an_edit_keeps_the_settings_chosen_since():
     app = upload(open_app("data"), "vendas.csv", SALES)
-    rerun(app.button(key="drop-totals").click())
+    rerun(app.button(key="keep-totals").click())
     app.session_state["visit"].workspace = workspace(app).with_settings(cost="mae", steps=77)
     rerun(app.button(key="undo").click())
-    assert column(app, "loja")[-1] == "Total"
+    assert rows_fitted(app) == 4
     assert (workspace(app).settings.cost, workspace(app).settings.steps) == ("mae", 77)
 
 

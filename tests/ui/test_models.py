@@ -80,7 +80,10 @@ def test_a_curve_is_typed_and_started():
     assert run_of(type_in(app, "run-curve", "L + a x")).params[0, 1] == 2.5
     type_in(app, "run-curve", "a x + L")
     assert "height (cm) = 3." in said(app)
-    assert "character 3" in said(type_in(app, "run-curve", "a kx"))
+    assert "character 3" in said(type_in(app, "run-curve", "a kx2"))
+    # Another curve's a has nothing to do with this one's, but a mended mistake keeps it.
+    assert run_of(type_in(app, "run-curve", "a*exp(k*x)")).params[0, 0] != 2.5
+    assert run_of(type_in(app, "run-curve", "ax + L")).params[0, 0] == 2.5
 
 
 COOLING = "room,minutes,heat\n" + "".join(

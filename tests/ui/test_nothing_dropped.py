@@ -170,6 +170,6 @@ def test_undoing_an_upload_that_was_worked_on_leaves_it_in_the_menu():
 
 def test_reading_an_edited_file_again_leaves_the_edited_table_in_the_menu():
     app = upload(open_app("data"), "a.csv", b"n;x;y\nA;1;2\nB;2;5\nC;4;7\nD;5;9\nTotal;12;23\n")
-    select(rerun(app.button(key="drop-totals").click()), "read_decimal", ".")
+    select(rerun(app.button(key="keep-totals").click()), "read_decimal", ".")
     kept = app.session_state["visit"].shelf.kept.values()
-    assert [len(own.source.table.frame) for own in kept] == [4, 5]
+    assert [len(own.source.table.body) for own in kept] == [5, 4]

@@ -44,6 +44,19 @@ def test_a_constant_has_a_control_and_is_saved():
     assert read_file(write_file(workspace(app))).settings.cost == costlib.TypedLoss("k r^2", k=2.5)
 
 
+def test_mending_a_typing_mistake_keeps_a_constants_value():
+    app = type_in(type_in(editor(), "run-formula", "k r^2"), "run-formula-of-k", "2,5")
+    type_in(type_in(app, "run-formula", "j r^2 + 1"), "run-formula", "k (y - y_pred)^2 + 1")
+    assert workspace(app).settings.cost == costlib.TypedLoss("k (y - p)^2 + 1", k=2.5)
+
+
+def test_the_true_derivative_shows_only_on_request():
+    app = editor()
+    assert r"\partial" not in said(app)
+    assert r"\partial" in said(rerun(app.button(key="run-show-derivative").click()))
+    assert r"\partial" not in said(type_in(app, "run-formula", "r^4"))
+
+
 def test_a_derivative_is_checked():
     app = type_in(editor(), "run-derivative", "r")
     assert "0.5 times the true derivative" in said(app)

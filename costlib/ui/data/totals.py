@@ -24,4 +24,4 @@ def totals_button(t: Translator) -> None:
 
 def _fitting_totals(fits: bool, old: Workspace) -> Workspace:
     table = old.source.table.with_totals(old.source.table.total_rows, fits)
-    return replace(old, source=replace(old.source, table=table))
+    return replace(old, source=replace(old.source, table=replace(table, edited=True)))
