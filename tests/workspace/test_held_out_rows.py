@@ -11,6 +11,7 @@ from costlib import Dataset
 from costlib.export.saved import read_link, write_link
 from costlib.text import ENGLISH
 from costlib.workspace import Workspace
+from costlib.workspace.editing.drawing import editable_sketch, with_points
 from costlib.workspace.editing.table_edits import without_rows
 from costlib.workspace.results.results import Results
 from tests.seeds import seeds
@@ -76,6 +77,10 @@ def test_a_samples_rows_keep_their_roles_when_one_is_erased(sample):
 
     whole = Workspace.of_sample(sample).with_settings(held_out=0.3)
     assert len((held(whole) - {2}) ^ held(without_rows(whole, [1], "."))) <= 1
+    sketch = editable_sketch(Results(whole, ENGLISH))
+    points = {"x": sketch.x, "y": sketch.y, "classes": sketch.slots}
+    points = {name: np.delete(own, 1).tolist() for name, own in points.items() if own is not None}
+    assert len((held(whole) - {2}) ^ held(with_points(whole, sketch, points))) <= 1
 
 
 @pytest.mark.parametrize("seed", seeds(40, few=10))

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import isclose
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from costlib.core.arrays import finite_array
+from costlib.core.arrays import Array, finite_array
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
 from costlib.core.settings import Settings
@@ -31,10 +32,14 @@ def blank(with_classes: bool) -> Workspace:
 
 
 def drawn_source(
-    name: str, columns: Mapping[str, Sequence[Any]], canvas: Canvas, translated: bool
+    name: str,
+    columns: Mapping[str, Sequence[Any]],
+    canvas: Canvas,
+    translated: bool,
+    lines: Sequence[int] | None = None,
 ) -> Source:
-    table = Table.from_frame(pd.DataFrame({key: list(cells) for key, cells in columns.items()}))
-    return Source("drawing", name, table, translated, canvas)
+    frame = pd.DataFrame({key: list(cells) for key, cells in columns.items()})
+    return Source("drawing", name, Table.from_frame(frame, lines), translated, canvas)
 
 
 def editable_sketch(results: Results) -> Sketch | None:
@@ -72,12 +77,40 @@ def with_points(workspace: Workspace, sketch: Sketch, points: Mapping[str, Any])
     cells = by_shape.get(sketch.shape, [x, y, labels])
     columns: dict[str, Any] = dict(zip((*workspace.features, workspace.target), cells, strict=True))
     old, canvas = workspace.source, Canvas(sketch.window, sketch.classes or None)
-    drawn = replace(workspace, source=drawn_source(old.name, columns, canvas, old.translated))
+    lines = _lines_after(workspace, sketch, x, y)
+    source = drawn_source(old.name, columns, canvas, old.translated, lines)
+    drawn = replace(workspace, source=source)
     if sketch.shape == "levels":
         return replace(drawn, positive=sketch.classes[sketch.positive])
     if sketch.slots is None or set(slots) == set(sketch.slots.tolist()):
         return drawn
     return drawn.with_new_labels(len(set(sketch.slots.tolist())))
+
+
+def _lines_after(workspace: Workspace, sketch: Sketch, x: Array, y: Array) -> list[int] | None:
+    """Each point keeps its line, and so stays held out or not. One stroke erases some points, or
+    else moves one or adds some. None if the points are not such a stroke away."""
+    table = workspace.source.table
+    is_drawn = table.frame[[*workspace.features, workspace.target]].notna().all(axis=1)
+    lines: list[int] = table.lines[is_drawn.to_numpy() & table.is_data].tolist()
+    if len(lines) != len(sketch.x):
+        return None
+    if len(x) >= len(lines):
+        return [*lines, *range(table.next_line, table.next_line + len(x) - len(lines))]
+    # The stage has the points to a few digits only. It sends the rest in their old order.
+    left = iter(zip(lines, sketch.x, sketch.y, strict=True))
+    kept = [
+        next(
+            (
+                line
+                for line, a, b in left
+                if isclose(a, u, rel_tol=1e-6) and isclose(b, v, rel_tol=1e-6)
+            ),
+            0,
+        )
+        for u, v in zip(x, y, strict=True)
+    ]
+    return kept if all(kept) else None
 
 
 def _from_canvas(results: Results) -> Sketch:

@@ -60,7 +60,7 @@ def split(workspace: Workspace, settings: Settings, data: Dataset) -> tuple[Data
         keys = np.where(ids.isna(), keys, _cell_keys(ids))
         groups = splitting.joined(np.unique(keys, return_inverse=True)[1], groups)
     ranks = splitting.random_ranks(keys, groups, seed)
-    if source.kind != "upload" and not by_class and len(np.unique(groups)) == len(data):
+    if source.translated and not by_class and len(np.unique(groups)) == len(data):
         # Drawn points tend to come in the order of x, and this spreads the held-out ones along it.
         places = keys.astype(int) - 1
         ranks += ~splitting.mask_by_position(places.max() + 1, share, seed)[places]
@@ -68,15 +68,16 @@ def split(workspace: Workspace, settings: Settings, data: Dataset) -> tuple[Data
 
 
 def _row_keys(workspace: Workspace) -> Array:
-    """What makes a row the same row. A point keeps its line when it is dragged, and a file's row
-    keeps its cells when the file is sorted or loses another row."""
+    """What makes a row the same row. A point of a sample or a drawing keeps its line when it is
+    dragged, and a file's row keeps its cells when the file is sorted or loses another row."""
     table = workspace.source.table
-    if workspace.source.kind != "upload":
+    if workspace.source.translated:
         return table.lines.astype(np.uint64)
     names = [column.name for column in table.columns if column.kind != "id"]
     keys = np.zeros(len(table.frame), np.uint64)
     for name in names[:_COLUMNS_IN_A_KEY]:
-        keys = splitting.mixed(keys + _cell_keys(table.frame[name]))
+        own = np.uint64(crc32(name.encode()))
+        keys += splitting.mixed(splitting.mixed(_cell_keys(table.frame[name])) + own)
     return keys
 
 
