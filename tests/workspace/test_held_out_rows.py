@@ -76,11 +76,11 @@ def test_a_samples_rows_keep_their_roles_when_one_is_erased(sample):
         return set(workspace.source.table.lines[rows].tolist())
 
     whole = Workspace.of_sample(sample).with_settings(held_out=0.3)
-    assert len((held(whole) - {2}) ^ held(without_rows(whole, [1], "."))) <= 1
+    assert len((held(whole) - {4}) ^ held(without_rows(whole, [3], "."))) <= 1
     sketch = editable_sketch(Results(whole, ENGLISH))
     points = {"x": sketch.x, "y": sketch.y, "classes": sketch.slots}
-    points = {name: np.delete(own, 1).tolist() for name, own in points.items() if own is not None}
-    assert len((held(whole) - {2}) ^ held(with_points(whole, sketch, points))) <= 1
+    points = {name: np.delete(own, 3).tolist() for name, own in points.items() if own is not None}
+    assert len((held(whole) - {4}) ^ held(with_points(whole, sketch, points))) <= 1
 
 
 @pytest.mark.parametrize("seed", seeds(40, few=10))

@@ -80,7 +80,8 @@ def _codes(values: Floats, elsewhere: Collection[float] = ()) -> tuple[list[floa
         # What most rows hold may be a state of its own, such as "never contacted".
         likely = counts[place] < counts[rest].sum() and not _is_list_of_choices(levels[rest])
         # One 99 may be a mark, but nobody measures 999 or −99 far from all the rest.
-        is_telling = counts[place] > 1 or sure or (_is(_NINES, level) and level > 900)
+        is_alone_enough = _is(_NINES, level) and level > 900 and counts[rest].sum() >= 5
+        is_telling = counts[place] > 1 or sure or is_alone_enough
         if is_telling and (sure or likely):
             codes.append(level)
         elif sure or _is(_NINES, level):

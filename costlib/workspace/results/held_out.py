@@ -1,5 +1,6 @@
 """Which rows are held out: the rule that suits a table, and the split that it gives."""
 
+from contextlib import suppress
 from zlib import crc32
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from costlib.core.arrays import Array
 from costlib.core.data import splitting
 from costlib.core.data.dataset import Dataset
+from costlib.core.errors import InputError
 from costlib.core.settings import Settings
 from costlib.tables.vocabulary import POSTCODES, words_of
 from costlib.workspace.results.examples import dates_of
@@ -60,10 +62,14 @@ def split(workspace: Workspace, settings: Settings, data: Dataset) -> tuple[Data
         keys = np.where(ids.isna(), keys, _cell_keys(ids))
         groups = splitting.joined(np.unique(keys, return_inverse=True)[1], groups)
     ranks = splitting.random_ranks(keys, groups, seed)
-    if source.translated and not by_class and len(np.unique(groups)) == len(data):
+    has_plain_rows = not (by_class or data.categories) and len(np.unique(groups)) == len(data)
+    if source.translated and has_plain_rows:
         # Drawn points tend to come in the order of x, and this spreads the held-out ones along it.
         places = keys.astype(int) - 1
-        ranks += ~splitting.mask_by_position(places.max() + 1, share, seed)[places]
+        is_held = splitting.mask_by_position(places.max() + 1, share, seed)[places]
+        with suppress(InputError):
+            return data.parted(is_held, share)
+        ranks += ~is_held
     return data.parted(data.mask_by_rank(share, ranks, groups, by_class), share)
 
 
