@@ -43,7 +43,7 @@ def test_the_preview_has_the_files_lines_and_the_readers_numbers():
         ("número", "x"),
         ("número · 1 ausente", "y"),
     ]
-    assert "5 de 6 linhas em uso" in said(app)
+    assert "4 de 6 linhas em uso" in said(app)
     assert "<td>valor ausente em vendas</td><td>4</td>" in said(app)
     assert "<td>acima da tabela</td><td>1</td>" in said(app)
 
@@ -112,7 +112,8 @@ def test_a_workbook_refused_for_its_first_sheet_reaches_the_choice_of_sheet():
 def test_only_the_choices_that_apply_to_a_format_are_offered(content, offered):
     app = upload(open_app("data"), "a", content)
     assert workspace(app).source.kind == "upload"
-    assert [box.key for box in app.main.selectbox] == [override(app, each).key for each in offered]
+    choices = [override(app, each).key for each in (*offered, "transpose")]
+    assert [box.key for box in app.main.selectbox] == choices
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n", b"%PDF-1.7", b"PK\x03\x04 broken"])

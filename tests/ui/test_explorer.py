@@ -119,9 +119,9 @@ def test_no_rate_is_called_safe_with_batches():
 def test_a_totals_row_is_warned_of_only_while_the_fit_uses_it():
     rows = "city,area,price\nRio,50,150.5\nNatal,80,240\nRio,120,370\nNatal,60,190\n"
     app = upload(open_app(), "a.csv", f"{rows},310,950.5\n".encode())
-    assert "total" not in said(app)
+    assert "summarises" not in said(app)
     rerun(app.multiselect(key=key(app, "features")).set_value(["area"]))
-    assert "looks like a total" in said(app)
+    assert "summarises the others" in said(app)
 
 
 def test_a_cure_names_its_changes_and_advice_says_that_it_is_another_problem():

@@ -27,6 +27,8 @@ def set_up(name):
 @pytest.mark.parametrize(("sample", "cost"), [("outliers", "huber"), ("iris", "cross_entropy")])
 def test_held_out_rows_take_no_part(sample, cost):
     before = Workspace.of_sample(sample).with_settings(cost=cost, held_out=0.3, degree=2)
+    # Under the other rules a row whose cells change is another row.
+    before = before.with_settings(split_by="position")
     frame, rows = before.source.table.frame.copy(), run_of(before).held_out.data.rows
     frame.loc[rows, frame.select_dtypes("number").columns] *= -40
     after = replace(before, source=Source("upload", "", costlib.Table.from_frame(frame)))

@@ -67,7 +67,12 @@ def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
     try:
         chosen = features_for(source, target).chosen
     except InputError:
-        if ROW_NAME in source.table.frame or source.table.column(target).distinct < 2:
+        # A last column with one value was most likely meant as the target, and the user must know.
+        table = source.table
+        if ROW_NAME in table.frame or 1 in (
+            table.column(target).distinct,
+            table.columns[-1].distinct,
+        ):
             raise
         source, chosen = replace(source, table=source.table.with_row_numbers()), (ROW_NAME,)
     return Workspace(source, chosen, target, settings=settings)
