@@ -83,6 +83,7 @@ SERIALS = _set("""
 """)
 NUMBERS = _set("number no nr num numero")
 #: In a short table, a column that counts 1, 2, 3 is a measurement unless it is called so.
+SUBJECTS = _set("patient subject participant paciente sujeito participante")
 ROW_NAMES = NUMBERS | _set("""
     n i k index row item case student subject participant person sample instant
     indice linha caso aluno participante pessoa amostra

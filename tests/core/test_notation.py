@@ -15,6 +15,9 @@ CURVES = {
     "b0+b1*x+b2x^2": lambda x, b0, b1, b2: b0 + b1 * x + b2 * x**2,
     "θ0 + θ1x + θ2x²": lambda x, θ0, θ1, θ2: θ0 + θ1 * x + θ2 * x**2,
     "h(x) = θ₀ + θ₁x": lambda x, θ0, θ1: θ0 + θ1 * x,
+    r"y_i = \beta_0+\beta_1x_i": lambda x, β_0, β_1: β_0 + β_1 * x,
+    "x0e^(kx)": lambda x, x0, k: x0 * exp(k * x),
+    "a*10^-3*x + 2^x": lambda x, a: a * x / 1000 + 2**x,
     "theta0 + theta1x": lambda x, theta0, theta1: theta0 + theta1 * x,
     "a*sin(2pix)": lambda x, a: a * sin(2 * pi * x),
     "Asin(2πfx)": lambda x, A, f: A * sin(2 * pi * f * x),
@@ -85,6 +88,10 @@ def test_a_function_of_two_variables_needs_no_signs():
         ("a*e^-k*x", 6, "exponent"),
         ("y = a*np.e^-x/tau", 13, "exponent"),
         ("ae^-k(x - m)", 5, "exponent"),
+        ("a*e^-(x-m)^2/s", 12, "exponent"),
+        ("a*2^-k*x", 6, "exponent"),
+        ("ab^x", 0, "cannot be a parameter"),
+        ("asin(wx) + c", 0, "arcsin"),
         ("a/bx", 1, "two ways"),
         ("=a*LOG(x)", 3, "log10 or ln"),
         ("asin(bx + c)", 0, "arcsin"),
@@ -104,6 +111,11 @@ def test_what_has_two_readings_is_asked_about_where_it_was_typed(formula, place,
 def test_no_function_with_another_meaning_is_hinted_at(name):
     with pytest.raises(InputError, match=f"no function {name}. These exist"):
         Curve(f"b*{name}(x)")
+
+
+def test_a_curve_that_has_lost_its_x_is_refused():
+    with pytest.raises(InputError, match="has no x"):
+        Curve(r"\theta_0 + \theta_1 x_1")
 
 
 def test_keywords_decide_the_names():

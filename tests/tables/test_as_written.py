@@ -64,6 +64,7 @@ def test_a_single_gap_code_is_a_gap(row):
         "import numpy as np\nx = np.array([1, 2, 3])\ny = np.array([2., 4., 5.])  # marks",
         "x <- c(1, 2, 3)\ny <- c(2, 4, 5)",
         "x = 1,0; 2,0; 3,0\ny = 2,0; 4,0; 5,0",
+        "x = [1,0, 2,0, 3,0]\ny = [2,0, 4,0, 5,0]",
         "(1, 2), (2, 4) and (3, 5)",
         "data = [[1, 2], [2, 4], [3, 5]]",
         "x\t1\t2\t3\ny\t2\t4\t5",
@@ -72,6 +73,53 @@ def test_a_single_gap_code_is_a_gap(row):
 )
 def test_an_exercise_is_read_as_it_is_typed(text):
     assert cells(read(text)) == {"x": [1, 2, 3], "y": [2, 4, 5]}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "horas de estudo = 1, 2\nnota final = 5, 6",
+            {"horas de estudo": [1, 2], "nota final": [5, 6]},
+        ),
+        ("x = 1, 2, 3\ny = 'sim', 'não', 'sim'", {"x": [1, 2, 3], "y": ["sim", "não", "sim"]}),
+        ("x = 1, 2, 3\ny = 2, NA, 5", {"x": [1, 2, 3], "y": [2, None, 5]}),
+        ("(1,8)\n(2,10)\n(3,13)", {"x": [1, 2, 3], "y": [8, 10, 13]}),
+        ("x,1,2,3\ny,,4,5", {"x": [1, 2, 3], "y": [None, 4, 5]}),
+        (
+            "Mês;Jan;Fev;Mar\nVendas;10;12;15",
+            {"Mês": ["Jan", "Fev", "Mar"], "Vendas": [10, 12, 15]},
+        ),
+    ],
+)
+def test_lists_may_have_long_names_labels_and_gaps(text, expected):
+    assert cells(read(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,y\n1,2\n2,4\n3,6\n4,8\n5,20",
+        "x,y\n-10,-99\n0,1\n1,11\n2,21\n3,31",
+        "n,profit\n3,120\n4,340\n1,-99\n6,560\n7,800\n5,410",
+        "name,kcal,rating\nTrix,110,27\nSmacks,110,31\nTotal,100,46\nOats,100,51\nKix,110,39",
+        "name,score\nAna,7\nBob,10\nCid,8\nDan,6\nMax,10",
+        "size,width,price\nPequena,25,30\nGrande,35,50\nMédia,30,40",
+    ],
+)
+def test_an_ordinary_table_keeps_every_row(text):
+    assert len(first_run(text).data) == text.count("\n")
+
+
+def test_three_labelled_rows_are_not_transposed():
+    assert read("A,50,2,150\nB,80,3,240\nC,120,4,310").frame.shape == (3, 4)
+
+
+@pytest.mark.parametrize("row", ["Valor máximo,9,91", "Nota média,5.19,65.1", "Σ,41.5,521"])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_summary_may_come_first_and_have_a_longer_label(row, is_first):
+    content = ROWS.replace("\n", f"\n{row}\n", 1) if is_first else ROWS + row
+    assert slope_of(content) == pytest.approx(SLOPE)
 
 
 def test_lists_of_different_lengths_are_refused():

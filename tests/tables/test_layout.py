@@ -125,7 +125,7 @@ def test_unquoted_decimal_commas_in_a_comma_file_are_never_silent():
     [
         ("uf;n\nAC;1\nAL;2\nTotal;3\n", (2,)),
         ("x;y\n1;2\n3;4\nTOTAL da AMOSTRA:;6\n", (2,)),
-        ("x;y\n1;2\n3;4\nMédia;3\n", (2,)),
+        ("x;y\n1;2\n3;4\n4;9\nMédia;5\n", (3,)),
         ("uf;a;b\nBrasil;14;26\nAC;2;5\nAL;3;6\nAM;4;7\nAP;5;8\n", (0,)),
         ("renda;n\nmédia;1\nalta;2\nbaixa;4\nalta;2\nmédia;5\n", ()),
     ],

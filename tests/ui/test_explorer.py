@@ -121,7 +121,7 @@ def test_a_totals_row_is_warned_of_only_while_the_fit_uses_it():
     app = upload(open_app(), "a.csv", f"{rows},310,950.5\n".encode())
     assert "summarises" not in said(app)
     rerun(app.multiselect(key=key(app, "features")).set_value(["area"]))
-    assert "summarises the others" in said(app)
+    assert "summarises the other rows" in said(app)
 
 
 def test_a_cure_names_its_changes_and_advice_says_that_it_is_another_problem():

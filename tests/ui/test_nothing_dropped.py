@@ -7,7 +7,7 @@ import pytest
 from costlib import read_table
 from costlib.workspace import Source
 from costlib.workspace.choosing.first_run import with_chosen_columns
-from costlib.workspace.editing.table_edits import with_typed
+from costlib.workspace.editing.table_edits import with_typed, without_rows
 from costlib.workspace.memory import BUDGET, Memo
 from costlib.workspace.memory.budget import PROCESS_BYTES
 from tests.ui.driver import key, open_app, rerun, upload, workspace
@@ -170,6 +170,10 @@ def test_undoing_an_upload_that_was_worked_on_leaves_it_in_the_menu():
 
 def test_reading_an_edited_file_again_leaves_the_edited_table_in_the_menu():
     app = upload(open_app("data"), "a.csv", b"n;x;y\nA;1;2\nB;2;5\nC;4;7\nD;5;9\nTotal;12;23\n")
-    select(rerun(app.button(key="keep-totals").click()), "read_decimal", ".")
+    visit = app.session_state["visit"]
+    edited = without_rows(visit.workspace, [4], ".")
+    visit.shelf.put(edited, visit.workspace.source)
+    visit.workspace = edited
+    select(rerun(app), "read_decimal", ".")
     kept = app.session_state["visit"].shelf.kept.values()
-    assert [len(own.source.table.body) for own in kept] == [5, 4]
+    assert [len(own.source.table.frame) for own in kept] == [4, 5]

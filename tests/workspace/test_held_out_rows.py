@@ -39,6 +39,18 @@ def test_copies_stay_on_one_side(seed):
     assert (len(held), {*training.x[:, 0]} & {*held.x[:, 0]}) == (32, set())
 
 
+def test_a_few_rows_with_many_copies_stay_on_one_side():
+    training, held = sides(pd.concat([houses(0, 15)] * 5), "price")
+    assert not {*training["area"]} & {*held["area"]}
+
+
+def test_the_id_that_most_rows_share_makes_the_groups():
+    patients = np.repeat([f"P{n:03}" for n in range(25)], 4)
+    frame = houses(0).assign(record_id=[7, *range(7, 106)], patient=patients)
+    training, held = sides(frame, "price")
+    assert not {*training["patient"]} & {*held["patient"]}
+
+
 def test_rows_that_share_one_of_a_few_values_are_no_copies():
     frame = pd.DataFrame({"dose": np.repeat([1.0, 2, 5], 40), "cured": np.tile([0, 1], 60)})
     training, held = sides(frame, "cured")

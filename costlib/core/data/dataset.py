@@ -196,7 +196,7 @@ class Dataset:
 
     def copies(self) -> Array:
         """A group for each example, which it shares with its copies."""
-        return splitting.copies_among(self.design[: self.inputs])
+        return splitting.copies_among(self.design[: self.inputs], self.y)
 
     def mask_by_position(self, share: float, seed: int, stratify: bool) -> Array:
         if stratify:

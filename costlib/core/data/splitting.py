@@ -9,8 +9,9 @@ from scipy.sparse.csgraph import connected_components
 
 from costlib.core.arrays import Array
 
-# Where the features take only a few values, rows that agree in them are no copies.
-_MANY_VALUES = 20
+# Where the features take only a few values, rows that agree in them are no copies. Fewer
+# values will do if such rows always agree in the target too.
+_MANY_VALUES, _FEW_VALUES = 20, 8
 _FEATURES_COMPARED = 64
 
 
@@ -84,13 +85,14 @@ def number_keys(values: Array) -> Array:
     return np.asarray(np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64))
 
 
-def copies_among(features: Array) -> Array:
+def copies_among(features: Array, targets: Array) -> Array:
     """A group for each row of (features, rows). Rows with the same features share one."""
     keys = np.zeros(features.shape[1], np.uint64)
     for values in features[:: len(features) // _FEATURES_COMPARED + 1]:
         keys = mixed(keys + number_keys(values))
     distinct, groups = np.unique(keys, return_inverse=True)
-    has_copies = len(distinct) >= min(_MANY_VALUES, len(keys) / 2)
+    are_whole = len(np.unique(keys + number_keys(targets))) == len(distinct)
+    has_copies = len(distinct) >= min(_FEW_VALUES if are_whole else _MANY_VALUES, len(keys) / 2)
     return groups if has_copies else np.arange(len(keys))
 
 

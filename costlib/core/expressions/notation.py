@@ -18,8 +18,8 @@ _SYNONYMS = {
     **{"sgn": "sign", "sinal": "sign", "fabs": "abs", "absolute": "abs", "expit": "sigmoid"},
     **{"maximum": "max", "minimum": "min", "power": "pow", "if": "where", "se": "where"},
 }
-_PREDICTION = r"(y_?(pred(icted|ito)?|prev(isto)?|est)|pred(iction)?|ŷ_i|p_i)"
-_TRUTH = r"y_?(true|real|obs|actual|i)"
+_PREDICTION = r"(y_?(pred(icted|ito)?|prev(isto)?|est)|pred(iction)?)"
+_TRUTH = r"y_?(true|real|obs|actual)"
 _FUNCTION = "|".join(sorted([*FUNCTIONS, *_SYNONYMS], key=len, reverse=True))
 #: A name as mathematics has them: one letter, perhaps numbered.
 _SYMBOL = rf"(?:{'|'.join(GREEK)}|[A-Za-df-zα-ορ-ωΑ-Ω])(?:_?\d+)?"
@@ -29,7 +29,9 @@ _WORD = re.compile(rf"[\d.]+[eE][-+]?\d+|({_NAME})")
 _LEFT_SIDE = re.compile(r"\s*(?:([^\W\d]\w*)\s*(?:\([^()=]*\))?\s*)?=(?!=)\s*")
 _RAISED_FUNCTION = re.compile(rf"(?i)(?<![^\W\d])({_FUNCTION})(\^\d|\^\(\d\)|\*\*\d|[²³⁴]) *")
 _OPEN_EXPONENT = re.compile(
-    rf"((?<![^\W\d])e\s*(?:\^|\*\*)\s*)([-−–]?\s*(?:{_NAME}|[\d.]+)(?![\w.])(?:\^\d+|[²³])?+)"
+    # The base is e, or a number if the exponent is none.
+    r"((?:(?<![^\W\d])e|(?<![\w^])\d+(?![\s^*−–-]*+\d))\s*(?:\^|\*\*)\s*)"
+    rf"((?:[-−–]?\s*(?:{_NAME}|[\d.]+)(?![\w.])|[-−–]\s*\([^()]*\))(?:\^\d+|[²³])?+)"
     rf"(?=\s*([*·×⋅/÷](?!\*)|(?=[\w(]))\s*((?:{_NAME}|[\d.]+)(?![\w.]|\s*\())?)"
 )
 _PLAIN_LETTERS = str.maketrans("₀₁₂₃₄₅₆₇₈₉µϕϵ", "0123456789μφε")
@@ -42,6 +44,8 @@ def as_understood(typed: str, variables: str, known: Collection[str] = ()) -> st
     """
     typed = checked_text(typed)
     text = _without_libraries(without_latex(typed.translate(_PLAIN_LETTERS)))
+    if not any(name.endswith("_i") for name in known):
+        text = re.sub(rf"(?<=[{variables}ŷ])_i\b", "", text)
     left = _LEFT_SIDE.match(text)
     if left and (left[1] or "").lower() not in {*FUNCTIONS, *variables} - {"y"}:
         text = text[left.end() :]
@@ -95,6 +99,8 @@ class _Names:
         if whole := self._whole(found):
             return whole
         if not (factors := self._factors(word, after)):
+            if re.fullmatch("[a-z]{2}", word) and re.match(rf"\^\(?[{self.variables}]", after):
+                raise FormulaError("not_a_parameter", found.start(), name=word)
             return word
         if not re.search(r"(\^|\*\*)\s*[-−–]?\s*$", before):
             return " ".join(factors)
@@ -109,8 +115,8 @@ class _Names:
         lower, after = word.lower(), text[found.end() :]
         if "p" in self.variables and re.fullmatch(f"{_PREDICTION}|{_TRUTH}", lower):
             return "y" if re.fullmatch(_TRUTH, lower) else "p"
-        if word == "x_i" or (lower == "pi" and word != "Pi"):
-            return lower.removesuffix("_i")
+        if lower == "pi" and word != "Pi":
+            return lower
         function = _SYNONYMS.get(lower, lower)
         has_argument = re.match(rf"\s*\(|\s+[{self.variables}]\b", after)
         if (
@@ -124,7 +130,7 @@ class _Names:
         if word in ("asin", "asen", "acos") and not re.search(r"(?<![^\W\d])a\b", text):
             if "a" in self.known:
                 return f"a {_SYNONYMS.get(word[1:], word[1:])}"
-            if not self.known and re.search(r"(?<![^\W\d])bx?\b", text):
+            if not self.known and re.search(r"(?<![^\W\d])(b|[a-zω]x|bcos|bsin|bsen)\b", text):
                 raise FormulaError("which_arc", found.start(), name=word[1:])
         return function
 
@@ -142,7 +148,8 @@ class _Names:
         else:
             last = variable
         found = re.fullmatch(
-            rf"(pi|π)?((?!{variable})(?:{own}))??({variable}{{0,3}}?)({_FUNCTION})?({last})", word
+            rf"(pi|π)?((?!{variable}(?!_?0))(?:{own}))??({variable}{{0,3}}?)({_FUNCTION})?({last})",
+            word,
         )
         if not found or (found[2] and len(found[3]) > (found[5] not in self.variables)):
             return []

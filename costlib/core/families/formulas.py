@@ -172,6 +172,8 @@ def read_curve(typed: str, known: Collection[str] = ()) -> tuple[str, list[str]]
     for name in names:
         if name == "base" or (_RUN_TOGETHER.fullmatch(name) and name not in known):
             raise FormulaError("not_a_parameter", place_of(name, typed), name=name)
+    if len(names) > 1 and not known and "x" not in names_in(parse(formula)):
+        raise InputError("formula.error.no_x")
     if not 1 <= len(names) <= MAX_CURVE_PARAMETERS:
         raise InputError("formula.error.parameter_count", limit=MAX_CURVE_PARAMETERS)
     return formula, names

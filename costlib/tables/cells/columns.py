@@ -132,6 +132,8 @@ def _is_id_name(name: str, distinct: int, rows: int) -> bool:
     is_label = len(words) <= 4 and "?" not in name and words[-2:-1] not in (["of"], ["de"])
     if is_label and {*words} & (says.IDENTIFIERS | says.POSTCODES):
         return True
+    if {*words} <= says.SUBJECTS and distinct >= _MANY_ROWS:
+        return True
     numbers = words[-1] in says.NUMBERS or (words[0] == "numero" and words[1] in ("do", "da"))
     if numbers and distinct == rows >= (_MANY_ROWS if len(words) == 1 else _MANY_ROWS // 2):
         return True

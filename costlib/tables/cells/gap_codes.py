@@ -79,14 +79,20 @@ def _codes(values: Floats, elsewhere: Collection[float] = ()) -> tuple[list[floa
         sure = level in elsewhere or (level < 0 and _is(_NINES, level))
         # What most rows hold may be a state of its own, such as "never contacted".
         likely = counts[place] < counts[rest].sum() and not _is_list_of_choices(levels[rest])
-        # One 99 may be a mark, but nobody measures 999 or −99 far from all the rest.
-        is_alone_enough = _is(_NINES, level) and level > 900 and counts[rest].sum() >= 5
-        is_telling = counts[place] > 1 or sure or is_alone_enough
+        is_telling = counts[place] > 1 or level in elsewhere or _stands_alone(level, levels[rest])
         if is_telling and (sure or likely):
             codes.append(level)
         elif sure or _is(_NINES, level):
             suspects.append(level)
     return codes, suspects
+
+
+def _stands_alone(level: float, rest: Floats) -> bool:
+    """Whether once is enough. A single 99 may be a mark, 999.99 a price and −99 a loss."""
+    if not _is(_NINES, level) or _digits(level).endswith(".99"):
+        return False
+    is_far = len(rest) >= 5 and (level > 900 or rest[0] - level > _FAR_ACROSS_ZERO * np.ptp(rest))
+    return bool(is_far or level < -900)
 
 
 def _far_end(levels: Floats, counts: Any, elsewhere: Collection[float], sign: int) -> int:

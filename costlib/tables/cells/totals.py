@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from costlib.tables.arrays import Floats, Integers, Mask, Strings, as_mask, matches
 
-_SUM = r"(?:(?:sub[- ]?)?tota(?:l|is|ls)|soma(?:t[oó]ri[oa])?|sum|insgesamt|summe)"
+_SUM = r"(?:(?:sub[- ]?)?tota(?:l|is|ls)|soma(?:t[oó]ri[oa])?|sum|insgesamt|summe|Σ|∑)"
 _SUBTOTAL = r"(?i:(.*[^a-zà-ÿ])?sub[- ]?tota(l|is|ls)([^a-zà-ÿ].*)?)"
 TOTAL = rf"(?i:(grand )?tota(l|is|ls)( geral| general)?:?)|{_SUBTOTAL}"
 # These are ordinary labels too (Total Recall, Max), so their numbers must agree.
@@ -29,7 +30,7 @@ _STATISTICS: dict[str, tuple[Callable[[Floats], Any], ...]] = {
     r"range|amplitude": (np.ptp,),
 }
 _AROUND_GROUP = re.compile(rf"^{_SUM}\W+(?:(?:d[aeo]s?|of|for) )?|\W+{_SUM}:?$|:$", re.IGNORECASE)
-_LAST_ROWS, _MOST_STATISTICS = 3, 10
+_MOST_STATISTICS = 10
 _MOST_GROUPS = 2_000
 LABEL_COLUMNS = 3
 
@@ -39,7 +40,7 @@ def summary_rows(labels: Sequence[Strings], frame: pd.DataFrame) -> Mask:
     found = np.zeros(len(frame), np.bool_)
     for cells in labels:
         found |= _labelled_sums(cells, frame, cells is labels[0])
-    for cells in labels if len(frame) > 2 else ():
+    for cells in labels if len(frame) > 3 else ():
         found |= _closing_statistics(cells, frame, found)
     if found.any():
         # A total must be the sum of the rows alone, without their mean or their maximum.
@@ -58,7 +59,7 @@ def _labelled_sums(cells: Strings, frame: pd.DataFrame, is_first_column: bool) -
         return found
     labels = cells.take(rows)
     # A total of rates is no sum, so its name must do. Only at an end, since Total is a firm too.
-    is_at_an_end = (rows >= len(cells) - _LAST_ROWS) | (rows == 0)
+    is_at_an_end = (rows == len(cells) - 1) | (rows == 0)
     is_named = matches(labels, f"{TOTAL}|{_PLAIN_SUM}" if is_first_column else TOTAL)
     recurs = matches(labels, TOTAL) & (matches(labels, TOTAL).sum() > 1)
     sure = (is_named & is_at_an_end) | recurs | matches(labels, _SUBTOTAL)
@@ -67,20 +68,24 @@ def _labelled_sums(cells: Strings, frame: pd.DataFrame, is_first_column: bool) -
 
 
 def _closing_statistics(cells: Strings, frame: pd.DataFrame, sums: Mask) -> Mask:
-    """Finds the last rows that hold the statistic that their label names. The data may end at any
-    of them, since the last student may be called Max."""
-    first = max(len(cells) - _MOST_STATISTICS, 2)
+    """Finds the first or last rows that hold the statistic that their label names. The data may
+    end at any of them, since the last student may be called Max."""
+    first = max(len(cells) - _MOST_STATISTICS, 3)
     named = {
         row: ways
-        for row, label in enumerate(cells[first:].to_pylist(), first)
+        for row in (0, *range(first, len(cells)))
         for pattern, ways in _STATISTICS.items()
-        if re.match(rf"({pattern})(?![a-zà-ÿ])", label, re.IGNORECASE)
+        if re.search(rf"(?i)(?<![a-zà-ÿ])({pattern})(?![a-zà-ÿ])", cells[row].as_py())
     }
     columns, best = _number_columns(frame) if named else [], list[int]()
-    for end in named:
-        data = [values[:end][~sums[:end]] for values in columns]
-        own = [row for row in named if row >= end and _agrees(columns, row, data, named[row])]
+    for start, end in product((0, 1) if 0 in named else (0,), {*named, len(cells)} - {0}):
+        data = [values[start:end][~sums[start:end]] for values in columns]
+        outside = (row for row in named if not start <= row < end)
+        own = [row for row in outside if _agrees(columns, row, data, named[row])]
         best = max(best, own, key=len)
+    # Max may well share the top mark.
+    if len(best) == len(columns) == 1 and cells[best[0]].as_py().lower() in ("max", "min"):
+        best = []
     return np.isin(np.arange(len(cells)), best)
 
 
@@ -154,7 +159,9 @@ def _summed_totals(frame: pd.DataFrame) -> Mask:
             agreeing = np.flatnonzero(np.isclose(sums, 2 * own, rtol=1e-6, atol=0) & (own != 0))
             # The sum of two or three numbers is too easily matched by chance.
             telling = sum(np.count_nonzero(columns[i] > 0) > 3 for i in agreeing)
-            needed = 1 if len(columns) < 3 or frame.iloc[end].isna().any() else 2
+            # Among plain numbers, one that happens to be a sum is more likely an outlier.
+            has_a_label = len(columns) < min(3, frame.shape[1])
+            needed = 1 if has_a_label or frame.iloc[end].isna().any() else 2
             found[end] = telling >= needed and all(
                 abs(own[i]) >= np.nanmax(np.abs(columns[i])) for i in agreeing
             )

@@ -12,7 +12,7 @@ ABSENCE = (
 )
 DASH = r"[-–—−]"
 
-_MONTH = (
+MONTH = (
     r"(?:jan|feb|fev|mar|apr|abr|may|mai|jun|jul|aug|ago|sep|set|oct|out|nov|dec|dez)"
     r"(?:uary|eiro|ruary|ereiro|ch|ço|il|o|e|ho|y|ust|sto|t?ember|embro|ober|ubro)?\.?"
 )
@@ -20,8 +20,8 @@ _TIME = r"(?:\d{1,3}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?|\d\d?h\d\d|\d{4} utc
 _DAY = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4})"
     r"|(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])/(?:19|20)\d\d"
-    rf"|(?:\pL+(?:-feira)?, )?\d\d?(?:[-/ ]| de ){_MONTH}(?:(?:[-/ ]| de )\d{{2,4}})?"
-    rf"|{_MONTH}(?:[-/ ]| de | \d\d?, )\d{{2,4}}|\d{{4}}[-/ ]{_MONTH}|\d{{4}}[- ]?[qtm]\d\d?)"
+    rf"|(?:\pL+(?:-feira)?, )?\d\d?(?:[-/ ]| de ){MONTH}(?:(?:[-/ ]| de )\d{{2,4}})?"
+    rf"|{MONTH}(?:[-/ ]| de | \d\d?, )\d{{2,4}}|\d{{4}}[-/ ]{MONTH}|\d{{4}}[- ]?[qtm]\d\d?)"
 )
 DATE = rf"(?i:(?:{_DAY}(?:,?[ t]{_TIME})?|{_TIME})(?: ?(?:z|utc|[-+]\d\d:?\d\d))?)"
 

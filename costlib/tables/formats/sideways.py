@@ -10,7 +10,7 @@ from costlib.core.errors import InputError
 from costlib.core.limits import MAX_COLUMNS
 from costlib.tables.arrays import Integers, Strings, matches, strings
 from costlib.tables.cells.numerals import find_numerals
-from costlib.tables.cells.words import DATE, NUMBER_GAP
+from costlib.tables.cells.words import DATE, MONTH, NUMBER_GAP
 from costlib.tables.formats.file import Split
 from costlib.tables.formats.records.columns import Cells, check_records, split_of
 from costlib.tables.grid import Grid
@@ -20,7 +20,7 @@ from costlib.tables.notes import remark, warning
 from costlib.tables.vocabulary import TIMES, words_of
 
 # So few rows would be of no use as examples, unless they are variables.
-_MOST_VARIABLES, _FEWEST_VALUES, _FEWEST_UNNAMED = 3, 3, 6
+_MOST_VARIABLES, _MOST_UNNAMED = 3, 5
 
 
 def upright(split: Split, header: int | None, transpose: bool | None) -> Split:
@@ -39,9 +39,9 @@ def upright(split: Split, header: int | None, transpose: bool | None) -> Split:
         return split
     names = [0] if grid.named else np.flatnonzero(grid.lines == layout.header)
     rows = np.concatenate([names, layout.rows]).astype(int)
-    # A cell is a label if the rows below the first have no number there.
-    numbers = find_numerals(grid.row(rows[-1])).valid
-    labels = int(numbers.argmax()) if numbers.any() else 1
+    # The cells before the first number of any row are labels.
+    numbers = (find_numerals(grid.row(row)).valid for row in rows[-_MOST_VARIABLES:])
+    labels = min((int(own.argmax()) for own in numbers if own.any()), default=1)
     if not transpose and not _runs_across(grid, rows, labels):
         return split
     note = (remark if transpose else warning)("transposed")
@@ -52,17 +52,21 @@ def upright(split: Split, header: int | None, transpose: bool | None) -> Split:
 
 def _runs_across(grid: Grid, rows: Integers, labels: int) -> bool:
     def are_values(cells: Strings) -> bool:
-        return bool((find_numerals(cells).valid | matches(cells, f"{DATE}|{NUMBER_GAP}")).all())
+        return bool(
+            (find_numerals(cells).valid | matches(cells, f"{DATE}|(?i:{MONTH})|{NUMBER_GAP}")).all()
+        )
 
     count = int(grid.extents[rows].min()) - labels
     is_algebra = all(re.fullmatch(r"[A-Za-z]\d*", grid.texts(row)[0]) for row in rows)
     is_algebra = is_algebra and grid.texts(rows[-1])[0].lower() == "y"
-    is_short = len(rows) <= _MOST_VARIABLES and count >= (
-        _FEWEST_VALUES if labels else _FEWEST_UNNAMED
-    )
+    is_short = len(rows) <= _MOST_VARIABLES and count > (len(rows) if labels else _MOST_UNNAMED)
+    is_short = is_short and not (labels and matches(grid.row(rows[-1])[:1], DATE).all())
     is_even = len(set(grid.extents[rows].tolist())) == 1
     return (
-        (is_algebra or is_short) and is_even and all(are_values(grid.row(r)[labels:]) for r in rows)
+        (is_algebra or is_short)
+        and count > 2
+        and is_even
+        and all(are_values(grid.row(r)[labels:]) for r in rows)
     )
 
 

@@ -13,7 +13,7 @@ from costlib.tables.formats.records.columns import Cells, check_records, split_o
 _LONGEST_TEXT = 200_000
 _CODE = re.compile(r"^\s*(import|from) .*|#.*|,? *dtype *=[\w.]+|\.(reshape\([-\d, ]*\)|T\b)", re.M)
 _WRAPPER = re.compile(r"\b(?:(?:np|numpy|torch)\.)?(?:array|asarray|tensor|c)(?=\()")
-_NAME = re.compile(r"([^\W\d]\w*(?: ?\([^()\d]{1,12}\))?) *(?:=|<-|:=?)")
+_NAME = re.compile(r"([^\W\d]\w*(?: [^\W\d]\w*){0,4}(?: ?\([^()\d]{1,12}\))?) *(?:=|<-|:=?)")
 _VALUES = re.compile(r"[-+−\d\s.,;eE()\[\]{}]+")
 _INNERMOST = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 _CONJUNCTION = re.compile(r"(?<=[\s,)\]])(and|e)(?=\s)")
@@ -26,18 +26,21 @@ def read_typed(text: bytes) -> Split | None:
     bare = _CONJUNCTION.sub(" ", _WRAPPER.sub("", _CODE.sub("", text.decode())))
     before, *pieces = _NAME.split(bare)
     lists = dict(zip(pieces[::2], pieces[1::2], strict=True)) or {"": before}
-    if (pieces and before.strip()) or not all(map(_VALUES.fullmatch, lists.values())):
+    worded = [each.strip() for each in lists.values() if not _VALUES.fullmatch(each)]
+    if before.strip() if pieces else worded or not _are_pairs(before):
         return None
-    if not pieces and not _are_pairs(before):
+    # Labels and gaps may be listed too, but a line of prose above a table is no list.
+    if any("\n" in each or each.count(",") + each.count(";") < 2 for each in worded):
         return None
     # `1,5, 2,5` has decimal commas, and `1,2, 3` is only typed unevenly.
     readings = [_columns(lists, may_be_decimal) for may_be_decimal in (True, False)]
-    columns = next((each for each in readings if len({len(c) for _, c in each}) == 1), readings[0])
-    lengths = [len(cells) for _, cells in columns]
-    if max(lengths, default=0) < 2 or not all(
-        find_numerals(strings(c)).valid.all() for _, c in columns
-    ):
+    readings = [
+        each for each in readings if _count_numeric(each) >= max(len(each) - len(worded), 1)
+    ]
+    even = (each for each in readings if len({len(cells) for _, cells in each}) == 1)
+    if not (columns := next(even, readings[0] if readings and not worded else None)):
         return None
+    lengths = [len(cells) for _, cells in columns]
     if len(set(lengths)) > 1:
         raise InputError("table.error.uneven_lists", names=[n for n, _ in columns], counts=lengths)
     check_records(lengths[0], len(columns))
@@ -45,11 +48,16 @@ def read_typed(text: bytes) -> Split | None:
     return split_of(cells, np.arange(1, lengths[0] + 1))
 
 
+def _count_numeric(columns: list[tuple[str, list[str]]]) -> int:
+    return sum(bool(find_numerals(strings(cells)).valid.all()) for _, cells in columns)
+
+
 def _are_pairs(text: str) -> bool:
     """An accountant's (1.200,50) is in brackets too, but holds one number."""
     groups, between = _INNERMOST.findall(text), _INNERMOST.sub("", text)
     is_only_groups = len(groups) > 1 and not re.search(r"\d", between)
-    return is_only_groups and not any(re.fullmatch(r"[\d.]+(,\d\d)?", each) for each in groups)
+    are_amounts = all(re.fullmatch(r"[\d.]+(,\d\d)?", each) for each in groups)
+    return is_only_groups and ("," in between or not are_amounts)
 
 
 def _columns(lists: dict[str, str], may_be_decimal: bool) -> list[tuple[str, list[str]]]:
@@ -58,7 +66,7 @@ def _columns(lists: dict[str, str], may_be_decimal: bool) -> list[tuple[str, lis
     for name, text in lists.items():
         groups = _INNERMOST.findall(text)
         if len(groups) < 2:
-            found.append((name, _values(text, may_be_decimal and not groups)))
+            found.append((name, _values(text, may_be_decimal)))
             continue
         rows = [_values(group, may_be_decimal and "[" not in text) for group in groups]
         width = max(map(len, rows))
@@ -73,4 +81,4 @@ def _values(text: str, may_be_decimal: bool) -> list[str]:
     text = re.sub(r"[()\[\]{}]", " ", text).strip(" \t\n,;").removesuffix(".")
     is_spaced = may_be_decimal and re.search(r"\s", text)
     marks = r"\s*;\s*|\s+" if ";" in text else r"\s*,\s+|\s+,?" if is_spaced else r"[\s,]+"
-    return re.split(marks, text)
+    return [value.strip("'\"") for value in re.split(marks, text)]

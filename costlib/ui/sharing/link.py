@@ -19,6 +19,7 @@ from costlib.ui.session import screen, state
 from costlib.ui.session.scripts import source_text
 from costlib.ui.sharing.downloads import file_name, workspace_download
 from costlib.workspace import Workspace
+from costlib.workspace.results.held_out import depends_on_every_column
 from costlib.workspace.results.results import Results
 
 # 125 modules a side. A denser code is valid, but too fine to scan from a screen.
@@ -54,6 +55,9 @@ def _with_consent(workspace: Workspace, t: Translator) -> Workspace | None:
     spare = source.table.frame.shape[1] > len(workspace.features) + 1 and not source.canvas
     visit, whole = state.visit(), workspace
     only_used = visit.own(_ONLY_USED, bool)
+    if spare and depends_on_every_column(workspace):
+        spare = False
+        st.caption(t("share.link.all_needed"))
     if spare:
         choose = partial(visit.set_own, _ONLY_USED)
         tick_box(t("share.link.only_used"), "share-only-used", only_used, choose)

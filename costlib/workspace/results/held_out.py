@@ -29,14 +29,21 @@ def rule_in_use(workspace: Workspace, settings: Settings) -> str:
     return "groups" if group_column(workspace) else "rows"
 
 
+def depends_on_every_column(workspace: Workspace) -> bool:
+    """Whether other rows would be held out if the table lost the columns that are not in use."""
+    settings = workspace.settings
+    is_hashed = rule_in_use(workspace, settings) in ("rows", "groups")
+    return settings.held_out > 0 and is_hashed and not workspace.source.translated
+
+
 def date_feature(workspace: Workspace) -> str | None:
     return next((name for name in workspace.features if dates_of(workspace.source, name)), None)
 
 
 def group_column(workspace: Workspace) -> str | None:
-    """The first ID that is left out of the fit and that several rows share, such as a patient's."""
+    """The left-out ID that most rows share, such as a patient's."""
     table = workspace.source.table
-    for column in table.columns:
+    for column in sorted(table.columns, key=lambda column: column.distinct):
         recurs = _FEWEST_GROUPS <= column.distinct < len(table.body) - column.gaps
         is_left_out = column.name not in (*workspace.features, workspace.target)
         is_an_id = column.kind == "id" and POSTCODES.isdisjoint(words_of(column.name))
