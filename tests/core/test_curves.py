@@ -81,7 +81,7 @@ def test_uneven_parameters_are_named_and_the_cure_arrives():
     data = Dataset.from_arrays(x, 240 * (1 - np.exp(-5.5e-4 * x)) + np.sin(x) / 10)
     objective = costlib.Objective(data, family=Curve("a*(1 - exp(-k*x))", a=300, k=4e-4))
     verdict, cause = costlib.diagnose(costlib.descend(objective))
-    assert (verdict.kind, "change in k counts" in str(cause)) == ("slow", True)
+    assert (verdict.kind, "far steeper along k" in str(cause)) == ("slow", True)
     assert costlib.descend(objective, **cause.fix).status == "converged"
 
 
@@ -182,7 +182,7 @@ def test_where_a_function_is_undefined_there_is_a_hole_and_a_path_stops():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: Curve("kx", kx=1),
+        lambda: Curve("kx2"),
         lambda: Curve("2x"),
         lambda: Curve("a x", b=1),
         lambda: Function("x + z"),

@@ -6,10 +6,11 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from costlib.core.arrays import Array
+from costlib.core.arrays import Array, checked_number
 from costlib.core.data import splitting
 from costlib.core.data.dataset import Dataset
 from costlib.core.errors import InputError
+from costlib.core.limits import MAX_ROWS
 from costlib.core.settings import Settings
 from costlib.tables.vocabulary import POSTCODES, words_of
 from costlib.workspace.results.examples import dates_of
@@ -54,7 +55,8 @@ def group_column(workspace: Workspace) -> str | None:
 
 def split(workspace: Workspace, settings: Settings, data: Dataset) -> tuple[Dataset, Dataset]:
     """The rows of `data` to train on, and those that are held out."""
-    rule, share, seed = rule_in_use(workspace, settings), settings.held_out, settings.split_seed
+    rule, seed = rule_in_use(workspace, settings), settings.split_seed
+    share = checked_number(settings.held_out, "held_out", 0.001, 0.999)
     by_class, source = settings.task != "regression", workspace.source
     if rule == "position":
         return data.parted(data.mask_by_position(share, seed, by_class), share)
@@ -70,7 +72,7 @@ def split(workspace: Workspace, settings: Settings, data: Dataset) -> tuple[Data
         groups = splitting.joined(np.unique(keys, return_inverse=True)[1], groups)
     ranks = splitting.random_ranks(keys, groups, seed)
     has_plain_rows = not (by_class or data.categories) and len(np.unique(groups)) == len(data)
-    if source.translated and has_plain_rows:
+    if source.translated and has_plain_rows and 0 < keys.min() <= keys.max() <= MAX_ROWS:
         # Drawn points tend to come in the order of x, and this spreads the held-out ones along it.
         places = keys.astype(int) - 1
         is_held = splitting.mask_by_position(places.max() + 1, share, seed)[places]
