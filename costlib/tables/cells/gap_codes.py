@@ -89,7 +89,7 @@ def _codes(values: Floats, elsewhere: Collection[float] = ()) -> tuple[list[floa
 
 def _stands_alone(level: float, rest: Floats) -> bool:
     """Whether once is enough. A single 99 may be a mark, 999.99 a price and −99 a loss."""
-    if not _is(_NINES, level) or _digits(level).endswith(".99"):
+    if len(rest) < 3 or not _is(_NINES, level) or _digits(level).endswith(".99"):
         return False
     is_far = len(rest) >= 5 and (level > 900 or rest[0] - level > _FAR_ACROSS_ZERO * np.ptp(rest))
     return bool(is_far or level < -900)
