@@ -2,6 +2,7 @@ PYTHON ?= python3
 OLDEST_PYTHON ?= 3.12
 OLDEST := .venv/oldest
 BIN := .venv/bin
+IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 JS := .venv/js/node_modules/.bin
 # One worker starts on the browser tests and one on the others. The first to finish helps the other.
 WORKERS := -n 2 --dist worksteal
@@ -48,6 +49,9 @@ bench: .venv/test
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/app: requirements.txt
+	@$(BIN)/python -c '$(IS_RECENT)' 2>/dev/null || $(PYTHON) -c '$(IS_RECENT)' \
+		|| { echo "Costscape needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12"; exit 1; }
+	test ! -x $(BIN)/python || $(BIN)/python -c '$(IS_RECENT)' || rm -r .venv
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1" -r requirements.txt
 	touch $@

@@ -12,12 +12,13 @@ from costlib.ui import shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.widgets import action
-from costlib.ui.data import history, refused_file, report
+from costlib.ui.data import refused_file, report
 from costlib.ui.data.grid import page_style, table_grid
 from costlib.ui.data.overrides import reading_controls, refused_file_panel
 from costlib.ui.data.paging import paging_controls
 from costlib.ui.data.pasting import paste_button, paste_dialog
 from costlib.ui.data.uploads import data_drop_zone
+from costlib.ui.keeping import erasing
 from costlib.ui.session import state
 
 t = shell.enter()
@@ -58,14 +59,10 @@ def show_table() -> None:
                 on_click="ignore",
                 disabled=source.table.frame.empty,
             )
-            undoable = history.can_undo()
-            action(
-                t("data.undo"), "undo", history.undo, icon=":material/undo:", disabled=not undoable
-            )
             if not source.is_shared:
                 with st.popover(t("data.remove.button"), icon=":material/delete:", key=remove_key):
                     st.markdown(t("data.remove.ask"))
-                    remove = partial(history.remove_from_menu, shelf_key)
+                    remove = partial(erasing.remove_for_good, shelf_key)
                     action(t("data.remove.confirm"), f"do-{remove_key}", remove)
             explore = partial(state.go_to, "explorer")
             action(

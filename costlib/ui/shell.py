@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack
 from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -13,7 +14,7 @@ from costlib.text import LANGUAGES, Translator, match_language
 from costlib.ui import routes
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.waiting import showing_progress
-from costlib.ui.controls.widgets import segments
+from costlib.ui.controls.widgets import action, segments
 from costlib.ui.keeping import browser_copy, tab
 from costlib.ui.session import edits, host, screen, state
 from costlib.ui.session.page_queue import PAGE_QUEUE
@@ -48,6 +49,7 @@ def run() -> None:
             _follow_edits(t)
             refusal = _take_turn(name, turn)
         _language_switch(t)
+        _undo_buttons(t)
         _style_for_mode(name in routes.STAGES and not refusal)
         floating = st.container(key="keep-corner")
         try:
@@ -153,6 +155,16 @@ def _language_switch(t: Translator) -> None:
         # Screen readers take their voice from this, and browsers their offer to translate.
         tag = f"<script>document.documentElement.lang = {json.dumps(t.language)}</script>"
         st.html(tag, unsafe_allow_javascript=True)
+
+
+def _undo_buttons(t: Translator) -> None:
+    """The style sheet hides each while it is disabled. `shortcuts.js` presses them."""
+    history = state.visit().history
+    with st.container(key="undo-corner", horizontal=True, gap=None, wrap=False):
+        for name, steps in ("redo", history.undone), ("undo", history.past):
+            go = partial(state.undo, forwards=name == "redo")
+            icon = f":material/{name}:"
+            action(t(f"shell.{name}"), name, go, icon=icon, type="tertiary", disabled=not steps)
 
 
 def _style_for_mode(has_stage: bool) -> None:

@@ -56,6 +56,10 @@ class Shelf:
         if workspace.source.is_shared and not is_untouched_sample(workspace):
             self.put(replace(workspace, source=replace(workspace.source)))
 
+    @property
+    def sources(self) -> set[Source]:
+        return {own.source for own in self.kept.values()}
+
     def remove(self, source: Source) -> None:
         self.kept.pop(self.key_of(source) or "", None)
 
@@ -64,8 +68,7 @@ def is_untouched_sample(workspace: Workspace) -> bool:
     if not workspace.source.is_shared:
         return False
     opening = Workspace.of_sample(workspace.source.name)
-    compared = workspace.has_own_comparison or workspace.earlier_comparison
-    return not compared and replace(workspace, comparison=()) == opening
+    return not workspace.has_own_comparison and replace(workspace, comparison=()) == opening
 
 
 def _replaces(new: Workspace, kept: Workspace, edit_of: Source | None) -> bool:
@@ -79,4 +82,4 @@ def _replaces(new: Workspace, kept: Workspace, edit_of: Source | None) -> bool:
 def _chosen(workspace: Workspace) -> object:
     """A ready comparison is nobody's work."""
     own = workspace if workspace.has_own_comparison else replace(workspace, comparison=())
-    return own.choices, workspace.earlier_comparison
+    return own.choices

@@ -37,10 +37,6 @@ class Workspace:
     comparison: tuple[Settings, ...] = ()
     #: The ready comparison that those runs are. None where they were built by hand.
     preset: str | None = field(default=None, compare=False)
-    #: A hand-built comparison that a later change replaced or altered, for undoing that.
-    earlier_comparison: Choices | None = field(default=None, compare=False)
-    #: The choices that a new label made impossible. They come back if it was only mistyped.
-    before_new_label: Choices | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         # The library allows more, but here every step travels to the browser.
@@ -68,8 +64,7 @@ class Workspace:
         return self.source.canvas is not None and (*self.features, self.target) == drawn
 
     def with_settings(self, **changes: Any) -> "Workspace":
-        suspended = None if "cost" in changes else self.before_new_label
-        return replace(self, settings=self.settings.changed(**changes), before_new_label=suspended)
+        return replace(self, settings=self.settings.changed(**changes))
 
     def with_every_run(self, **changes: Any) -> "Workspace":
         """Changes how runs are judged, which must be the same for all that are compared."""
@@ -82,7 +77,7 @@ class Workspace:
         return moved.with_adapted_comparison(runs, self)
 
     def with_positive(self, positive: str | None) -> "Workspace":
-        chosen = replace(self, positive=positive, before_new_label=None)
+        chosen = replace(self, positive=positive)
         return chosen.with_adapted_comparison(self.comparison, self)
 
     def with_target(self, target: str) -> "Workspace":
@@ -97,48 +92,36 @@ class Workspace:
             return settings.changed(cost=cost, start=None, axes=None, delta=None)
 
         moved = replace(self, features=features, target=target, positive=None)
-        moved = replace(moved, settings=adapted(self.settings), before_new_label=None)
+        moved = replace(moved, settings=adapted(self.settings))
         return moved.with_adapted_comparison(tuple(map(adapted, self.comparison)), self)
 
     def with_comparison(self, runs: tuple[Settings, ...], preset: str | None = None) -> "Workspace":
-        replaces_own = preset is not None and self.has_own_comparison
-        earlier = self.choices if replaces_own else self.earlier_comparison
-        return replace(self, comparison=runs, preset=preset, earlier_comparison=earlier)
-
-    def with_earlier_comparison(self) -> "Workspace":
-        """Brings back the earlier comparison. A hand-built one that it replaces is kept in turn."""
-        if not (earlier := self.earlier_comparison):
-            return self
-        columns = earlier.features, earlier.target, earlier.positive
-        unmoved = columns == (self.features, self.target, self.positive)
-        settings = self.settings if unmoved else earlier.settings
-        later = self.choices if self.has_own_comparison else None
-        return Workspace(self.source, *columns, settings, earlier.comparison, None, later)
+        return replace(self, comparison=runs, preset=preset)
 
     def with_adapted_comparison(self, runs: tuple[Settings, ...], old: "Workspace") -> "Workspace":
-        """Keeps the hand-built comparison of `old`, adapted as `runs`, after the columns change.
-        A ready comparison is set up afresh instead, since its rates suited the old columns."""
-        if not old.has_own_comparison:
-            return replace(self, comparison=())
-        earlier = old.earlier_comparison if runs == old.comparison else old.choices
-        return replace(self, comparison=runs, earlier_comparison=earlier)
+        """Keeps the hand-built comparison of `old`, adapted as `runs`, after the data changes.
+        A ready comparison is set up afresh instead, since its rates suited the old data."""
+        return replace(self, comparison=runs if old.has_own_comparison else ())
+
+    def with_edited(self, source: Source) -> "Workspace":
+        return replace(self, source=source).with_adapted_comparison(self.comparison, self)
 
     def with_new_labels(self, classes_before: int) -> "Workspace":
-        """Adapts the settings after the target's labels were edited. Three need softmax."""
-        column, earlier = self.source.table.column(self.target), self.before_new_label
+        """Adapts every run after the target's labels were edited. Three need softmax."""
+        column = self.source.table.column(self.target)
         if not column.classlike:
             return self
-        binary, labels = self.settings.task == "binary", [None, *self.class_labels()]
-        if earlier and earlier.positive in labels and (binary or column.distinct <= 2):
-            restored = self.with_settings(cost=earlier.settings.cost, start=earlier.settings.start)
-            return restored.with_positive(earlier.positive)
-        if binary and classes_before <= 2 < column.distinct:
-            adapted = self.with_positive(None).with_settings(cost="cross_entropy", start=None)
-        elif self.positive not in labels:
-            adapted = self.with_positive(None)
-        else:
-            return self
-        return replace(adapted, before_new_label=earlier or self.choices)
+
+        def adapted(settings: Settings) -> Settings:
+            if settings.task == "binary" and classes_before <= 2 < column.distinct:
+                return settings.changed(cost="cross_entropy", start=None)
+            if settings.cost == "cross_entropy" and column.distinct <= 2 < classes_before:
+                return settings.changed(cost="binary_cross_entropy", start=None)
+            return settings
+
+        positive = self.positive if self.positive in self.class_labels() else None
+        runs = tuple(map(adapted, self.comparison))
+        return replace(self, positive=positive, settings=adapted(self.settings), comparison=runs)
 
     def class_labels(self) -> list[str]:
         """The target's values as class labels, in sorted order."""

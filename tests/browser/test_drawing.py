@@ -181,4 +181,5 @@ def test_undoing_a_stroke_does_not_take_a_typed_point_with_it(visit):
     page.get_by_role("link", name="Explorer").first.click()
     rows(page, 4)
     stage = StageDriver(page).ready()
-    assert stage.root.get_by_role("button", name="Undo").is_disabled()
+    stage.press("undo")
+    rows(page, 3)

@@ -238,8 +238,7 @@ def test_the_explorer_button_leads_there_and_back(visit):
     page = visit("/loss_and_cost")
     Section(page, "losses")
     page.get_by_role("button", name="Open this in the explorer").click()
-    back = page.get_by_role("button", name="Back to what I had before the lesson")
-    back.wait_for()
+    back = page.get_by_role("button", name="Undo").first
     explorer = StageDriver(page, within=page.locator(".st-key-stage-explorer")).ready()
     assert explorer.number("final-cost") == pytest.approx(0.3)
     with explorer.repainted():

@@ -14,6 +14,7 @@ from costlib.text import ENGLISH
 from costlib.workspace import Source, Workspace
 from costlib.workspace.choosing.first_run import with_chosen_columns
 from costlib.workspace.editing.table_edits import with_typed
+from costlib.workspace.history import Step
 from tests.export.test_saved import FIXTURES
 
 MARKS = b"Turma A\nra;horas;nota\n0012;1,50;4\n0013;2;faltou\n0014;3;7\n0015;4,5;8\n0016;5;9\n"
@@ -46,11 +47,13 @@ def cubic_of_version_2():
 
 def a_visit():
     marks = with_typed(uploaded("notas.csv", MARKS), 5, 1, [["3.25"]], ".")
-    marks = marks.with_comparison((marks.settings.changed(steps=9),))
+    own = marks.with_comparison((marks.settings.changed(steps=9),))
     marks = marks.with_comparison((marks.settings, marks.settings.changed(cost="mae")), "mse_mae")
     iris = Workspace.of_sample("iris").with_settings(steps=33)
     set_aside = replace(iris, source=replace(iris.source))
-    return SavedVisit(marks, (set_aside, marks), cubic_of_version_2(), "pt-BR")
+    return SavedVisit(
+        marks, (set_aside, marks), (Step(cubic_of_version_2(), True), Step(own)), "pt-BR"
+    )
 
 
 def stored():
@@ -65,13 +68,22 @@ def test_a_visit_comes_back_whole(read):
     saved = read()
     iris, marks = saved.shelf
     assert saved.workspace is marks
-    assert (saved.language, saved.way_back) == ("pt-BR", cubic_of_version_2())
+    before_the_lesson, own = (step.workspace for step in saved.history)
+    assert (saved.language, before_the_lesson) == ("pt-BR", cubic_of_version_2())
     assert (iris.source.name, iris.source.is_shared, iris.settings.steps) == ("iris", False, 33)
     assert (marks.preset, [run.cost for run in marks.comparison]) == ("mse_mae", ["mse", "mae"])
-    assert [run.steps for run in marks.with_earlier_comparison().comparison] == [9]
+    assert ([run.steps for run in own.comparison], own.source) == ([9], marks.source)
     assert marks.source.table.frame["horas"].tolist() == [1.5, 2, 3.25, 4.5, 5]
     assert any("faltou" in str(note) for note in marks.source.table.notes)
     assert (marks.source.content, cells_of(marks)) == (MARKS, EDITED)
+
+
+def test_an_entry_that_the_browser_erased_is_left_out():
+    manifest, _ = stored()
+    erased = json.loads(manifest)
+    erased["workspaces"][erased["current"]] = None
+    saved = read_copy(json.dumps(erased), {})
+    assert (saved.workspace, [own.source.name for own in saved.shelf]) == (None, ["iris"])
 
 
 def test_a_workspace_file_has_the_cells_as_they_were_written():
@@ -90,7 +102,7 @@ def test_a_version_2_link():
 def test_what_is_on_screen_comes_first_and_then_the_newest(monkeypatch):
     monkeypatch.setattr(visit_copy, "MAX_COPY_BYTES", 110_000)
     shelf = tuple(noise(name, 2000 + at) for at, name in enumerate("abcd"))
-    saved = through_a_browser(SavedVisit(shelf[0], shelf, None, None))
+    saved = through_a_browser(SavedVisit(shelf[0], shelf, (), None))
     assert [own.source.name for own in saved.shelf] == ["a", "d"]
     assert (saved.workspace.source.name, saved.left_out) == ("a", ("b", "c"))
 
@@ -98,7 +110,7 @@ def test_what_is_on_screen_comes_first_and_then_the_newest(monkeypatch):
 def test_a_table_that_is_too_large_is_named(monkeypatch):
     monkeypatch.setattr(visit_copy, "MAX_COPY_BYTES", 20_000)
     large = noise("large", 2000)
-    saved = through_a_browser(SavedVisit(large, (large,), None, None))
+    saved = through_a_browser(SavedVisit(large, (large,), (), None))
     assert (saved.workspace, saved.shelf, saved.left_out) == (None, (), ("large",))
 
 
@@ -128,5 +140,5 @@ def test_the_choice_to_keep_gap_codes_comes_back():
     content = b"x,y\n-999,1\n3,2\n5,4\n-999,3\n8,7\n"
     source = Source("upload", "a.csv", read_table(content, keep_gap_codes=True), content=content)
     kept = with_chosen_columns(source)
-    back = through_a_browser(SavedVisit(kept, (kept,), None, "en")).workspace.source
+    back = through_a_browser(SavedVisit(kept, (kept,), (), "en")).workspace.source
     assert (back.content, back.table.given) == (content, {"keep_gap_codes": True})

@@ -290,4 +290,4 @@ def test_the_explorer_opens_the_same_set_up_and_has_a_way_back(lesson, stage, co
     assert workspace(app).settings.cost == cost
     assert scenes(app)["explorer"]["finalCost"] == pytest.approx(last, rel=1e-5)
     rerun(app.switch_page("pages/explorer.py"))
-    assert workspace(press(app, "way-back")) == before
+    assert workspace(press(app, "undo")) == before

@@ -77,7 +77,7 @@ def test_a_reply_is_marked_to_two_decimals(answer, text, verdict):
 
 
 def on_the_page(app, lesson):
-    seed = app.session_state["visit"].own(f"lesson-quiz-{lesson}", None).value
+    seed = app.session_state["visit"].values.get(f"lesson-quiz-{lesson}", 0).value
     asked = questions(lesson, seed, Translator(app.session_state["visit"].language))
     assert all(bare(question.given) in formulas(app) for question in asked)
     return {f"{lesson}-{seed}-{index}": question for index, question in enumerate(asked)}

@@ -137,9 +137,7 @@ def test_a_typed_table_is_used_until_it_is_undone():
     rerun(app.button(key="use-pasted").click())
     assert (column(app, "horas"), column(app, "preço")) == ([1.5, 3, 4.5], [1200, 2500, 3100])
     rerun(app.button(key="undo").click())
-    assert [own.source.name for own in app.session_state["visit"].shelf.kept.values()] == [
-        "vendas.csv"
-    ]
+    assert workspace(app).source.name == "vendas.csv"
 
 
 def test_a_large_table_is_shown_a_page_at_a_time():
@@ -209,15 +207,6 @@ def test_removing_the_last_word_makes_a_column_of_numbers():
     table = without_rows(mixed, range(3, 7), ".").source.table
     assert table.frame["m"].tolist() == [1.5, 2.3, 1.5]
     assert not any(note.important for note in table.notes)
-
-
-def test_undoing_an_edit_keeps_the_settings_chosen_since():
-    app = upload(open_app("data"), "vendas.csv", SALES)
-    rerun(app.button(key="keep-totals").click())
-    app.session_state["visit"].workspace = workspace(app).with_settings(cost="mae", steps=77)
-    rerun(app.button(key="undo").click())
-    assert rows_fitted(app) == 4
-    assert (workspace(app).settings.cost, workspace(app).settings.steps) == ("mae", 77)
 
 
 @pytest.mark.parametrize("page", [(), ("data",)])

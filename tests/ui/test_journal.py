@@ -211,9 +211,9 @@ def test_a_part_that_the_browser_has_is_not_served_again(tab):
 
 
 def test_starting_over_erases_the_copy(tab):
-    assert (with_houses(tab).receipt["erased"], shelved(tab)) == (0, ["houses.csv"])
+    assert (with_houses(tab).receipt["erasures"], shelved(tab)) == ([], ["houses.csv"])
     receipt = tab.note("erase", True).post().receipt
-    assert (receipt["copy"]["manifest"], receipt["erased"] > 0, shelved(tab)) == ("", True, [])
+    assert (receipt["copy"]["manifest"], len(receipt["erasures"]), shelved(tab)) == ("", 1, [])
 
 
 def test_storage_that_is_refused_is_said_once(tab):

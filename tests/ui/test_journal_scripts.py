@@ -39,7 +39,7 @@ globalThis.world = { now: 1000, room: Infinity, isConnected: true, copies: [], r
 world.write = async (copy) => { world.written = copy; };
 Date.now = () => world.now;
 const globals = {
-  document: { baseURI: "http://127.0.0.1/" },
+  document: { baseURI: "http://127.0.0.1/", addEventListener() {} },
   location: { search: "" },
   navigator: { onLine: true },
   crypto: (await import("node:crypto")).webcrypto,
@@ -70,7 +70,7 @@ async function edited() {
   tab.connect({}, (post) => { world.post = post; }, {});
   for (const value of ["first", "second"]) world.edit({ key: "steps", value });
   world.reply = (more) => {
-    tab.receive({ tab: world.post.tab, applied: 1000, again: false, erased: 0, ...more });
+    tab.receive({ tab: world.post.tab, applied: 1000, again: false, erasures: [], ...more });
     return idle();
   };
   return tab;
@@ -83,7 +83,7 @@ def run(tmp_path):
     """Runs the body of an async function on a new page, and returns its result."""
     if not (node := shutil.which("node")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("This test needs node on PATH.")
-    for name in ("journal.js", "tab.js"):
+    for name in ("journal.js", "tab.js", "erasures.js", "shortcuts.js"):
         shutil.copy(FOLDER / name, tmp_path)
     for name, text in STAND_INS.items():
         (tmp_path / name).write_text(text)
@@ -186,9 +186,12 @@ def test_a_receipt_with_no_copy_of_this_tabs_edits_leaves_them_in_the_journal(ru
 def test_a_part_that_is_gone_is_asked_for_again_and_the_fourth_failure_is_reported(run):
     assert run("""
         await edited();
+        // While an edit is on its way, a later receipt is to come, and a failure does not count.
+        const copy = { ...COPY, parts: { b: "/media/gone" } };
+        for (let tries = 0; tries < 9; tries++) await world.reply({ copy });
         const refusals = [];
         for (let tries = 0; tries < 4; tries++) {
-          await world.reply({ copy: { ...COPY, parts: { b: "/media/gone" } } });
+          await world.reply({ copy, applied: 1001 });
           refusals.push(world.post.refused);
         }
         return [refusals, world.reruns, values(world.post)];

@@ -10,7 +10,7 @@ from costlib.workspace.choosing.first_run import with_chosen_columns
 from costlib.workspace.editing.table_edits import with_typed, without_rows
 from costlib.workspace.memory import BUDGET, Memo
 from costlib.workspace.memory.budget import PROCESS_BYTES
-from tests.ui.driver import key, open_app, rerun, upload, workspace
+from tests.ui.driver import edit_stage, key, open_app, rerun, scenes, upload, workspace
 
 PUPILS = b"hours,age,grade,result\n1,20,3.5,no\n2,31,4,no\n4,22,6,yes\n3,25,6.5,no\n5,27,9,yes\n"
 
@@ -21,6 +21,10 @@ def select(app, name, value):
 
 def go(app, page):
     return rerun(app.switch_page(f"pages/{page}.py"))
+
+
+def press(app, name):
+    return rerun(app.button(key=name).click())
 
 
 def steps_compared(app):
@@ -58,7 +62,7 @@ def test_a_comparison_that_another_target_alters_can_be_brought_back():
     go(select(app, "target", "grade"), "compare")
     assert steps_compared(app) == [77, 200, 200]
     assert {run.cost for run in workspace(app).comparison} == {"mse"}
-    assert workspace(rerun(app.button(key="bring-back").click())) == before
+    assert workspace(rerun(app.button(key="undo").click())) == before
 
 
 def test_a_comparison_does_not_stand_in_the_way_of_more_features():
@@ -69,15 +73,15 @@ def test_a_comparison_does_not_stand_in_the_way_of_more_features():
     before = workspace(select(go(app, "compare"), "compared-degree", 6))
     rerun(go(app, "explorer").multiselect(key=key(app, "features")).set_value(names))
     assert workspace(app).features == tuple(names)
-    assert workspace(rerun(go(app, "compare").button(key="bring-back").click())) == before
+    assert workspace(rerun(go(app, "compare").button(key="undo").click())) == before
 
 
 def test_a_comparison_that_ready_ones_replace_can_be_brought_back():
     app = go(with_own_comparison(open_app()), "compare")
-    for name in ("scaling", "half"):
-        rerun(app.button(key=f"preset-{name}").click())
-    assert steps_compared(rerun(app.button(key="bring-back").click())) == [77, 200, 200]
-    assert "bring-back" not in [button.key for button in app.button]
+    for name in ("preset-scaling", "preset-half", "remove-run", "undo", "undo"):
+        press(app, name)
+    assert steps_compared(press(app, "undo")) == [77, 200, 200]
+    assert workspace(press(app, "redo")).preset == "scaling"
 
 
 def test_a_ready_comparison_is_set_up_again_for_other_columns():
@@ -110,26 +114,19 @@ def test_work_on_one_lessons_set_up_outlasts_the_next(first):
     open_set_up(first)
     type_steps(22)
     open_set_up("binary")
-    open_set_up(first)
-    assert workspace(rerun(app.button(key="way-back").click())).settings.steps == 22
-    kept = app.session_state["visit"].shelf.kept.values()
-    assert 11 in [own.settings.steps for own in kept]
+    select(app, "source", "sample:spiral")
+    steps = [workspace(press(app, "undo")).settings.steps for _ in range(4)]
+    assert (steps[1], steps[3]) == (22, 11)
 
 
 @pytest.mark.parametrize(("line", "right"), [(2, "no"), (4, "yes")])
-def test_a_mistyped_label_that_is_corrected_leaves_the_cost_and_the_positive_class(line, right):
-    chosen = with_chosen_columns(Source("upload", "a.csv", read_table(PUPILS)))
-    chosen = chosen.with_settings(cost="sigmoid_mse").with_positive("no")
+def test_every_run_follows_a_third_label_and_its_correction(line, right):
+    chosen = with_chosen_columns(Source("upload", "a.csv", read_table(PUPILS))).with_positive("no")
+    chosen = chosen.with_comparison((chosen.settings.changed(steps=9),))
     mistyped = with_typed(chosen, line, 3, [["yse"]], ".")
-    assert mistyped.settings.cost == "cross_entropy"
+    assert {run.cost for run in (mistyped.settings, *mistyped.comparison)} == {"cross_entropy"}
     again = with_typed(with_typed(mistyped, 3, 0, [["2.5"]], "."), line, 3, [["yess"]], ".")
     assert with_typed(again, line, 3, [[right]], ".").choices == chosen.choices
-
-
-def test_a_cost_chosen_since_the_mistyped_label_stays():
-    chosen = with_chosen_columns(Source("upload", "a.csv", read_table(PUPILS)))
-    mistyped = with_typed(chosen, 2, 3, [["on"]], ".").with_settings(cost="sigmoid_mse")
-    assert with_typed(mistyped, 2, 3, [["no"]], ".").settings.cost == "sigmoid_mse"
 
 
 def test_a_full_server_refuses_an_upload_until_a_table_is_removed(monkeypatch):
@@ -162,10 +159,41 @@ def test_undoing_an_upload_leaves_later_work_on_the_table_before_it():
     assert steps_compared(rerun(app.button(key="undo").click())) == [77, 200, 200]
 
 
-def test_undoing_an_upload_that_was_worked_on_leaves_it_in_the_menu():
+def test_an_upload_and_the_work_on_it_can_be_undone_and_redone():
     app = go(with_own_comparison(upload(open_app(), "a.csv", PUPILS)), "data")
-    assert workspace(rerun(app.button(key="undo").click())).source.kind == "sample"
-    assert steps_compared(select(app, "source", "own:1")) == [77, 200, 200]
+    assert workspace(press(press(app, "undo"), "undo")).source.kind == "sample"
+    assert steps_compared(press(press(app, "redo"), "redo")) == [77, 200, 200]
+
+
+def test_undoing_a_stray_click_gives_back_the_sample_itself():
+    app = open_app()
+    points = scenes(app)["explorer"]["values"]["points"]
+    edit_stage(app, points={"x": [*points["x"], 1.0], "y": [*points["y"], 5.0]})
+    assert workspace(edit_stage(app, undo=True)).source.is_shared
+    assert not app.session_state["visit"].shelf.kept
+    assert len(workspace(press(app, "redo")).source.table.frame) == len(points["x"]) + 1
+
+
+def test_a_table_that_is_removed_for_good_cannot_be_undone_back():
+    app = press(upload(open_app("data"), "a.csv", PUPILS), "do-remove-own:1")
+    while not app.button(key="undo").disabled:
+        assert workspace(press(app, "undo")).source.kind == "sample"
+    assert not app.session_state["visit"].shelf.kept
+
+
+def test_a_ready_comparison_is_set_up_again_when_points_are_erased():
+    app = go(go(open_app(), "compare"), "explorer")
+    rates, points = workspace(app).comparison, scenes(app)["explorer"]["values"]["points"]
+    young = [at for at, age in enumerate(points["x"]) if age < 1]
+    edit_stage(app, points={axis: [points[axis][at] for at in young] for axis in "xy"})
+    assert workspace(go(app, "compare")).comparison[2].learning_rate > 1.5 * rates[2].learning_rate
+
+
+def test_drawing_classes_keeps_the_network_and_a_ready_function_is_for_every_run():
+    app = press(select(open_app(), "run-family", "network"), "blank_classes")
+    assert workspace(app).settings.family.kind == "network"
+    press(go(select(app, "source", "sample:function"), "compare"), "compared-function-rosenbrock")
+    assert {"100" in run.family.formula for run in workspace(app).comparison} == {True}
 
 
 def test_reading_an_edited_file_again_leaves_the_edited_table_in_the_menu():

@@ -330,6 +330,8 @@ def _check_choice(frame: pd.DataFrame, features: list[str], target: str) -> None
         raise InputError("error.no_features")
     if target in features:
         raise InputError("error.target_is_feature", column=target)
+    if not len(frame):
+        raise InputError("error.empty_table")
     if len(frame) > limits.MAX_ROWS:
         raise InputError("error.too_many_rows", count=len(frame), limit=limits.MAX_ROWS)
     if len(features) > limits.MAX_FEATURES:

@@ -7,6 +7,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 from weakref import WeakKeyDictionary
 
@@ -29,13 +30,19 @@ from costlib.tables import Table, reading_memory, with_file_details, with_file_s
 from costlib.tables.reader import OPTIONS
 from costlib.text import LANGUAGES
 from costlib.views.wire import Json
-from costlib.workspace import Choices, Source, Workspace
+from costlib.workspace import Source, Workspace
 from costlib.workspace.choosing.presets import PRESETS
+from costlib.workspace.history import Step
 from costlib.workspace.memory import BUDGET, NoRoom
 
 FORMAT = "costscape-visit"
 MAX_COPY_BYTES = 10_000_000
 _MANIFEST_BYTES = 3_000
+# The manifest is written on every rerun, so it holds only the latest steps.
+_MOST_STEPS = 20
+_FIELDS_OF_AN_ENTRY = ("source", "choices", "preset", "edited", "file")
+# Version 2 had no history. It kept some choices to come back to, and one flag for `automatic`.
+_OF_VERSION_2 = {"earlier_comparison": None, "before_new_label": None, "tuned": False}
 # Past these, hardly any table or file packs small enough, and trying takes seconds.
 _MOST_CELLS, _MOST_FILE_BYTES = 5_000_000, 25_000_000
 
@@ -48,7 +55,8 @@ class SavedVisit:
     #: What is on screen. None in a copy that had no room for it.
     workspace: Workspace | None
     shelf: tuple[Workspace, ...]
-    way_back: Workspace | None
+    #: The steps that can be undone, the latest last.
+    history: tuple[Step, ...]
     language: str | None
     #: The names of the tables that the copy had no room for.
     left_out: tuple[str, ...] = ()
@@ -74,7 +82,9 @@ _names_and_sizes: WeakKeyDictionary[Source, dict[Kind, tuple[str, int]]] = WeakK
 
 def write_copy(visit: SavedVisit) -> Copy:
     """What is on screen has the first claim to the room, and then the newest."""
-    wanted = [own for own in (visit.workspace, *visit.shelf[::-1], visit.way_back) if own]
+    steps = visit.history[-_MOST_STEPS:]
+    earlier = (step.workspace for step in reversed(steps))
+    wanted = [own for own in (visit.workspace, *visit.shelf[::-1], *earlier) if own]
     parts = _parts_that_fit(list(dict.fromkeys(own.source for own in wanted)))
     entries = [own for own in visit.shelf if own.source in parts]
 
@@ -92,7 +102,7 @@ def write_copy(visit: SavedVisit) -> Copy:
         "language": visit.language,
         "menu": len(entries),
         "current": place(visit.workspace),
-        "way_back": place(visit.way_back),
+        "history": [[place(step.workspace), step.opens_other_data] for step in steps],
         "left_out": [own.source.name for own in left_out],
         "workspaces": [_write_entry(own, parts[own.source]) for own in entries],
     }
@@ -104,17 +114,41 @@ def read_copy(manifest: str, parts: Mapping[str, object]) -> SavedVisit:
     fields = expect(parse(manifest.encode(errors="replace")), dict)
     require(fields.pop("format", None) == FORMAT)
     document.check_version(fields.pop("version", None))
-    record(fields, "language", "menu", "current", "way_back", "left_out", "workspaces")
+    names = "language", "menu", "current", "left_out", "workspaces"
+    fields = record(fields, *names, history=[], way_back=None)
     entries, menu = expect(fields["workspaces"], list), expect(fields["menu"], int)
-    workspaces = [_read_entry(entry, parts, at < menu) for at, entry in enumerate(entries)]
+    reader = _EntryReader(parts)
+    # The browser puts null in the place of an entry whose table was erased.
+    workspaces = [entry and reader.read(entry, at < menu) for at, entry in enumerate(entries)]
 
     def at(place: object) -> Workspace | None:
         require(place is None or 0 <= expect(place, int) < len(workspaces))
-        return None if place is None else workspaces[expect(place, int)]
+        return None if place is None else workspaces[expect(place, int)] or None
 
+    steps = [expect(step, list) for step in expect(fields["history"], list)]
+    require(all(len(step) == 2 for step in steps))
+    earlier = [(at(fields["way_back"]), True), *((own, True) for own in reader.to_come_back_to)]
+    earlier += [(at(place), expect(opens, bool)) for place, opens in steps]
+    # A step that follows a missing one is not sure to be on the same data.
+    history = tuple(
+        Step(own, opens or following is None)
+        for (own, opens), (following, _) in pairwise([*earlier, (at(fields["current"]), True)])
+        if own
+    )
     language = fields["language"] if fields["language"] in tuple(LANGUAGES) else None
-    left_out, shelf = list_of(fields["left_out"], str), tuple(workspaces[:menu])
-    return SavedVisit(at(fields["current"]), shelf, at(fields["way_back"]), language, left_out)
+    left_out, shelf = list_of(fields["left_out"], str), tuple(filter(None, workspaces[:menu]))
+    return SavedVisit(at(fields["current"]), shelf, history, language, left_out)
+
+
+def part_names(source: Source) -> list[str]:
+    """The names under which copies may hold this table or its file."""
+    kinds: tuple[Kind, ...] = ("table", "spelled", "file") if source.content else ("table",)
+    return [part.name for kind in kinds if (part := _part(source, kind))]
+
+
+def table_names(source: Source) -> list[str]:
+    """The same, without the file, which other versions of the table share."""
+    return part_names(source)[: 2 if source.content else 1]
 
 
 def _parts_that_fit(sources: list[Source]) -> dict[Source, dict[str, Part]]:
@@ -167,61 +201,59 @@ def _part_text(source: Source, kind: Kind) -> bytes:
 
 
 def _write_entry(workspace: Workspace, parts: Mapping[str, Part]) -> Json:
-    def choices(of: Choices | None) -> Json | None:
-        return document.write_choices(of, brief=True) if of else None
-
     table, file = workspace.source.table, parts.get("file")
     return {
         "source": document.write_source(workspace.source, lambda _: parts["table"].name),
-        "choices": choices(workspace.choices),
+        "choices": document.write_choices(workspace.choices, brief=True),
         "preset": workspace.preset,
-        "earlier_comparison": choices(workspace.earlier_comparison),
-        "before_new_label": choices(workspace.before_new_label),
         "edited": table.edited,
         "file": file and {"part": file.name, "options": dict(table.given)},
     }
 
 
-def _read_entry(written: object, parts: Mapping[str, object], is_own: bool) -> Workspace:
-    names = (
-        "source",
-        "choices",
-        "preset",
-        "earlier_comparison",
-        "before_new_label",
-        "edited",
-        "file",
-    )
-    fields = record(written, *names, tuned=False)
+class _EntryReader:
+    """Reads each table once, however many steps of the history were taken on it."""
 
-    def table(name: object) -> Table:
-        content = expect(parts.get(expect(name, str)), str).encode(errors="replace")
-        with reading_turn(content) as make_room_for:
-            parsed = parse(content)
-            make_room_for(parsed)
-            return replace(read_table(parsed), edited=expect(fields["edited"], bool))
+    def __init__(self, parts: Mapping[str, object]) -> None:
+        self._parts = parts
+        self._sources: dict[bytes, Source] = {}
+        self.to_come_back_to: list[Workspace] = []
 
-    def choices(name: str) -> Choices | None:
-        return None if fields[name] is None else document.read_choices(fields[name])
+    def read(self, written: object, is_in_the_menu: bool) -> Workspace:
+        fields = record(written, *_FIELDS_OF_AN_ENTRY, **_OF_VERSION_2)
+        identity = compact([fields[name] for name in ("source", "edited", "file")])
+        # Each entry of the menu is a table of its own.
+        if is_in_the_menu or not (source := self._sources.get(identity)):
+            source = self._source(fields)
+            if is_in_the_menu and source.is_shared:
+                source = replace(source)
+            else:
+                self._sources[identity] = source
+        for earlier in filter(None, (fields["earlier_comparison"], fields["before_new_label"])):
+            self.to_come_back_to.append(
+                document.with_choices(source, document.read_choices(earlier))
+            )
+        choices = document.read_choices(fields["choices"])
+        if expect(fields["tuned"], bool):
+            choices = replace(choices, settings=replace(choices.settings, automatic=CHOSEN))
+        preset = fields["preset"] if fields["preset"] in tuple(PRESETS) else None
+        return replace(document.with_choices(source, choices), preset=preset)
 
-    source = document.read_source(expect(fields["source"], dict), table)
-    if fields["file"] is not None:
-        # A later release may read the file in another way. The table then stands without it.
-        with suppress(InputError):
-            source = _with_file(source, record(fields["file"], "part", "options"), parts)
-    if is_own and source.is_shared:
-        source = replace(source)
-    BUDGET.admit(0)
-    current = document.read_choices(fields["choices"])
-    if expect(fields["tuned"], bool):
-        # Version 2 said for all the settings at once that they were the app's choice.
-        current = replace(current, settings=replace(current.settings, automatic=CHOSEN))
-    return replace(
-        document.with_choices(source, current),
-        preset=fields["preset"] if fields["preset"] in tuple(PRESETS) else None,
-        earlier_comparison=choices("earlier_comparison"),
-        before_new_label=choices("before_new_label"),
-    )
+    def _source(self, fields: Json) -> Source:
+        def table(name: object) -> Table:
+            content = expect(self._parts.get(expect(name, str)), str).encode(errors="replace")
+            with reading_turn(content) as make_room_for:
+                parsed = parse(content)
+                make_room_for(parsed)
+                return replace(read_table(parsed), edited=expect(fields["edited"], bool))
+
+        source = document.read_source(expect(fields["source"], dict), table)
+        if fields["file"] is not None:
+            # A later release may read the file in another way. The table then stands without it.
+            with suppress(InputError):
+                source = _with_file(source, record(fields["file"], "part", "options"), self._parts)
+        BUDGET.admit(0)
+        return source
 
 
 def _with_file(source: Source, file: Json, parts: Mapping[str, object]) -> Source:

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from costlib.core.function import Function
 from costlib.core.limits import MAX_COMPARED
 from costlib.text import Translator
 from costlib.ui.controls.run_controls import RunControls
@@ -52,9 +53,6 @@ def preset_picker(results: Results) -> None:
                 disabled=bool(reason),
                 help=t(reason) if reason else None,
             )
-        if results.workspace.earlier_comparison:
-            undo = partial(state.change, Workspace.with_earlier_comparison)
-            action(t("compare.bring_back"), "bring-back", undo, icon=":material/undo:")
     if not screen.current().hides_answer:
         st.markdown(t(point_of(current, results) if current else "compare.own"))
 
@@ -117,7 +115,6 @@ def _add_and_remove(t: Translator, count: int) -> None:
             "add-run",
             partial(_edit, lambda runs, at: ((*runs, runs[at]), len(runs))),
             icon=":material/add:",
-            help=t("compare.add_help", limit=MAX_COMPARED),
             disabled=count >= MAX_COMPARED,
             width="stretch",
         )
@@ -126,7 +123,6 @@ def _add_and_remove(t: Translator, count: int) -> None:
             "remove-run",
             partial(_edit, lambda runs, at: (runs[:at] + runs[at + 1 :] or runs, max(at - 1, 0))),
             icon=":material/remove:",
-            help=t("compare.remove_help"),
             disabled=count == 1,
             width="stretch",
         )
@@ -146,6 +142,10 @@ def _change_run(**changes: Any) -> None:
     def edited(workspace: Workspace) -> Workspace:
         runs, t = workspace.comparison, state.translator()
         at = edited_run(runs)
+        if isinstance(changes.get("family"), Function):
+            # A function takes the place of the data, which all the runs share.
+            changed = tuple(run.changed(**changes) for run in runs)
+            return workspace.with_settings(**changes).with_adapted_comparison(changed, workspace)
         if (new := runs[at].changed(**changes)) == runs[at]:
             return workspace
         if all(becomes_a_curve(run, new) for run in (workspace.settings, *runs)):

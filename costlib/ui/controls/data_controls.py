@@ -6,6 +6,7 @@ from itertools import count
 import streamlit as st
 
 from costlib.core.families.formulas import Curve
+from costlib.core.families.network import Network
 from costlib.core.limits import LARGEST_SEED, MAX_CLASSES
 from costlib.samples import SAMPLES
 from costlib.text import Message, Translator
@@ -14,7 +15,7 @@ from costlib.ui.controls.widgets import action, choice, folded, several, steady_
 from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
 from costlib.workspace.choosing.first_run import retargeted
-from costlib.workspace.choosing.following import after_new_columns
+from costlib.workspace.choosing.following import after_changes, after_new_columns
 from costlib.workspace.choosing.set_ups import SET_UPS
 from costlib.workspace.editing.drawing import blank
 from costlib.workspace.results.held_out import date_feature, group_column, rule_in_use
@@ -32,6 +33,9 @@ def source_menu(t: Translator) -> None:
     titles |= {f"sample:{name}": t(f"sample.{name}.title") for name in SAMPLES}
     for key, own in shelf.kept.items():
         title = source_title(own, t)
+        twins = [each for each in shelf.kept.values() if source_title(each, t) == title]
+        if own.source.table.edited and not all(each.source.table.edited for each in twins):
+            title = t("source.edited", origin=title)
         numbered = (f"{title} ({number})" if number > 1 else title for number in count(1))
         titles = {key: next(each for each in numbered if each not in titles.values()), **titles}
     current = shelf.key_of(workspace.source) or f"sample:{workspace.source.name}"
@@ -58,10 +62,18 @@ def draw_buttons(t: Translator) -> None:
             action(
                 t(f"source.{name}_short"),
                 name,
-                partial(state.open_anew, partial(blank, with_classes)),
+                partial(state.open_anew, partial(_blank, with_classes)),
                 help=t(f"source.{name}"),
                 width="stretch",
             )
+
+
+def _blank(with_classes: bool) -> Workspace:
+    """A network that is in use goes on to the new drawing."""
+    workspace, family = blank(with_classes), state.settings().family
+    if not isinstance(family, Network):
+        return workspace
+    return after_changes(workspace, state.translator(), family=family)
 
 
 def source_title(workspace: Workspace, t: Translator) -> str:

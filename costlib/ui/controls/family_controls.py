@@ -149,7 +149,8 @@ class FamilyControls:
             self.apply(family=curve.typed_in({*old.typed, name}), start=None)
 
     def _set_hidden(self, written: str) -> None:
-        if not re.fullmatch(r"[\s,;x×()\[\]\d-]{1,40}", written, re.ASCII):
+        is_negative = re.search(r"(^|[,;x×(\[])\s*-|\s-\d", written)
+        if is_negative or not re.fullmatch(r"[\s,;x×()\[\]\d-]{1,40}", written, re.ASCII):
             raise InputError("control.hidden.not_numbers")
         self._change_network(hidden=[int(units) for units in re.findall(r"\d+", written)])
 

@@ -9,7 +9,8 @@ import streamlit as st
 
 from costlib.core.costs.registry import COSTS
 from costlib.core.descent.run import Run
-from costlib.export.saved import address
+from costlib.export.saved import address, write_link
+from costlib.export.saved.document import goes_by_name
 from costlib.text import Translator
 from costlib.ui.controls.data_controls import what_to_watch
 from costlib.ui.controls.stage import send_rate_preview, stage
@@ -27,7 +28,7 @@ from costlib.workspace import Settings
 from costlib.workspace.results.results import Results
 
 # These mean the same whatever the data, so they outlast a change of it.
-_TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run", "threshold")
+_TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run", "threshold", "undo")
 
 
 def main_stage(
@@ -44,7 +45,10 @@ def main_stage(
     if shown.mode:
         frame["note"] = what_to_watch(state.translator(), page)
     if shown.mode == "embed":
-        query = replace(shown, mode="").query | state.visit().trail.query
+        visit = state.visit()
+        link = write_link(visit.workspace) if goes_by_name(visit.workspace.source) else None
+        language = {"lang": visit.chosen_language} if visit.chosen_language else {}
+        query = replace(shown, mode="").query | (link or visit.trail.query) | language
         frame["fullApp"] = address(st.context.url or "", page, query)
 
     def edit(values: dict[str, Any]) -> None:

@@ -21,6 +21,8 @@ from costlib.ui.session.notices import Notice
 T = TypeVar("T")
 
 _MOST_LABELS = 3_000
+#: The name of the page state that holds the groups which were open when the visit resumed.
+REOPENED = "groups open on resuming"
 
 
 def steady_place() -> DeltaGenerator:
@@ -178,17 +180,19 @@ def typed_number(written: str, t: Translator) -> float | None:
 
 def folded(title: str, summary: str, key: str) -> DeltaGenerator:
     """A group of controls, which says what it holds and stays as the visitor left it."""
-    unfolded: set[str] = state.visit().own("unfolded", set)
+    visit = state.visit()
+    # The browser ignores `expanded` for a group that it drew before the visit was resumed.
+    own_key = f"{key}-reopened" if key in visit.own(REOPENED, frozenset[str]) else key
 
     def fold(edit: Edit) -> None:
-        own: set[str] = state.visit().own("unfolded", set)
+        own = state.visit().unfolded
         (own.add if edit.value else own.discard)(key)
 
     # Streamlit would report it, but then build it anew whenever its summary changes, and drop what
     # is being typed in it. So our own script reports it.
-    edits.listen(key, fold)
+    edits.listen(own_key, fold)
     label = f"**{title}** {summary}".strip() if title else summary
-    return st.expander(label, key in unfolded, key=key)
+    return st.expander(label, key in visit.unfolded, key=own_key)
 
 
 def action(label: str, key: str, on_click: Callable[[], object], **more: Any) -> None:

@@ -14,8 +14,8 @@ from costlib.tables import Column
 from costlib.tables.edits.editing import row_at
 from costlib.text import Translator
 from costlib.ui.controls.widgets import editor
-from costlib.ui.data import history
 from costlib.ui.data.paging import current_view, last_page
+from costlib.ui.data.table_changes import change_table
 from costlib.ui.session import state
 from costlib.ui.session.scripts import source_text
 from costlib.workspace import Workspace
@@ -77,9 +77,16 @@ def _cell_text(cell: Any, t: Translator) -> str:
     return cell if isinstance(cell, str) else number_label(cell).replace(".", t.decimal_mark)
 
 
+def _covers(edit: dict[str, Any], place: int) -> bool:
+    return "block" not in edit or 0 <= place - edit["place"] < len(edit["block"][0])
+
+
 def _apply(edit: dict[str, Any]) -> None:
     visit, mark, view = state.visit(), state.translator().decimal_mark, current_view()
-    view.problem = None
+    # The next cell is often typed before the refusal of this one can be read.
+    line, place = view.problem_at
+    if line != edit["line"] or _covers(edit, place):
+        view.problem = None
     is_new = edit["line"] >= visit.workspace.source.table.next_line
 
     def edited(old: Workspace) -> Workspace:
@@ -87,8 +94,9 @@ def _apply(edit: dict[str, Any]) -> None:
             return with_typed(old, edit["line"], edit["place"], edit["block"], mark)
         return without_rows(old, [row_at(old.source.table, edit["line"])], mark)
 
-    if not history.change(edited, in_grid=True):
+    if not change_table(edited, in_grid=True):
         # Show the refusal beside the cell: on a phone the top of the page is out of view.
         view.problem, visit.refusal = visit.refusal, None
+        view.problem_at = edit["line"], edit.get("place", 0)
     elif is_new:
         view.page = last_page(visit.workspace.source.table)

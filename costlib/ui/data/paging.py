@@ -24,8 +24,9 @@ class View:
     column_page: int = 0
     #: The line that the cursor was last sent to, and how many times it has been sent.
     cursor: tuple[int, int] = (0, 0)
-    #: Why the last thing typed was refused.
+    #: Why the last thing typed was refused, and that cell's line and place.
     problem: Message | None = None
+    problem_at: tuple[int, int] = (0, 0)
     lineage: str = ""
 
     def rows(self, table: Table) -> range:

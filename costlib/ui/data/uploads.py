@@ -10,7 +10,8 @@ from costlib.core.progress import report
 from costlib.export.saved.file import is_workspace_file, read_file
 from costlib.tables.limits import MEGABYTE
 from costlib.text import Translator
-from costlib.ui.data import history, refused_file
+from costlib.ui.data import refused_file
+from costlib.ui.data.table_changes import change_table
 from costlib.ui.session import edits, host, state, streamlit_private
 from costlib.ui.session.inbox import Edit
 from costlib.workspace import Workspace
@@ -48,7 +49,10 @@ def open_table(name: str, content: bytes, again: bool = False, **options: Any) -
     if not again and (known := visit.shelf.find_upload(name, content, options)):
         return state.open_anew(lambda: known)
     # Reading a file again undoes its edits, so the edited table stays in the Data menu.
-    if not (opened := history.change(read, anew=not again or visit.workspace.source.table.edited)):
+    anew = not again or visit.workspace.source.table.edited
+    if not (
+        opened := state.open_anew(lambda: read(visit.workspace)) if anew else change_table(read)
+    ):
         refused_file.keep(name, content, options)
     return opened
 

@@ -4,7 +4,6 @@ import streamlit as st
 
 from costlib.text import Translator
 from costlib.ui import routes
-from costlib.ui.controls.widgets import action
 from costlib.ui.data.dates import date_button
 from costlib.ui.data.gap_codes import gap_codes_button
 from costlib.ui.data.overrides import reading_buttons
@@ -43,5 +42,3 @@ def important_notes(t: Translator) -> None:
         date_button(t)
         gap_codes_button(t)
         reading_buttons(t)
-    if visit.way_back:
-        action(t("summary.way_back"), "way-back", state.go_back, icon=":material/arrow_back:")

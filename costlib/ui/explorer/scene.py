@@ -85,8 +85,10 @@ def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
     if run and screen.current().mode and not plays_ahead(results):
         frame["verdict"] = _in_one_sentence(results, run)
     step = state.visit().inspected_step
-    if run and step is not None and not screen.current().mode:
-        with showing_progress(results.t, "sheet"):
+    frame["values"]["canUndo"] = bool(state.visit().history.past)
+    # The bar's place is always there, or the stage after it would be built anew.
+    with showing_progress(results.t, "sheet"):
+        if run and step is not None and not screen.current().mode:
             frame["inspector"], frame["values"]["inspect"] = _sheet(results, step), True
     main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])
 
@@ -125,6 +127,8 @@ def _edit(values: dict[str, Any]) -> None:
     edit_run(values, state.change_settings)
     if "start" in values:
         state.change_settings(start=values["start"]["params"])
+    if "undo" in values:
+        state.undo()
     if "points" in values:
         state.change(lambda old: _drawn_on(old, values["points"]), by="stage")
 

@@ -10,7 +10,7 @@ from costlib.export.saved.visit_copy import SavedVisit, write_copy
 from costlib.text import Message, Translator
 from costlib.ui.controls.data_controls import source_title
 from costlib.ui.controls.widgets import action
-from costlib.ui.keeping import resuming
+from costlib.ui.keeping import erasing, resuming
 from costlib.ui.session import state, streamlit_private
 from costlib.ui.session.notices import Notice
 from costlib.ui.sharing.downloads import workspace_download
@@ -23,12 +23,12 @@ def offer(post: Mapping[str, Any] | None) -> dict[str, Any] | None:
     visit = state.visit()
     if not post or not visit.is_kept:
         return None  # The browser leaves its copy as it is.
-    if not visit.has_work and not visit.chosen_language:
+    if not (visit.has_work or visit.chosen_language or visit.values.changed()):
         return {"manifest": "", "marks": "", "parts": {}}  # The browser erases its copy.
-    shelf = tuple(visit.shelf.kept.values())
+    shelf, steps = tuple(visit.shelf.kept.values()), tuple(visit.history.past)
     stored_parts = post["has"]
     try:
-        copy = write_copy(SavedVisit(visit.workspace, shelf, visit.way_back, visit.chosen_language))
+        copy = write_copy(SavedVisit(visit.workspace, shelf, steps, visit.chosen_language))
         parts = {
             part.name: None
             if part.name in stored_parts
@@ -76,7 +76,7 @@ def _dismiss() -> None:
 def start_over_control(t: Translator) -> None:
     """Shows "Start over" once there is something to erase. It asks for confirmation."""
     visit = state.visit()
-    if visit.has_work or not visit.is_kept:
+    if visit.has_work or visit.values.changed() or not visit.is_kept:
         icon = ":material/restart_alt:"
         with st.popover(t("keep.start_over"), type="tertiary", icon=icon, key="start-over"):
             st.markdown(t("keep.start_over_erases"))
@@ -84,6 +84,5 @@ def start_over_control(t: Translator) -> None:
 
 
 def _start_over() -> None:
-    visit = state.visit()
-    visit.start_over()
-    resuming.register(visit)
+    erasing.start_over()
+    resuming.register(state.visit())

@@ -6,14 +6,17 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from costlib.core.errors import InputError
-from costlib.export.saved.reading import Damaged, expect, parse
+from costlib.export.saved.reading import Damaged, expect, list_of, parse
 from costlib.export.saved.visit_copy import MAX_COPY_BYTES, SavedVisit, read_copy
 from costlib.text import Message
+from costlib.ui.controls.widgets import REOPENED
 from costlib.ui.session import state
 from costlib.ui.session.inbox import Inbox
+from costlib.ui.session.kept import KeptValues
 from costlib.ui.session.notices import Notice
 from costlib.ui.session.visit import Visit
 from costlib.ui.sharing import address
+from costlib.workspace.history import History
 from costlib.workspace.memory import BUDGET
 
 # A copy arrives as a message, which Streamlit parses and copies.
@@ -65,6 +68,8 @@ def session_marks(visit: Visit) -> dict[str, Any]:
         "edited_run": visit.edited_run,
         "links": trail.seen[-5:],
         "follows": trail.workspace is not None,
+        "values": visit.values.changed(),
+        "unfolded": sorted(visit.unfolded),
     }
 
 
@@ -88,7 +93,7 @@ def _visit_from_copy(post: Mapping[str, Any]) -> Visit:
     if saved.workspace and post["origin"] == "open tab":
         visit.shelf.set_aside(saved.workspace)
     elif saved.workspace:
-        visit.workspace, visit.way_back = saved.workspace, saved.way_back
+        visit.workspace, visit.history = saved.workspace, History(saved.history)
         state.check(visit.workspace)
         with suppress(Damaged, KeyError):
             _restore_marks(visit, expect(parse(expect(copy["marks"], str).encode()), dict))
@@ -112,6 +117,8 @@ def _add_to_shelf(visit: Visit, other: SavedVisit) -> None:
 def _restore_marks(visit: Visit, marks: Mapping[str, Any]) -> None:
     visit.inbox, visit.lineages = Inbox(marks["applied"]), marks["lineages"]
     visit.trail.seen, visit.edited_run = marks["links"], marks["edited_run"]
+    visit.values = KeptValues(expect(marks.get("values", {}), dict))
+    visit.unfolded = set(list_of(marks.get("unfolded", []), str))
     if marks["follows"]:
         address.follow_from_now(visit)
 
@@ -130,5 +137,6 @@ def _switch_to(visit: Visit, fresh: Visit, navigated: bool) -> None:
             visit.shelf.put(workspace)
     visit.language, visit.page = fresh.language, fresh.page
     visit.chosen_language = fresh.chosen_language or visit.chosen_language
+    visit.set_own(REOPENED, frozenset(visit.unfolded))
     state.replace_visit(visit)
     address.reopen_link(fresh.trail.first_query, navigated)

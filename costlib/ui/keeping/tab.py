@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from costlib.text import Translator
-from costlib.ui.keeping import browser_copy, resuming
+from costlib.ui.keeping import browser_copy, erasing, resuming
 from costlib.ui.session import edits, state, streamlit_private
 from costlib.ui.session.scripts import served, source_text
 
@@ -35,7 +35,8 @@ def resume(place: DeltaGenerator) -> None:
     if not state.visit().tab:
         edits.apply_those_before_the_journal(post)
     with streamlit_private.uninterrupted():
-        resumed = resuming.resume(post)
+        if resumed := resuming.resume(post):
+            erasing.follow_other_tabs(post)
     if resumed:
         return
     with place:
@@ -60,7 +61,7 @@ def reply(place: DeltaGenerator) -> None:
         # A rerun applies edits whose controls were not yet drawn, and frees a posted copy.
         "again": bool(has_pending or (post and "copy" in post)),
         "copy": browser_copy.offer(post),
-        "erased": visit.erased_at,
+        "erasures": visit.erasures,
         # Streamlit delivers a reply only if it differs from the last one.
         "at": time.time(),
     }

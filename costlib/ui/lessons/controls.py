@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -17,6 +16,7 @@ from costlib.text import Translator
 from costlib.ui.controls.widgets import keypad, segments, text
 from costlib.ui.lessons.typed_numbers import read_exactly, write_in_full
 from costlib.ui.session import state
+from costlib.ui.session.kept import Kept
 
 T = TypeVar("T")
 
@@ -25,17 +25,9 @@ CHANCE = (0.0, 1.0)
 _MOST_PLACES = 10
 
 
-@dataclass
-class Kept(Generic[T]):
-    value: T
-
-    def set(self, value: T) -> None:
-        self.value = value
-
-
 def kept(name: str, first: T) -> Kept[T]:
     """Returns a value that lasts for the whole visit, through changes of page and of language."""
-    return state.visit().own(f"lesson-{name}", lambda: Kept(first))
+    return state.visit().values.get(f"lesson-{name}", first)
 
 
 def control_row() -> DeltaGenerator:

@@ -10,6 +10,7 @@ from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import CHANCE, kept
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import probes, shares, working
 
 _TRUE_NUMBER = 3.0
@@ -47,7 +48,7 @@ def _two_classes(t: Translator) -> None:
 
 @section
 def _many_classes(t: Translator) -> None:
-    p: controls.Kept[Distribution] = kept("family-flower", (0.75, 0.2, 0.05))
+    p: Kept[Distribution] = kept("family-flower", (0.75, 0.2, 0.05))
     scene = shares.one_panel_scene(one_hot(0, 3), p.value, t)
     stage("family-flower", scene, controls.on_shares(p=p))
     st.latex(working.surprise(p.value[0], t))

@@ -12,10 +12,11 @@ from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.controls.widgets import action, drop_down
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, share_boxes
+from costlib.ui.lessons.controls import CHANCE, control_row, kept, share_boxes
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import probes, shares, working
 from costlib.views.lessons.shares import SPECIES
 from costlib.views.lessons.training import history, iris_track, training_scene

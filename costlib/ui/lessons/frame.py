@@ -50,7 +50,7 @@ def ending(lesson: str, t: Translator, set_up: Callable[[], Workspace]) -> None:
     """Shows the quiz and the links onward. `set_up` makes the workspace that the explorer opens."""
 
     def explore() -> None:
-        state.borrow(set_up())
+        state.open_anew(set_up)
         state.go_to("explorer")
 
     section("quiz", t)

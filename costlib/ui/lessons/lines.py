@@ -13,6 +13,7 @@ from costlib.ui.lessons.controls import control_row, kept, number_box, within
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.typed_numbers import write_in_full
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import descents, lines, working
 from costlib.views.lessons.data import SCATTER, SEEDLING
 from costlib.views.lessons.lines import Line
@@ -123,11 +124,11 @@ def squares(t: Translator) -> None:
     show_refusal(t)
 
 
-def _start() -> controls.Kept[descents.Start]:
+def _start() -> Kept[descents.Start]:
     return kept("descent", (0.0, 0.0))
 
 
-def _rate() -> controls.Kept[float]:
+def _rate() -> Kept[float]:
     return kept("descent-rate", 0.1)
 
 

@@ -6,9 +6,10 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import Kept, control_row, kept, number_box
+from costlib.ui.lessons.controls import control_row, kept, number_box
 from costlib.ui.lessons.frame import show_working
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import networks as scenes
 from costlib.views.lessons.probes import BINARY
 from costlib.views.wording.formulas import cost_formula

@@ -8,9 +8,10 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import Kept, kept, number_box, value_box
+from costlib.ui.lessons.controls import kept, number_box, value_box
 from costlib.ui.lessons.frame import show_working
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import overfitting as scenes
 from costlib.views.tracks import Track
 from costlib.views.wording.quality import quality_sentence

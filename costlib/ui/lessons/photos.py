@@ -11,11 +11,12 @@ from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.stage import stage
 from costlib.ui.lessons import controls
-from costlib.ui.lessons.controls import CHANCE, Kept, control_row, kept, value_box
+from costlib.ui.lessons.controls import CHANCE, control_row, kept, value_box
 from costlib.ui.lessons.flowers import explain_zeros
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.lessons.table import example, example_table
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import descents, probes, shares, working
 from costlib.views.lessons.probes import BINARY
 from costlib.views.wording.formulas import cost_formula

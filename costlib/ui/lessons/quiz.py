@@ -13,12 +13,13 @@ from costlib.views.lessons.questions import Question, questions
 
 
 def _fresh_seed() -> int:
-    return secrets.randbelow(2**32)
+    return 1 + secrets.randbelow(2**32)
 
 
 @section
 def quiz(lesson: str, t: Translator) -> None:
-    seed = kept(f"quiz-{lesson}", _fresh_seed())
+    seed = kept(f"quiz-{lesson}", 0)
+    seed.set(seed.value or _fresh_seed())
     for index, question in enumerate(questions(lesson, seed.value, t)):
         _ask(question, index + 1, f"{lesson}-{seed.value}-{index}", t)
     again, icon = t("lesson.quiz.again"), ":material/refresh:"
@@ -26,16 +27,22 @@ def quiz(lesson: str, t: Translator) -> None:
 
 
 def _ask(question: Question, number: int, name: str, t: Translator) -> None:
+    reply = kept(f"reply-{name}", "")
+    st.session_state.setdefault(f"reply-{name}", reply.value)
     with st.form(f"question-{name}"):
         st.markdown(f"**{number}.** {t(f'lesson.question.{question.name}')}")
         st.latex(question.given)
         with control_row():
             label = t("lesson.quiz.answer")
-            # A form sends its fields only with its button, and the answer is kept nowhere else.
+            # A form sends its fields only with its button, so they are not in the journal.
             text = st.text_input(  # noqa: TID251
                 label, key=f"reply-{name}", width=150, autocomplete="off", persist_state="session"
             )
             checked = st.form_submit_button(t("lesson.quiz.check"), key=f"check-{name}")
+        if checked and text != reply.value:
+            reply.set(text)
+            # Only a run of the whole page sends the browser its copy.
+            st.rerun()
         if text.strip() or checked:
             _mark(question, text, t)
 

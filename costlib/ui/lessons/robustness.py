@@ -9,6 +9,7 @@ from costlib.ui.lessons import controls
 from costlib.ui.lessons.controls import control_row, kept, value_box
 from costlib.ui.lessons.frame import prose, show_working
 from costlib.ui.session.edits import section
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons import descents, probes, working
 from costlib.views.lessons import outlier as far
 from costlib.views.wording.formulas import cost_formula
@@ -94,5 +95,5 @@ def half(t: Translator) -> None:
     show_working("half", steps)
 
 
-def _height() -> controls.Kept[float]:
+def _height() -> Kept[float]:
     return kept("outlier", 16.0)

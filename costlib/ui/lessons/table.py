@@ -10,7 +10,8 @@ from costlib.core.costs.distributions import Distribution
 from costlib.text import Translator
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.widgets import action, drop_down
-from costlib.ui.lessons.controls import Kept, control_row, share_boxes
+from costlib.ui.lessons.controls import control_row, share_boxes
+from costlib.ui.session.kept import Kept
 from costlib.views.lessons.parts import PLACES
 
 _MOST_ROWS = 6

@@ -69,6 +69,7 @@ def apply_those_before_the_journal(first_post: Mapping[str, Any]) -> None:
 
 def _apply(edit: Edit, control: Control, visit: Visit) -> None:
     earlier, visit.refusal, visit.inbox.current = visit.refusal, None, edit
+    visit.inbox.count += 1
     try:
         control.apply(edit)
     except InputError as error:

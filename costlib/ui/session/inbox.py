@@ -35,8 +35,9 @@ class Inbox:
         self.applied = applied
         #: Whether a page has been drawn. Until then no control is known, so edits must wait.
         self.is_ready = False
-        #: The edit that is being applied.
+        #: The edit that is being applied, and how many have been, counting that one.
         self.current: Edit | None = None
+        self.count = 0
         #: A stopped run of the page can overlap with the next one.
         self.lock = RLock()
         self.reported: deque[Edit] = deque()

@@ -11,6 +11,7 @@ from costlib.text import ENGLISH, Translator
 from costlib.ui.session.visit import Editor, Visit
 from costlib.workspace import Settings, Workspace
 from costlib.workspace.choosing.following import after_changes
+from costlib.workspace.history import Step
 from costlib.workspace.results.results import Incomplete, Results
 
 
@@ -43,7 +44,7 @@ def change(
     """Replaces the workspace with `make(workspace)`. If the result cannot run, the old one stays
     and the visitor is told why. With `anew`, the old data stays on the shelf."""
     current, t = visit(), translator()
-    old = current.workspace
+    old, edit = current.workspace, current.inbox.current
     try:
         new = _runnable(make(old), None if anew else old, t)
     except InputError as error:
@@ -51,13 +52,36 @@ def change(
         return False
     if _plotted_data(new) != _plotted_data(old):
         current.renew_lineages(but=by)
-    if new.source.name != old.source.name:
-        current.way_back = None
-    if anew and (old.has_own_comparison or old.earlier_comparison):
+    if anew and old.has_own_comparison:
         current.shelf.set_aside(old)
     current.workspace = new
     current.shelf.put(new, None if anew else old.source)
+    # What a page sets up by itself, such as a ready comparison, is no step of the visitor's.
+    if new != old and (edit or anew):
+        cause = current.inbox.count if edit else None
+        current.history.record(Step(old, anew), cause, current.shelf.sources)
     return True
+
+
+def undo(forwards: bool = False) -> None:
+    """Goes one step back in the history, or one step `forwards` again."""
+    current = visit()
+    old = current.workspace
+    if not (step := current.history.move(old, forwards)):
+        return
+    new = step.workspace
+    try:
+        check(new, translator())
+    except InputError:
+        current.history.move(new, not forwards)
+        raise
+    # Lines keep their numbers, so what is typed or drawn right after undoing an edit still applies.
+    if step.opens_other_data or _plotted_data(new)[1:] != _plotted_data(old)[1:]:
+        current.renew_lineages()
+    current.workspace = new
+    current.shelf.put(new, None if step.opens_other_data else old.source)
+    if not step.opens_other_data and new.source is not old.source:
+        current.shelf.remove(old.source)
 
 
 def open_anew(make: Callable[[], Workspace]) -> bool:
@@ -85,26 +109,6 @@ def change_every_run(**changes: Any) -> bool:
     return change(lambda workspace: workspace.with_every_run(**changes))
 
 
-def borrow(workspace: Workspace) -> None:
-    """Opens a lesson's set-up in the explorer, and keeps a way back to what was there. If that was
-    an earlier set-up that the visitor changed, the older way back goes to the shelf."""
-    current = visit()
-    old, earlier = current.workspace, current.way_back
-    worked_on = not earlier or _was_worked_on(current)
-    if open_anew(lambda: workspace):
-        if earlier and worked_on:
-            current.shelf.set_aside(earlier)
-        current.way_back, current.borrowed = old if worked_on else earlier, workspace
-
-
-def go_back() -> None:
-    current = visit()
-    if back := current.way_back:
-        opens = open_saved if _was_worked_on(current) else open_anew
-        if opens(lambda: back):
-            current.way_back = None
-
-
 def go_to(page: str) -> None:
     visit().destination = page
 
@@ -112,13 +116,6 @@ def go_to(page: str) -> None:
 def check(workspace: Workspace, t: Translator = ENGLISH) -> None:
     with suppress(Incomplete):
         Results(workspace, t).check()
-
-
-def _was_worked_on(current: Visit) -> bool:
-    now, given = current.workspace, current.borrowed
-    if not given or now.has_own_comparison or now.source is not given.source:
-        return True
-    return now.with_comparison(()).choices != given.choices
 
 
 def _runnable(new: Workspace, old: Workspace | None, t: Translator) -> Workspace:

@@ -1,15 +1,16 @@
 """A visit is all that the server knows of one visitor. It can pass from one session to another."""
 
 import secrets
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, TypedDict, TypeVar, get_args
 
 from costlib.text import Message
 from costlib.ui.session.inbox import Edit, Inbox
+from costlib.ui.session.kept import KeptValues
 from costlib.ui.session.notices import Notice
 from costlib.workspace import Source, Workspace
+from costlib.workspace.history import History
 from costlib.workspace.memory import BUDGET
 from costlib.workspace.memory.footprint import unshared
 from costlib.workspace.shelf import Shelf, is_untouched_sample
@@ -19,10 +20,17 @@ T = TypeVar("T")
 OPENING_SAMPLE = "line"
 # Streamlit's own state for a session, and its socket's buffers.
 _SESSION_BYTES = 500_000
-_KEPT_ON_START_OVER = ("language", "chosen_language", "tab", "inbox", "page", "trail")
+_KEPT_ON_START_OVER = ("language", "chosen_language", "tab", "inbox", "page", "trail", "erasures")
 
 #: Where a visitor changes the data by hand.
 Editor = Literal["stage", "grid"]
+
+
+class Erasure(TypedDict):
+    #: When the visitor asked for it, by the server's clock.
+    at: float
+    #: The names of the parts of the browser's copies that must go, or None for everything.
+    parts: list[str] | None
 
 
 @dataclass
@@ -46,11 +54,12 @@ class Visit:
     shelf: Shelf = field(default_factory=Shelf)
     language: str = "en"
     chosen_language: str | None = None
-    #: What was on screen before a lesson put its own set-up there, and that set-up.
-    way_back: Workspace | None = None
-    borrowed: Workspace | None = None
-    #: An editor gets a new lineage when the data is changed from elsewhere. That makes its own
-    #: history, and its edits still on their way, obsolete.
+    history: History = field(default_factory=History)
+    #: The lessons' values and answers, and the keys of the groups that are open.
+    values: KeptValues = field(default_factory=KeptValues)
+    unfolded: set[str] = field(default_factory=set)
+    #: An editor gets a new lineage when the data is changed from elsewhere. That makes its edits
+    #: that are still on their way obsolete.
     lineages: dict[Editor, str] = field(default_factory=lambda: dict.fromkeys(get_args(Editor), ""))
     #: Why a change was refused, the edit that asked for it, and the lesson's section it was in.
     refusal: Message | None = None
@@ -70,7 +79,8 @@ class Visit:
     #: False while the tab has a copy that could not be opened, and must not be overwritten.
     is_kept: bool = True
     notice: Notice | None = None
-    erased_at: float = 0.0
+    #: The latest erasures in this browser, by this tab or another, oldest first.
+    erasures: list[Erasure] = field(default_factory=list)
     _pages_state: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -78,8 +88,9 @@ class Visit:
 
     @property
     def has_work(self) -> bool:
-        opening = self.workspace.source.name == OPENING_SAMPLE
-        return bool(self.shelf.kept) or not (opening and is_untouched_sample(self.workspace))
+        had = self.workspace, *(step.workspace for step in self.history.past)
+        is_as_it_opened = self.workspace.source.name == OPENING_SAMPLE
+        return bool(self.shelf.kept) or not (is_as_it_opened and all(map(is_untouched_sample, had)))
 
     def own(self, name: str, first: Callable[[], T]) -> T:
         """Returns the state that one page keeps under `name`, created by `first` on first use."""
@@ -101,7 +112,7 @@ class Visit:
         self.lineages |= {editor: name for editor in get_args(Editor) if editor != but}
 
     def start_over(self) -> None:
-        blank = Visit(erased_at=time.time())
+        blank = Visit()
         for each in fields(self):
             if each.name not in _KEPT_ON_START_OVER:
                 setattr(self, each.name, getattr(blank, each.name))

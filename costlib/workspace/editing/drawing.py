@@ -79,7 +79,7 @@ def with_points(workspace: Workspace, sketch: Sketch, points: Mapping[str, Any])
     old, canvas = workspace.source, Canvas(sketch.window, sketch.classes or None)
     lines = _lines_after(workspace, sketch, x, y)
     source = drawn_source(old.name, columns, canvas, old.translated, lines)
-    drawn = replace(workspace, source=source)
+    drawn = workspace.with_edited(source)
     if sketch.shape == "levels":
         return replace(drawn, positive=sketch.classes[sketch.positive])
     if sketch.slots is None or set(slots) == set(sketch.slots.tolist()):

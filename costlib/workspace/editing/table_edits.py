@@ -42,7 +42,7 @@ def _with_table(workspace: Workspace, table: Table) -> Workspace:
         canvas = _showing(table, canvas)
     # A sample is shared by all visitors, so an edited one becomes the visitor's own.
     kind = "drawing" if old.kind == "sample" else old.kind
-    new = replace(workspace, source=replace(old, kind=kind, table=table, canvas=canvas))
+    new = workspace.with_edited(replace(old, kind=kind, table=table, canvas=canvas))
     before, after = old.table.column(new.target), table.column(new.target)
     if before.numeric != after.numeric and not canvas:
         return new.with_target(new.target)

@@ -7,6 +7,8 @@
 
 const MOST_COPIES = 10;
 const LONGEST_OPENING = 4000;
+const ROLL_CALL = "";
+const TIME_TO_ANSWER = 150;
 // Under the 10 MB that the server puts in one copy, so that none of them is left out of it.
 const MOST_MERGED = 9e6;
 
@@ -35,8 +37,11 @@ export class Copies {
   constructor(place, tab) {
     this.#place = place;
     this.#tab = tab;
-    // Held until the tab closes. Only a secure page has locks; elsewhere every tab counts as closed.
+    // Held until the tab closes. Only a secure page has locks, and elsewhere tabs answer a roll call.
     navigator.locks?.request(place + tab, () => new Promise(() => {})).catch(() => {});
+    if (navigator.locks) return;
+    const channel = new BroadcastChannel(place);
+    channel.onmessage = ({ data }) => data === ROLL_CALL && channel.postMessage(tab);
   }
 
   /**
@@ -50,10 +55,7 @@ export class Copies {
     return this.#transact("readonly", async (entries, texts) => {
       const all = await this.#newestFirst(entries);
       const own = all.filter(({ tab }) => tab === earlierTab);
-      // Without locks, a tab that seems closed may well be open.
-      const closed = all
-        .filter(({ tab }) => !open.has(tab))
-        .slice(0, navigator.locks ? Infinity : 1);
+      const closed = all.filter(({ tab }) => !open.has(tab));
       const origin = own.length ? "this tab" : closed.length ? "closed tab" : "open tab";
       /** @type {{copies: Copy[], tabs: string[], origin: Origin}} */
       const found = { copies: [], tabs: [], origin };
@@ -71,17 +73,16 @@ export class Copies {
 
   /**
    * @param {Copy | undefined} copy
-   * @param {boolean} alone Whether to erase the copies of all closed tabs.
    * @param {string[]} takenUp Tabs whose work this copy holds. If they are closed, their own go.
    */
-  async write(copy, alone, takenUp) {
+  async write(copy, takenUp) {
     const [tab, open] = [this.#tab, await this.#openTabs()];
     await this.#transact("readwrite", async (entries, texts) => {
       if (copy) entries.put({ ...copy, tab, at: Date.now(), parts: Object.keys(copy.parts) });
       else entries.delete(tab);
       const used = new Set();
       for (const [age, entry] of (await this.#newestFirst(entries)).entries()) {
-        const spare = alone || age >= MOST_COPIES || (takenUp.includes(entry.tab) && open.has(tab));
+        const spare = age >= MOST_COPIES || takenUp.includes(entry.tab);
         const stays = entry.tab === tab || open.has(entry.tab) || !spare;
         if (!stays) entries.delete(entry.tab);
         else for (const name of entry.parts) used.add(name);
@@ -94,14 +95,41 @@ export class Copies {
     });
   }
 
+  /** @param {string[] | null} parts What goes from every tab's copy. With null, the copies go whole. */
+  async erase(parts) {
+    await this.#transact("readwrite", async (entries, texts) => {
+      for (const store of parts ? [] : [entries, texts]) store.clear();
+      if (!parts) return;
+      for (const entry of await this.#newestFirst(entries)) {
+        const manifest = JSON.parse(entry.manifest);
+        manifest.workspaces = manifest.workspaces.map((/** @type {any} */ each) =>
+          parts.includes(each?.source.table) ? null : each,
+        );
+        const left = entry.parts.filter((name) => !parts.includes(name));
+        entries.put({ ...entry, manifest: JSON.stringify(manifest), parts: left });
+      }
+      for (const name of parts) texts.delete(name);
+    });
+  }
+
   /** @type {(entries: IDBObjectStore) => Promise<Entry[]>} */
   async #newestFirst(entries) {
     return (await result(entries.getAll())).sort((a, b) => b.at - a.at);
   }
 
   async #openTabs() {
-    const locks = await navigator.locks?.query().catch(() => undefined);
+    if (!navigator.locks) return this.#callTheRoll();
+    const locks = await navigator.locks.query().catch(() => undefined);
     return new Set(locks?.held?.map(({ name = "" }) => name.replace(this.#place, "")));
+  }
+
+  async #callTheRoll() {
+    const [channel, open] = [new BroadcastChannel(this.#place), new Set()];
+    channel.onmessage = ({ data }) => open.add(data);
+    channel.postMessage(ROLL_CALL);
+    await new Promise((done) => setTimeout(done, TIME_TO_ANSWER));
+    channel.close();
+    return open;
   }
 
   /**

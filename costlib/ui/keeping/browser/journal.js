@@ -16,7 +16,7 @@ export class Journal {
   tab = randomName();
   /** @type {string | undefined} The name under which this tab last kept its copy. */
   earlierTab = undefined;
-  /** When the visitor last started over, as far as storage has been cleared for it. */
+  /** The time of the latest erasure that this tab's visit has carried out. */
   erased = 0;
   #place;
 

@@ -2,9 +2,11 @@
 // the journal, and is posted with each rerun until a copy of the visit holds it.
 
 import { Copies, sizeOf } from "./copies.js";
+import { Erasures } from "./erasures.js";
 import { Journal } from "./journal.js";
 import { keepWhatIsTyped, leaveField, offerKeypads } from "./fields.js";
 import { closeMenuAfterChoices } from "./phone_menu.js";
+import { offerUndoKeys } from "./shortcuts.js";
 import { Status } from "./status.js";
 import {
   holdDownloads,
@@ -15,6 +17,7 @@ import {
 } from "./streamlit_private.js";
 
 /** @import { Copy, Origin } from "./copies.js" */
+/** @import { Erasure } from "./erasures.js" */
 /** @typedef {{manifest: string, marks: string, parts: Record<string, string | null>, behind?: true}} Offer */
 /**
  * @typedef {object} Receipt
@@ -22,7 +25,7 @@ import {
  * @property {number} applied
  * @property {boolean} again Whether the server asks for another rerun.
  * @property {Offer | null} copy
- * @property {number} erased When the visitor last started over.
+ * @property {Erasure[]} erasures Those that the visit has carried out.
  */
 
 const ROOT = new URL(".", document.baseURI);
@@ -36,6 +39,7 @@ const LARGE_PART = 1e6;
 export class Tab {
   #journal = new Journal(IS_STORED ? PLACE : undefined);
   #copies = IS_STORED ? new Copies(PLACE, this.#journal.tab) : undefined;
+  #erasures = IS_STORED ? new Erasures(PLACE) : undefined;
   #status = new Status();
   /** @type {Widgets | undefined} */
   #widgets = undefined;
@@ -95,6 +99,8 @@ export class Tab {
     addEventListener("offline", () => this.#refresh());
     keepWhatIsTyped();
     offerKeypads();
+    offerUndoKeys();
+    this.#erasures?.watch(() => this.#unheardErasures.length && this.#post(true));
     closeMenuAfterChoices();
   }
 
@@ -136,6 +142,8 @@ export class Tab {
   async #findEarlierWork() {
     const { earlierTab } = this.#journal;
     if (!this.#copies) return this.#opened();
+    // A new tab has nothing that earlier erasures could reach.
+    if (!earlierTab) this.#journal.erased = this.#unheardErasures.at(-1)?.at ?? 0;
     try {
       const { copies, tabs, origin } = await this.#copies.find(earlierTab);
       [this.#copy, ...this.#others] = copies;
@@ -150,25 +158,45 @@ export class Tab {
   /** @param {Receipt} receipt */
   async #keep(receipt) {
     if (receipt !== this.#latest) return;
-    const { copy, applied, erased } = receipt;
+    const { copy, applied } = receipt;
+    await this.#erase(receipt.erasures.filter(({ at }) => at > this.#journal.erased));
+    // This copy is from before another tab's erasure, and would bring back what went.
+    if (this.#unheardErasures.length) return this.#post(true);
     if (!copy) return this.#journal.forgetUpTo(applied);
     if (copy.behind) return;
     const before = this.#copy?.parts ?? {};
     const parts = await this.#fetchParts(copy.parts).catch(() => undefined);
     if (!parts) {
-      if (receipt !== this.#latest || !this.#online) return;
+      // A later run drops the parts that it has no use for, and brings a receipt of its own.
+      const isOutdated = receipt !== this.#latest || !this.#journal.isConfirmed || isRunning();
+      if (isOutdated || !this.#online) return;
       if (++this.#failedFetches < MOST_FAILED_FETCHES) this.#post(true);
       else this.#refuse();
       return;
     }
+    if (this.#unheardErasures.length) return;
     this.#failedFetches = 0;
     this.#copy = copy.manifest ? { ...copy, parts } : undefined;
-    const alone = erased > this.#journal.erased;
-    await this.#copies?.write(this.#copy, alone, this.#takenUp).catch(() => this.#refuse());
-    this.#journal.erased = erased;
+    await this.#copies?.write(this.#copy, this.#takenUp).catch(() => this.#refuse());
     this.#journal.forgetUpTo(applied);
     const fetched = Object.entries(parts).filter(([name]) => !(name in before));
     this.#post(fetched.some(([, text]) => text.length > LARGE_PART));
+  }
+
+  get #unheardErasures() {
+    return this.#erasures?.since(this.#journal.erased) ?? [];
+  }
+
+  /** @param {Erasure[]} erasures Those that the visit has carried out since it was last kept. */
+  async #erase(erasures) {
+    if (!erasures.length) return;
+    const heard = new Set(this.#unheardErasures.map(({ at }) => at));
+    this.#erasures?.add(erasures);
+    this.#journal.erased = Math.max(...erasures.map(({ at }) => at));
+    // The tab that began an erasure cleared the copies. Any written since are new work.
+    for (const { parts } of erasures.filter(({ at }) => !heard.has(at))) {
+      await this.#copies?.erase(parts).catch(() => this.#refuse());
+    }
   }
 
   /** @param {Record<string, string | null>} paths */
@@ -215,6 +243,7 @@ export class Tab {
       origin: this.#origin,
       navigated: this.#navigated,
       refused: this.#refused,
+      erasures: this.#unheardErasures,
     };
     this.#widgets?.quietly(() => this.#send(post));
     if (rerun) this.#widgets?.rerun();

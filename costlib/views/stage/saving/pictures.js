@@ -95,7 +95,7 @@ function stepsOf({ clock }) {
 
 /** @type {(moment: Moment) => Key[]} The step, and each run's cost at it. */
 function captionOf(moment) {
-  const { scene, number, position } = moment;
+  const { scene, number, position, values } = moment;
   const costs = scene.readouts.filter((readout) => readout.type === "cost");
   const keys = costs.map((readout) => ({
     label: `${readout.label} ${readingOf(readout, moment)}`,
@@ -103,7 +103,7 @@ function captionOf(moment) {
     badge: readout.badge,
   }));
   const last = Math.max(...scene.tracks.map((track) => track.costs.length - 1));
-  const counts = { step: number(Math.floor(position)), last: number(last) };
+  const counts = { step: number(Math.floor(position)), last: values.hidden ? "?" : number(last) };
   return [{ label: fill(scene.words.step_of, counts) }, ...keys];
 }
 

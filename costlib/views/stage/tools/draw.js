@@ -9,7 +9,6 @@ import { distance, isInside, nearestPoint, tidyData } from "./reach.js";
 const SPRAY_RADIUS = 20;
 const SPRAY_SPACING = 9;
 const ERASER_RADIUS = 16;
-const MOST_UNDOS = 100;
 
 /** @type {(points: Points, keeps: (index: number) => boolean) => Points} */
 const only = ({ x, y, classes }, keeps) => ({
@@ -65,7 +64,6 @@ export function draw(host) {
   /** @type {(from: Points, to: Points) => void} */
   function change(from, to) {
     if (JSON.stringify(from) === JSON.stringify(to)) return edits.drop("points");
-    memory.history = [...memory.history.slice(-MOST_UNDOS), from];
     // The run on show is out of date, and playing it on would only hold up the next one.
     host.clock.pauseAt(host.clock.position);
     edits.commit("points", to);
@@ -73,7 +71,7 @@ export function draw(host) {
   }
 
   const bar = drawingBar(host, {
-    undo: () => edits.commit("points", memory.history.pop()),
+    undo: () => edits.commit("undo", true),
     clear: () =>
       change(
         view().values.points,
@@ -86,7 +84,7 @@ export function draw(host) {
     refresh() {
       if (memory.lineage !== edits.lineage) {
         const brush = spec().armed ? "point" : "";
-        Object.assign(memory, { lineage: edits.lineage, history: [], slot: 0, brush });
+        Object.assign(memory, { lineage: edits.lineage, slot: 0, brush });
       }
       bar.refresh();
     },

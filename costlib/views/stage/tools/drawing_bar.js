@@ -11,7 +11,7 @@ const BRUSHES = /** @type {const} */ (["point", "spray", "erase"]);
  * @param {ToolHost} host
  * @param {{undo: () => void, clear: () => void}} actions
  */
-export function drawingBar({ memory, spec, view }, actions) {
+export function drawingBar({ edits, memory, spec, view }, actions) {
   /** @type {(action: string, face: Node, act: () => void) => HTMLButtonElement} */
   const control = (action, face, act) =>
     button(action, face, () => {
@@ -51,7 +51,7 @@ export function drawingBar({ memory, spec, view }, actions) {
     for (const each of brushes) {
       each.setAttribute("aria-pressed", String(each.dataset.action === memory.brush));
     }
-    undo.disabled = !memory.history.length;
+    undo.disabled = !(values.canUndo || edits.has("points"));
     clear.disabled = !values.points.x.length;
   }
 
