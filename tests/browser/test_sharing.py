@@ -87,6 +87,27 @@ def test_a_reload_keeps_the_changes_made_to_a_link(visit, server):
     assert StageDriver(page).ready().number("final-cost") == cost
 
 
+SLOW_LINKS = """
+import sys, time
+from streamlit.web import cli
+from costlib.ui.sharing import address
+
+read_link = address.read_link
+address.read_link = lambda query: time.sleep(4) or read_link(query)
+cli.main(["run", "app.py", "--runner.fastReruns=true", *sys.argv[1:]])
+"""
+
+
+def test_a_slow_link_outlasts_a_rerun_that_overlaps_it_as_on_community_cloud(visit):
+    link = write_link(Workspace.of_sample("line").with_settings(cost="mae"))
+    with running_app([sys.executable, "-c", SLOW_LINKS]) as (server, _):
+        page = visit(address(server, "explorer", link), **STILL)
+        page.locator(".st-key-tab-exchange").wait_for(state="attached")
+        page.keyboard.press("r")
+        page.get_by_role("heading", name="Mean absolute").wait_for()
+        assert "w=" in page.url
+
+
 def test_a_cut_link_is_explained(visit):
     page = visit(f"/?w={LINKS[0]['w'][:50]}", **STILL)
     StageDriver(page).ready()

@@ -49,9 +49,10 @@ def update_address() -> None:
 def _open(query: dict[str, str]) -> None:
     visit = state.visit()
     trail = visit.trail
-    if "w" not in query or _checksum(query) in trail.seen:
-        return
-    with uninterrupted():
+    # Where reruns overlap, as on Community Cloud, a later one must wait until the link is open.
+    with uninterrupted(), visit.inbox.lock:
+        if "w" not in query or _checksum(query) in trail.seen:
+            return
         trail.seen.append(_checksum(query))
         trail.first_query = query
         if state.open_saved(lambda: read_link(query)):
