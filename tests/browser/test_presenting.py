@@ -1,12 +1,14 @@
 """The explorer's layout, and its stage on a projector, in a course page and in saved pictures."""
 
 import io
+from urllib.parse import parse_qsl, urlsplit
 from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
+from costlib.export.saved import read_link
 from costlib.views.palette import PALETTE
 from tests.browser.harness import (
     PHONE,
@@ -175,6 +177,10 @@ def test_an_embedded_stage_fills_its_frame_and_leaves_the_visitors_work_alone(vi
     page.goto(page.get_by_role("link", name="Open in Costscape").get_attribute("href"))
     StageDriver(page).ready()
     assert saved_workspace(page).source.name == "curve"
+    page.goto(f"{server}/?embed=true&mode=embed&setup=overfitting&lang=pt-BR")
+    link = page.locator("[data-testid=stage] a[href*='w=']").get_attribute("href")
+    query = dict(parse_qsl(urlsplit(link).query))
+    assert (read_link(query).settings.degree, query["lang"]) == (12, "pt-BR")
 
 
 def test_saved_pictures_have_the_moving_parts(visit):

@@ -46,7 +46,8 @@ def main_stage(
         frame["note"] = what_to_watch(state.translator(), page)
     if shown.mode == "embed":
         visit = state.visit()
-        link = write_link(visit.workspace) if goes_by_name(visit.workspace.source) else None
+        is_a_set_up = visit.has_work and goes_by_name(visit.workspace.source)
+        link = write_link(visit.workspace) if is_a_set_up else None
         language = {"lang": visit.chosen_language} if visit.chosen_language else {}
         query = replace(shown, mode="").query | (link or visit.trail.query) | language
         frame["fullApp"] = address(st.context.url or "", page, query)
