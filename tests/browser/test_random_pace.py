@@ -109,5 +109,5 @@ def test_editing_runs_on_compare(visit, server, seed, latency):
         page.locator(".st-key-add-run button").first.click()
         got = saved_workspace(page)
     for ours, theirs in zip(got.comparison, (*runs, runs[index]), strict=True):
-        assert vars(ours) == vars(theirs)
+        assert ours == theirs
     assert got.settings == expected.settings

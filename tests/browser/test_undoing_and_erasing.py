@@ -17,11 +17,12 @@ def with_houses(page, name="casas.csv"):
 def test_a_cleared_drawing_and_an_open_group_come_back_in_another_session(visit, server):
     page = visit()
     begin_drawing(page)
-    draw(page, 0.05, 0.95)
+    draw(page, 0.2, 0.83)
+    rows(page, 2)
     page.get_by_text("Inside this step").click()
     settle(page)
     StageDriver(page).root.evaluate("(stage) => stage.scrollIntoView({ block: 'start' })")
-    draw(page, *(0.15 + 0.1 * k for k in range(8)), pause=260)
+    draw(page, *(0.27 + 0.07 * k for k in range(8)), pause=260)
     rows(page, 10)
     unfold(page, "Steps")
     StageDriver(page).press("clear")
@@ -59,6 +60,8 @@ def test_the_keys_undo_a_choice_but_leave_typing_to_the_field(visit):
 def test_a_quizs_answer_outlasts_a_reload(visit):
     page = visit("/loss_and_cost")
     answer = page.locator("[class*=st-key-reply-] input").first
+    page.wait_for_function("window.costscapeTab?.then(() => true)")
+    settle(page)
     answer.fill("12345")
     answer.press("Enter")
     settle(page)
