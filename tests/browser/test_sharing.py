@@ -102,8 +102,11 @@ def test_a_slow_link_outlasts_a_rerun_that_overlaps_it_as_on_community_cloud(vis
     link = write_link(Workspace.of_sample("line").with_settings(cost="mae"))
     with running_app([sys.executable, "-c", SLOW_LINKS]) as (server, _):
         page = visit(address(server, "explorer", link), **STILL)
-        page.locator(".st-key-tab-exchange").wait_for(state="attached")
-        page.keyboard.press("r")
+        page.wait_for_function("window.costscapeTab?.then(() => true)")
+        # The tab asks for a rerun when it is back online.
+        for is_offline in (True, False):
+            page.context.set_offline(is_offline)
+            page.wait_for_timeout(200)
         page.get_by_role("heading", name="Mean absolute").wait_for()
         assert "w=" in page.url
 

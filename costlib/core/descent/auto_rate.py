@@ -45,7 +45,7 @@ def _choose_rate(objective: Objective, settings: Settings) -> tuple[float, float
             return 0.1, decay or 0.1
         # From afar a curve's whole steps overshoot, so they are as short as there is time for.
         is_damped = problem.family.uses_data and not problem.family.is_linear
-        whole_steps = 20 if problem.cost.smooth else 200
+        whole_steps = 20 if problem.cost.smooth else 400
         damped = round_down(min(whole_steps / max(settings.steps, 1), 1))
         return damped if is_damped else 1.0, decay or 1.0
     if not problem.family.is_linear:

@@ -28,7 +28,7 @@ _LADDERS = {
     ),
     "curve": (
         *((Gd.name, steps) for steps in _LONGER[:3]),
-        *((Newton.name, steps) for steps in (Settings.steps, 1_000)),
+        *((Newton.name, steps) for steps in (Settings.steps, 1_000, 2_000)),
         (Adam.name, 2_000),
     ),
     "network": ((Adam.name, 500), (Adam.name, 2_000)),
