@@ -142,6 +142,8 @@ def read_copy(manifest: str, parts: Mapping[str, object]) -> SavedVisit:
 
 def part_names(source: Source) -> list[str]:
     """The names under which copies may hold this table or its file."""
+    if document.goes_by_name(source):
+        return []
     kinds: tuple[Kind, ...] = ("table", "spelled", "file") if source.content else ("table",)
     return [part.name for kind in kinds if (part := _part(source, kind))]
 

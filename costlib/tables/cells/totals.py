@@ -61,7 +61,8 @@ def _labelled_sums(cells: Strings, frame: pd.DataFrame, is_first_column: bool) -
     # A total of rates is no sum, so its name must do. Only at an end, since Total is a firm too.
     is_at_an_end = (rows == len(cells) - 1) | (rows == 0)
     is_named = matches(labels, f"{TOTAL}|{_PLAIN_SUM}" if is_first_column else TOTAL)
-    recurs = matches(labels, TOTAL) & (matches(labels, TOTAL).sum() > 1)
+    is_total = matches(labels, TOTAL)
+    recurs = is_total & (is_total.sum() > 1)
     sure = (is_named & is_at_an_end) | recurs | matches(labels, _SUBTOTAL)
     found[rows[sure | _add_up(frame, rows) | _name_their_group(cells, rows)]] = True
     return found

@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from costlib.export.saved.document import goes_by_name
 from costlib.export.saved.visit_copy import part_names, table_names
 from costlib.ui.session import state
 from costlib.ui.session.visit import OPENING_SAMPLE, Erasure, Visit
@@ -28,10 +27,10 @@ def remove_for_good(key: str) -> None:
     visit = state.visit()
     if visit.shelf.key_of(visit.workspace.source) == key:
         gone = _remove(visit, {visit.workspace.source})
-        parts = {name for source in gone if not goes_by_name(source) for name in part_names(source)}
+        parts = {name for source in gone for name in part_names(source)}
         # Another table in the menu may come from the same file.
         others = (own for own in visit.shelf.sources if own.name in {each.name for each in gone})
-        parts -= {name for own in others if not goes_by_name(own) for name in part_names(own)}
+        parts -= {name for own in others for name in part_names(own)}
         _remember(visit, Erasure(at=time.time(), parts=sorted(parts)))
 
 
@@ -42,11 +41,10 @@ def follow_other_tabs(post: Mapping[str, Any]) -> None:
             if erasure["parts"] is None:
                 visit.start_over()
                 # The journal may hold what was typed before.
-                serials = [edit["serial"] for edit in post["edits"]]
-                visit.inbox.applied = max([visit.inbox.applied, *serials])
+                visit.inbox.skip(post["edits"])
             else:
-                own = (each for each in visit.shelf.sources if not goes_by_name(each))
-                _remove(visit, {each for each in own if {*table_names(each)} & {*erasure["parts"]}})
+                erased, own = set(erasure["parts"]), visit.shelf.sources
+                _remove(visit, {each for each in own if erased.intersection(table_names(each))})
             _remember(visit, erasure)
 
 

@@ -125,7 +125,7 @@ def _restore_marks(visit: Visit, marks: Mapping[str, Any]) -> None:
 
 def _skip_pending_edits(visit: Visit, post: Mapping[str, Any]) -> None:
     """Discards the journal's pending edits, which were made on data that was not restored."""
-    visit.inbox.applied = max([visit.inbox.applied, *(edit["serial"] for edit in post["edits"])])
+    visit.inbox.skip(post["edits"])
     visit.renew_lineages()
 
 

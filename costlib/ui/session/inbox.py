@@ -51,6 +51,10 @@ class Inbox:
             if len(self.controls) > _MOST_CONTROLS:
                 self.controls.popitem(last=False)
 
+    def skip(self, journal: Sequence[Mapping[str, Any]]) -> None:
+        """Counts the journal's edits as applied, without applying them."""
+        self.applied = max([self.applied, *(entry["serial"] for entry in journal)])
+
     def take(self, journal: Sequence[Mapping[str, Any]] | None) -> Iterator[Edit]:
         """Yields the edits not yet applied; the browser resends its journal until it has a receipt.
         Streamlit's reports may be stale values, so they count only when there is no journal."""
