@@ -85,6 +85,8 @@ class View:
 
 
 def _fit(of: Subject) -> list[Json]:
+    if not of.is_on_a_plane and of.tracks[0].is_classifier:
+        return _confusion(of, "fit")
     panel, editing, data = of.fit.panel, of.editing, of.tracks[0].objective.data
     if editing and editing.sketch:
         panel["tool"] = drawing_tool(editing.sketch, of.t, editing.armed)
@@ -186,8 +188,12 @@ def _loss(of: Subject) -> list[Json]:
     return [panel]
 
 
-def _confusion(of: Subject) -> list[Json]:
-    return [confusion_panel(of.tracks[0], of.t).panel | {"id": "confusion", "kind": "confusion"}]
+def _confusion(of: Subject, kind: str = "confusion") -> list[Json]:
+    return [
+        confusion_panel(track, of.t).panel | {"id": f"{kind}{track.index or ''}", "kind": kind}
+        for track in of.tracks
+        if track.is_classifier
+    ]
 
 
 #: The first four that apply are the default. Where the data has no plane, `fit` is itself the

@@ -47,6 +47,8 @@ class Track:
     is_wild: bool = False
     #: Deeper runs are drawn first, so that a scribble lies behind smooth paths.
     depth: int = 0
+    #: Whether its path covers that of a deeper run, which then shows through its dashes.
+    is_dashed: bool = False
 
     @property
     def objective(self) -> Objective:
@@ -77,6 +79,13 @@ def make_tracks(
     """With `labels`, each run gets a number and a colour of its own."""
     stops, followed = _stops(runs), behaved(runs)
     calmest_first = sorted(runs, key=lambda run: (run not in followed, round(roughness(run))))
+    depths = [calmest_first.index(run) for run in runs]
+
+    def covers_another(index: int) -> bool:
+        own, land = runs[index], lands[index]
+        behind = [k for k in range(len(runs)) if lands[k] is land and depths[k] > depths[index]]
+        return any(land.shows_alike(own, runs[k]) for k in behind)
+
     return [
         Track(
             run,
@@ -86,7 +95,8 @@ def make_tracks(
             f"run{index}" if labels else "current",
             labels[index] if labels else "",
             run not in followed,
-            calmest_first.index(run),
+            depths[index],
+            covers_another(index),
         )
         for index, (run, land) in enumerate(zip(runs, lands, strict=True))
     ]
@@ -159,6 +169,8 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
         described["heldCosts"] = with_gaps(run.held_out_costs)
     if track.label:
         described |= {"badge": str(track.index + 1), "wild": track.is_wild, "depth": track.depth}
+    if track.is_dashed:
+        described["dashed"] = True
     if len(track.steps) < len(run.costs):
         described["steps"] = track.steps.tolist()
     if shown is not None or with_params:

@@ -51,7 +51,8 @@ def running_app(command=None, base_path="", folder=ROOT):
         port = probe.getsockname()[1]
     command = command or [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
     flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    flags.append("--logger.level=warning")
+    # Community Cloud forces overlapping reruns, which are the harder case.
+    flags += ["--logger.level=warning", "--runner.fastReruns=true"]
     flags.append(f"--server.baseUrlPath={base_path}")
     address = f"http://127.0.0.1:{port}/{base_path}".rstrip("/")
     # A host sets no thread count, so the app must.

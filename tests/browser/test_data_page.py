@@ -128,3 +128,14 @@ def test_a_file_dropped_just_before_the_scripts_start_is_opened(visit, server):
     page.wait_for_function("window.isHeld")
     held[0].continue_()
     page.get_by_role("heading", name="notas.csv").wait_for(timeout=20_000)
+
+
+def test_one_mistake_in_a_new_row_stays_on_screen_and_costs_no_other_cell(visit):
+    page = open_file(visit, "x;z;y\n1,5;1;2\n2,5;3;4\n3,5;2;7\n")
+    cell(page, "x", 5).click()
+    for text, key in ("9", "Tab"), ("2o", "Tab"), ("57", "Enter"):
+        page.keyboard.type(text, delay=60)
+        page.keyboard.press(key)
+    settle(page)
+    expect(page.get_by_text("2o não é um número")).to_be_visible()
+    assert downloaded(page)[-1] == "9;;57"

@@ -1,11 +1,16 @@
 import doctest
 import re
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 
 import costlib
 from costlib.export.saved import read_file
+from costlib.text import LANGUAGES
+from costlib.ui import routes
+from costlib.views.registry import VIEWS
+from costlib.workspace.choosing.set_ups import SET_UPS
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -38,3 +43,40 @@ def test_the_formats_example_opens():
     opened = read_file(example.encode())
     assert opened.source.table.lines.tolist() == [2, 3, 4]
     assert (opened.settings.cost, opened.comparison[1].optimizer) == ("mae", "adam")
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", title).strip().lower().replace(" ", "-") for title in titles}
+
+
+PAGES = [*DOCS.glob("*.md"), DOCS.parent / "README.md"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_between_the_docs_leads_somewhere(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{file}#{anchor}")
+    assert not broken
+
+
+def test_every_address_in_the_docs_is_one_that_the_app_understands():
+    known = {
+        "setup": SET_UPS,
+        "panels": VIEWS,
+        "mode": ("present", "embed"),
+        "answer": ("hidden",),
+        "lang": LANGUAGES,
+        "embed": ("true",),
+    }
+    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
+    addresses = re.findall(r"(?:`|\.app)/(\w*)(?:\?([\w=&,;.-]+))?[`\"#)]", text)
+    assert len(addresses) > 10
+    for page, query in addresses:
+        assert page in ("", *routes.TOOLS, *routes.LESSONS)
+        for name, value in parse_qsl(query.replace("&amp;", "&")):
+            assert name in ("w", "v") or {*value.split(",")} <= {*known[name]}

@@ -9,6 +9,7 @@ from costlib.core.costs.registry import COSTS
 from costlib.samples import sample_table
 from costlib.text import ENGLISH, Translator
 from costlib.ui.compare.results import compared_scene, compared_tracks
+from costlib.views.scenes import comparison_scene
 from costlib.views.wording.run_labels import numbered_runs, run_labels
 from costlib.workspace import Settings
 from costlib.workspace.results.results import Results
@@ -147,3 +148,18 @@ def test_runs_are_listed_as_in_a_sentence():
     assert title.startswith("Runs 1 and 3 · ")
     assert numbered_runs([1], ENGLISH) == "Run 2"
     assert numbered_runs([0, 2, 3], PORTUGUESE) == "Execuções 1, 3 e 4"
+
+
+def test_a_path_that_covers_another_is_dashed():
+    race = tracks_of(ready("line", "optimizers"))
+    assert sum(track.is_dashed for track in race if track.run.optimizer in ("adagrad", "rmsprop"))
+    apart = own("line", {"start": (-5, 0)}, {"start": (5, 90)})
+    assert not any(track.is_dashed for track in tracks_of(apart))
+
+
+def test_each_run_has_its_own_confusion_matrix():
+    workspace = own("iris", {"steps": 1}, {"steps": 200})
+    shown = comparison_scene(tracks_of(workspace), ENGLISH, ["confusion"])["panels"]
+    right = [np.trace(each["layers"][0]["counts"][-1]) for each in shown]
+    assert [each["title"][-1] for each in shown] == ["1", "2"]
+    assert right[0] < right[1]

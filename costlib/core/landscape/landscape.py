@@ -24,6 +24,8 @@ from costlib.core.minimum.minimum import find_minimum
 from costlib.core.objective import Objective
 
 Range = tuple[float, float]
+# As a share of the window.
+_LINE_WIDTH = 0.012
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,19 @@ class Landscape:
 
     def params_at(self, u: float, v: float) -> Array:
         return self.plane.lift(np.array([u, v], dtype=float))
+
+    def shows_alike(self, run: Run, other: Run) -> bool:
+        """Whether most of the other's path lies under this run's, as the window shows them."""
+        own, under = self._along(run), self._along(other)
+        gaps = np.linalg.norm(under[:, None] - own, axis=2).min(axis=1)
+        return bool(np.mean(gaps < _LINE_WIDTH) > 0.7)
+
+    def _along(self, run: Run) -> Array:
+        """Evenly spaced points of a run's path, in shares of the window."""
+        places = (self.plane.project(run.params) / [np.ptp(self.u), np.ptp(self.v)]).clip(-1e9, 1e9)
+        walked = np.append(0, np.linalg.norm(np.diff(places, axis=0), axis=1).cumsum())
+        even = np.linspace(0, walked[-1], 150)
+        return np.column_stack([np.interp(even, walked, side) for side in places.T])
 
     @lazy
     def has_holes(self) -> bool:

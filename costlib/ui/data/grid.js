@@ -193,8 +193,10 @@ class Grid {
     if (!row?.contains(box) || box.value === box.defaultValue) return;
     box.defaultValue = box.value;
     const cells = boxesOf(row).map((each) => each.value);
-    if (row.dataset.flag !== "new") this.edit({ line, place, block: [[box.value]] });
-    else if (this.page.wholeRows ? cells.every(Boolean) : cells.some(Boolean))
+    // A cell is sent alone wherever it can be, so that one mistake refuses no other cell.
+    if (row.dataset.flag !== "new" || !this.page.wholeRows)
+      this.edit({ line, place, block: [[box.value]] });
+    else if (cells.every(Boolean))
       this.edit({ line, place: this.page.columns[0].place, block: [cells] });
   }
 

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from costlib.ui.session import streamlit_private
 from costlib.ui.session.scripts import lasting_response
+from costlib.ui.session.updates import restart_if_updated
 from costlib.workspace.memory import BUDGET, NoRoom
 from costlib.workspace.memory.allocator import avoid_fragmentation, release_freed_memory
 from costlib.workspace.memory.footprint import unshared
@@ -26,8 +27,11 @@ _parse_upload = MultiPartParser.parse
 
 
 def prepare() -> None:
-    """Configures the server. Only the first call in a process has any effect."""
-    if not streamlit_private.is_served() or not _prepared.acquire(blocking=False):
+    """Configures the server at the first call in a process, and restarts it after an update."""
+    if not streamlit_private.is_served():
+        return
+    restart_if_updated()
+    if not _prepared.acquire(blocking=False):
         return
     # The arrays are thin, so more threads only get in each other's way. The library holds on to
     # the thread that sets this, and a page's thread holds its visitor's data.

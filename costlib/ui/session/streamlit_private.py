@@ -1,4 +1,4 @@
-"""Holds every use of the private API of Streamlit's server. Browser tests cover each."""
+"""Holds every use of the private API of Streamlit's server. Each has a test of its name."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager

@@ -22,6 +22,8 @@ def costs_panel(study: Study, track: Track, t: Translator) -> Json:
     if study.held_out is not None:
         lines.append((study.held_out, t("study.held_out"), "held", "dot"))
     traces = [_line(study, costs, colour, dash) for costs, _, colour, dash in lines]
+    # Which value does best on the held-out rows is what a class is asked to guess.
+    traces[1:] = [trace | {"meta": "ahead"} for trace in traces[1:]]
     legend = [
         key(name, colour, "line" if dash == "solid" else "dash") for _, name, colour, dash in lines
     ]

@@ -23,6 +23,7 @@
  * @property {string} colour
  * @property {string} [badge] What its ball says, where runs play together.
  * @property {boolean} [wild] Whether the windows follow other runs.
+ * @property {boolean} [dashed] Whether its path covers another.
  * @property {number} [depth] Deeper runs are drawn first.
  * @property {number[]} costs
  * @property {(number | null)[]} [heldCosts]

@@ -34,9 +34,10 @@ export function path(pen, layer, view) {
   const { pieces, end, beyond } = trailOf(view, { ...track, series }, layer.spatial);
   const [opacity, weight] = [pen.globalAlpha, weightOf(layer, view)];
   pen.globalAlpha = held ? 0.25 : 0.7 * opacity;
-  for (const piece of pieces) polyline(pen, piece, view.colour("paper"), 4 * weight);
+  const dash = track.dashed ? [5, 9] : [];
+  for (const piece of pieces) polyline(pen, piece, view.colour("paper"), 4 * weight, dash);
   pen.globalAlpha = held ? 0.25 : opacity;
-  for (const piece of pieces) polyline(pen, piece, colour, 2 * weight);
+  for (const piece of pieces) polyline(pen, piece, colour, 2 * weight, dash);
   const dots = track.badge ? [] : pieces.flat().slice(1, MOST_DOTS);
   for (const at of dots) marker(pen, near(at), 0, 2, colour);
   pen.globalAlpha = opacity;

@@ -1,0 +1,34 @@
+"""Restarts the server when its files change, as they do when an update is pushed to a host.
+
+Loaded modules would otherwise stay old, while a page that nobody had visited loaded new code.
+Visitors' tabs reconnect by themselves, and take their work up from the browser's copy.
+"""
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+import costlib
+from costlib.ui.launch import app_folder
+
+_SOURCES = (".py", ".js", ".css", ".toml", ".template")
+
+
+def restart_if_updated() -> None:
+    if any(_changed_at(file) != then for file, then in _as_loaded().items()):
+        # The process keeps its id, so whatever supervises it sees no failure.
+        os.execv(sys.executable, sys.orig_argv)
+
+
+@cache
+def _as_loaded() -> dict[str, int | None]:
+    files = [*Path(costlib.__file__).parent.rglob("*"), *(app_folder() / "pages").iterdir()]
+    return {str(file): _changed_at(str(file)) for file in files if file.suffix in _SOURCES}
+
+
+def _changed_at(file: str) -> int | None:
+    try:
+        return os.stat(file).st_mtime_ns  # noqa: PTH116
+    except FileNotFoundError:
+        return None
