@@ -8,6 +8,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from costlib.core.checking.functions import check_code
+from costlib.core.checking.history import check_history
+from costlib.core.checking.marking import check_step
 from costlib.core.costs.losses import cost, loss
 from costlib.core.costs.typed import TypedLoss
 from costlib.core.data.dataset import Dataset
@@ -24,6 +27,8 @@ from costlib.core.function import Function
 from costlib.core.landscape.landscape import Landscape, landscape
 from costlib.core.minimum.minimum import Minimum
 from costlib.core.objective import Objective
+from costlib.exercises.exercise import Exercise
+from costlib.exercises.making import make_exercises
 from costlib.tables import Table, read_table
 from costlib.workspace.choosing.first_run import explore
 
@@ -34,6 +39,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Curve",
     "Dataset",
+    "Exercise",
     "Finding",
     "Function",
     "InputError",
@@ -46,6 +52,9 @@ __all__ = [
     "Run",
     "Table",
     "TypedLoss",
+    "check_code",
+    "check_history",
+    "check_step",
     "cost",
     "descend",
     "diagnose",
@@ -54,6 +63,7 @@ __all__ = [
     "figures",
     "landscape",
     "loss",
+    "make_exercises",
     "read_table",
 ]
 

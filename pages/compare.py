@@ -28,8 +28,8 @@ def show_comparison() -> None:
     with showing_progress(t):
         workspace = state.visit().workspace
         results = Results(workspace, t, together=len(workspace.comparison))
-        tracks = compared_tracks(results)
-        scene = compared_scene(results, tracks)
+        tracks = compared_tracks(results, state.visit().looking.around)
+        scene = compared_scene(results, tracks, state.visit().looking)
 
     with st.sidebar:
         editor.run_editor(results)

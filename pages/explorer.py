@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from costlib.ui import routes, shell
+from costlib.ui import shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
 from costlib.ui.controls.run_controls import RunControls
@@ -13,7 +13,7 @@ from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.data.pasting import paste_button, paste_dialog
 from costlib.ui.data.uploads import data_drop_zone
-from costlib.ui.explorer.chosen import what_was_chosen
+from costlib.ui.explorer.chosen import way_in, what_was_chosen
 from costlib.ui.explorer.data_summary import important_notes, summary_link
 from costlib.ui.explorer.scene import (
     explorer_scene,
@@ -60,14 +60,12 @@ with st.container(horizontal=True, vertical_alignment="center", key="headline"):
     st.markdown(f"${formula}$")
     if settings.uses_data:
         summary_link(results)
-    with st.container(key="phone-only", width="content"):
-        first_lesson = routes.page(routes.LESSONS[0], t)
-        st.page_link(first_lesson, label=t("page.lessons"), icon=":material/school:")
     share_control(results, "explorer")
 
 with st.container(key="notices"):
     show_refusal(t)
     data_controls.set_up_sentence(t, "explorer")
+    way_in(results, run)
     what_was_chosen(results)
     important_notes(t)
 

@@ -15,6 +15,9 @@ prose("names", t("lesson.losses.names"))
 section("bowl", t)
 lines.bowl("bowl", t, lifts=False)
 
+section("nudge", t)
+lines.slope(t)
+
 section("map", t)
 lines.bowl("map", t, lifts=True)
 

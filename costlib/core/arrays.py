@@ -63,3 +63,12 @@ def round_down(value: float, digits: int = 2) -> float:
     """A tidy number for a person to read and to type again, never above `value`."""
     exponent = math.floor(math.log10(value)) - digits + 1
     return float(f"{math.floor(value / 10.0**exponent * (1 + 1e-9))}e{exponent}")
+
+
+def directions(size: int, angles: Array) -> Array:
+    """A unit vector for each angle. Where they are not in a plane, the axes come first."""
+    if size == 2:
+        return np.column_stack([np.cos(angles), np.sin(angles)])
+    chance = np.random.default_rng(0).normal(size=(len(angles), size))
+    ways = np.vstack([np.eye(size), -np.eye(size), chance])[: len(angles)]
+    return np.asarray(ways / np.linalg.norm(ways, axis=1, keepdims=True))

@@ -1,12 +1,14 @@
-"""A bare function of x and y, to descend with no data."""
+"""A bare function of a few variables, to descend with no data."""
 
+import re
 from typing import Any
 
 import numpy as np
 
-from costlib.core.arrays import Array, lazy
+from costlib.core.arrays import Array, directions, lazy
 from costlib.core.costs.cost import Cost
 from costlib.core.data.dataset import Dataset
+from costlib.core.errors import InputError
 from costlib.core.expressions.derivative import derivative
 from costlib.core.expressions.evaluation import Program
 from costlib.core.expressions.notation import as_understood
@@ -17,6 +19,7 @@ from costlib.core.fitting.penalty import ElasticNet
 from costlib.core.fitting.problem import Problem
 from costlib.core.fitting.rows import Rows
 from costlib.core.fitting.scaling import Scaling
+from costlib.core.limits import MAX_VARIABLES
 from costlib.core.objective import Objective
 from costlib.core.settings import Settings
 
@@ -25,7 +28,7 @@ _NO_ROWS = Rows(_NO_DATA.design, _NO_DATA.y[None], np.empty(0))
 
 
 class Function(Formula, Objective):
-    """f(x, y), whose parameters are (x, y). It starts from (1, 1).
+    """A function of its own names, each of which starts from 1.
 
     It is chosen as a model is, and since it needs no data it is its own objective.
     """
@@ -34,14 +37,14 @@ class Function(Formula, Objective):
     uses_data = False
 
     def __init__(self, formula: str) -> None:
-        understood = as_understood(formula, "xy")
-        for name in names_in(parse(understood)):
-            if name not in ("x", "y", "e", "pi"):
-                raise FormulaError("only_x_and_y", place_of(name, formula), name=name)
-        super().__init__(understood, {"x": 1.0, "y": 1.0})
+        understood, names = read_function(formula)
+        super().__init__(understood, dict.fromkeys(names, 1.0))
         self.data, self.settings = _NO_DATA, Settings(family=self)
         unscaled = Scaling.none(_NO_DATA.x)
         self.problem = _Heights(_Height(), self, ElasticNet(), _NO_ROWS, unscaled, _NO_DATA)
+
+    def under(self, settings: Settings) -> Objective:
+        return settings.family if isinstance(settings.family, Function) else self
 
     def __repr__(self) -> str:
         return f"Function({self.formula!r})"
@@ -65,10 +68,36 @@ class Function(Formula, Objective):
     @lazy
     def constant_cost(self) -> float:
         """The yardstick for convergence: a height that is common two units from the origin."""
-        angles = np.arange(24) / 24 * 2 * np.pi + 0.1
-        heights = self.problem.value(2 * np.column_stack([np.cos(angles), np.sin(angles)]))
+        heights = self.problem.value(2 * directions(self.size, np.arange(24) / 12 * np.pi + 0.1))
         heights = heights[np.abs(heights) < 1e250]
         return float(np.quantile(heights, 0.75)) if len(heights) else 1.0
+
+
+def read_function(typed: str) -> tuple[str, list[str]]:
+    """The formula as it is understood, and its variables: x, y, and then the others in order."""
+
+    def names_of(formula: str) -> list[str]:
+        return [name for name in names_in(parse(formula)) if name not in ("e", "pi")]
+
+    # Once its letters are known, a word made of them is their product.
+    letters = "".join(name for name in names_of(as_understood(typed, "xy")) if len(name) == 1)
+    formula = as_understood(typed, f"xy{letters}")
+    symbols = "|".join([r"[^\W\d]_?\d+", *letters])
+    for name in names_of(formula):
+        if re.fullmatch(f"(?:{symbols}){{2,}}", name):
+            product = " ".join(re.findall(symbols, name))
+            formula = re.sub(rf"(?<![^\W\d]){name}\b", product, formula)
+    names = sorted(names_of(formula), key=_place_among_variables)
+    if "base" in names:
+        raise FormulaError("not_a_parameter", place_of("base", typed), name="base")
+    if not 1 <= len(names) <= MAX_VARIABLES:
+        raise InputError("formula.error.variable_count", limit=MAX_VARIABLES)
+    return formula, names
+
+
+def _place_among_variables(name: str) -> tuple[bool, str, int]:
+    stem = name.rstrip("0123456789")
+    return name not in ("x", "y"), stem.rstrip("_"), int(name[len(stem) :] or -1)
 
 
 class _Height(Cost):

@@ -12,8 +12,9 @@ LARGEST_VALUE = 1e100
 SMALLEST_SPREAD = 1e-100
 
 MAX_STEPS = 100_000
-# In the app, where every step travels to the browser.
-MAX_SHOWN_STEPS = 5_000
+# The most that the app asks for by itself, in a first run or a cure.
+MAX_CHOSEN_STEPS = 5_000
+MAX_DIGITS = 12
 MAX_DEGREE = 12
 MAX_COMPARED = 6
 MAX_PENALTY = 1e12
@@ -35,6 +36,6 @@ MAX_FORMULA_DEPTH = 24
 MAX_FORMULA_PARTS = 80
 MAX_FORMULA_CONSTANTS = 6
 MAX_CURVE_PARAMETERS = 12
-
+MAX_VARIABLES = 6
 # A network's hidden layers, and the units in each.
 MAX_LAYERS, MAX_UNITS = 3, 16

@@ -14,7 +14,9 @@ from numpy.typing import ArrayLike
 from costlib.core.arrays import Array, finite_array, lazy, read_only
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import CostName, per_nat
+from costlib.core.courses import PENALTY_FACTORS
 from costlib.core.data.dataset import Dataset
+from costlib.core.data.polynomial import shifted
 from costlib.core.errors import InputError
 from costlib.core.families.family import Family, Shape
 from costlib.core.families.formulas import Curve
@@ -28,21 +30,37 @@ from costlib.core.limits import LARGEST_VALUE
 from costlib.core.minimum.curve_start import start_from_data
 from costlib.core.minimum.minimum import Minimum, find_minimum
 from costlib.core.settings import EARLIER, Settings, Stage, check_names
+from costlib.text import Message
+from costlib.text.translator import Tuple
 
 # As large as the data itself, so all objectives on one data set share it, and the last frees it.
 _standardised: WeakKeyDictionary[Dataset, dict[Hashable, tuple[Scaling, ref[Array]]]]
 _standardised = WeakKeyDictionary()
 
 
+#: With no penalty the scaling changes no fit, and this one loses no digits.
+EXACT_POWERS = {"standardize": True, "scaling": "standard", "centre_powers": True}
+
+
+def checked_fixed(settings: Settings, family: Family) -> dict[int, float]:
+    fixed = dict(settings.fixed or ())
+    if max(fixed, default=0) >= family.size:
+        raise InputError("error.fixed_position", place=max(fixed), count=family.size)
+    if len(fixed) == family.size:
+        raise InputError("error.all_fixed")
+    return fixed
+
+
 def _design(data: Dataset, settings: Settings) -> tuple[Scaling, Array]:
     if not settings.applying.get("standardize"):
         return Scaling.none(data.x), data.design
     powers = data.powers if settings.applying.get("centre_powers") else None
-    kind = powers is not None, settings.has_orthogonal_terms
+    is_centred = settings.applying.get("intercept", True)
+    kind = powers is not None, settings.has_orthogonal_terms, settings.scaling, is_centred
     scaling, shared = _standardised.setdefault(data, {}).get(kind) or (None, lambda: None)
     if not scaling:
         scaling = (
-            Scaling.standard(data.x)
+            Scaling.of(settings.scaling, data.x, is_centred)
             if powers is None
             else Scaling.of_powers(data.x, powers, kind[1])
         )
@@ -53,7 +71,8 @@ def _design(data: Dataset, settings: Settings) -> tuple[Scaling, Array]:
 
 
 def _shape(cost: Cost, rows: Rows, settings: Settings) -> Shape:
-    shape = Shape(len(rows.design) - 1, len(rows.targets))
+    has_intercept = settings.applying.get("intercept", True)
+    shape = Shape(len(rows.design) - 1, len(rows.targets), has_intercept=has_intercept)
     if not settings.family.has_random_start or cost.task != "regression":
         return shape
     level = float(cost.best_constant(rows.targets)[0])
@@ -92,6 +111,8 @@ class Objective:
             "standardize": bool(standardize),
             "l2": l2,
         }
+        if "course" in settings:
+            raise InputError("error.course_is_for_explore")
         self._build(data, Settings(degree=data.degree, delta=delta, **EARLIER | named | settings))
 
     @classmethod
@@ -112,9 +133,12 @@ class Objective:
         if self.class_weights is not None:
             rows = rows.weighted(self.class_weights[data.classes.codes])
         shape, columns = _shape(cost, rows, settings), data.take(np.empty(0, int))
-        family, penalty = settings.family.bound(shape), ElasticNet(settings.l2, settings.l1)
+        family, share = settings.family.bound(shape), self.penalty_share
+        penalty = ElasticNet(share * settings.l2, share * settings.l1)
         scale, is_balanced = per_nat(cost, settings.log_base), bool(settings.class_weight)
         self.problem = Problem(cost, family, penalty, rows, scaling, columns, scale, is_balanced)
+        count = len(data) if settings.reduction == "sum" else 1
+        self.problem = replace(self.problem, count=count, fixed=checked_fixed(settings, family))
         if shape.is_scaled:
             unit = typical_constant_loss(self.problem)
             self.problem = replace(self.problem, unit=unit if 0 < unit < np.inf else 1.0)
@@ -134,6 +158,12 @@ class Objective:
     @property
     def standardize(self) -> bool:
         return bool(self.settings.applying.get("standardize"))
+
+    @property
+    def penalty_share(self) -> float:
+        """What λ is multiplied by."""
+        factor, is_per_row = PENALTY_FACTORS[self.settings.penalty_factor]
+        return factor / len(self.data) if is_per_row else factor
 
     def value(self, params: ArrayLike) -> float:
         return float(self.problem.value(self.checked(params)))
@@ -170,6 +200,12 @@ class Objective:
             data = data.without_terms().polynomial(settings.degree)
         return Objective.of(data, settings)
 
+    def as_a_mean(self) -> Objective:
+        """A sum divided by the number of rows, penalty and all."""
+        penalty, count = self.problem.penalty, self.problem.count
+        l2, l1 = penalty.l2 / count, penalty.l1 / count
+        return self.changed(reduction="mean", penalty_factor="1", l2=l2, l1=l1)
+
     @lazy
     def class_weights(self) -> Array | None:
         """Each class's weight, m/(K·mₖ), or None if the classes are not balanced."""
@@ -183,9 +219,31 @@ class Objective:
     def constant_cost(self) -> float:
         """J₀, the cost of the best constant prediction."""
         with np.errstate(all="ignore"):
-            cost = float(constant_losses(self.problem) @ self.problem.rows.weights)
+            cost = self.problem.count * float(
+                constant_losses(self.problem) @ self.problem.rows.weights
+            )
         # A typed loss may be undefined at every constant, or fall without end.
         return cost if abs(cost) < 1e250 else 1.0
+
+    def in_own_units(self, params: Array) -> Array:
+        """A linear model's parameters, or a stack of them, on the features as they are."""
+        family, scaling = self.problem.linear, self.problem.scaling
+        rows = scaling.to_original(family.with_intercepts(params))
+        if scaling.origin is not None and self.data.powers is not None:
+            rows = shifted(rows, self.data.powers, scaling.origin)
+        return rows[..., : family.width].reshape(params.shape)
+
+    def from_own_units(self, params: Array) -> Array:
+        family, scaling = self.problem.linear, self.problem.scaling
+        rows = family.with_intercepts(params)
+        if scaling.origin is not None and self.data.powers is not None:
+            rows = shifted(rows, self.data.powers, -scaling.origin)
+        return scaling.from_original(rows)[:, : family.width].ravel()
+
+    def place(self, params: Array) -> Message:
+        """Names a point of a formula, as in (x; y) = (1; 2)."""
+        names, values = Tuple(self.family.names), Tuple(params.tolist())
+        return Message("finding.place", {"names": names, "values": values})
 
     def checked(self, params: ArrayLike, name: str = "params") -> Array:
         flat = np.ravel(finite_array(params, name))
@@ -199,11 +257,13 @@ class Objective:
         is_polynomial = self.data.powers is not None and problem.family.is_linear
         if not is_polynomial or problem.penalty or self.settings.has_orthogonal_terms:
             return best
+        if problem.is_restricted:
+            return best
         bends = np.linalg.eigvalsh(problem.gram)
         if bends[0] > 1e-12 * bends[-1]:
             return best
         # Rounding in the powers as they are may hide a lower cost from the solver.
-        exact = self.changed(standardize=True, centre_powers=True).minimum()
+        exact = self.changed(**EXACT_POWERS).minimum()
         if abs(best.cost - exact.cost) <= 1e-8 * abs(exact.cost) + 1e-14 * abs(self.constant_cost):
             return best
         params = read_only(problem.scaling.from_original(exact.model.coefficients).ravel())

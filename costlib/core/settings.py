@@ -19,7 +19,10 @@ from costlib.core import limits
 from costlib.core.arrays import Array, checked_number, checked_whole, finite_array, lazy
 from costlib.core.costs.cost import Cost, Task
 from costlib.core.costs.registry import CostName, checked_base, checked_constant, find_cost
+from costlib.core.courses import COURSES, NOTATIONS, PENALTY_FACTORS, SQUARED_COSTS, conventions
 from costlib.core.errors import InputError
+from costlib.core.expressions.parser import checked_text
+from costlib.core.expressions.schedule import Schedule, read_schedule
 from costlib.core.families.family import Family
 from costlib.core.families.linear import Linear
 from costlib.core.optimizers import OPTIMIZERS, Gd, Optimizer, constants_of
@@ -30,6 +33,10 @@ EVEN = 0.5
 CHOSEN = frozenset({"optimizer", "steps", "standardize"})
 #: The rules for choosing the held-out rows.
 SPLITS = ("auto", "rows", "groups", "latest", "position")
+REDUCTIONS = ("mean", "sum")
+SCALINGS = ("standard", "sample", "min_max", "mean_range")
+#: What a tolerance is on: the change in the cost, the gradient's norm, or the step's length.
+STOPS = ("cost", "gradient", "step")
 #: Takes a value and the setting's name, and returns the value tidied or raises `InputError`.
 Check = Callable[[Any, str], Any]
 
@@ -107,6 +114,21 @@ def _point(value: Any, name: str) -> tuple[float, ...]:
     return tuple(finite_array(value, name).ravel().tolist())
 
 
+def _fixed(value: Any, name: str) -> tuple[tuple[int, float], ...] | None:
+    """Takes values by position, as a mapping or as pairs. In JSON a position is text."""
+    try:
+        pairs = [(int(at) if isinstance(at, str) else at, own) for at, own in dict(value).items()]
+    except (TypeError, ValueError):
+        raise InputError("error.fixed") from None
+    size = _number(-limits.LARGEST_VALUE, limits.LARGEST_VALUE)
+    checked = ((checked_whole(at, name, 0, 10_000), size(own, name)) for at, own in pairs)
+    return tuple(sorted(checked)) or None
+
+
+def _schedule(value: Any, name: str) -> str:
+    return read_schedule(checked_text(value)).formula
+
+
 def _axes(value: object, name: str) -> tuple[int, ...]:
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise InputError("error.axes")
@@ -126,7 +148,25 @@ def _has_logarithm(settings: Settings) -> bool:
 
 
 def _has_powers(settings: Settings) -> bool:
-    return settings.standardize and settings.family.is_linear and settings.degree > 1
+    """Centring would mix the powers, and give a model an intercept."""
+    is_whole = settings.intercept and not settings.fixed and settings.scaling == "standard"
+    return settings.standardize and settings.family.is_linear and settings.degree > 1 and is_whole
+
+
+def _is_scaled(settings: Settings) -> bool:
+    return settings.standardize and not settings.family.is_formula
+
+
+def _is_linear(settings: Settings) -> bool:
+    return settings.family.is_linear
+
+
+def _has_batches(settings: Settings) -> bool:
+    return settings.uses_data and bool(settings.batch_size)
+
+
+def _is_random(settings: Settings) -> bool:
+    return settings.family.has_random_start or (_has_batches(settings) and settings.shuffle)
 
 
 def _has_units(settings: Settings) -> bool:
@@ -161,6 +201,9 @@ class Settings:
 
     cost: CostName = _setting("mse", Stage.OBJECTIVE, _cost, _has_data)  # noqa: RUF009
     family: Family = _setting(Linear(), Stage.OBJECTIVE, _family)  # noqa: RUF009
+    #: Choosing one sets its conventions, each of which can then be changed.
+    course: str | None = _setting(None, Stage.OBJECTIVE, _one_of(COURSES), _has_data)
+    reduction: str = _setting("mean", Stage.OBJECTIVE, _one_of(REDUCTIONS), _has_data)
     tau: float = _of_the_cost("tau", 0.5)
     delta: float | None = _of_the_cost("delta", None)
     log_base: float = _setting(math.e, Stage.OBJECTIVE, checked_base, _has_logarithm)
@@ -168,6 +211,11 @@ class Settings:
     standardize: bool = _setting(
         True, Stage.OBJECTIVE, _yes_or_no, lambda s: not s.family.is_formula
     )
+    scaling: str = _setting("standard", Stage.OBJECTIVE, _one_of(SCALINGS), _is_scaled)
+    intercept: bool = _setting(True, Stage.OBJECTIVE, _yes_or_no, _is_linear)
+    #: The position and the value of each parameter that does not move.
+    fixed: tuple[tuple[int, float], ...] | None = _setting(None, Stage.OBJECTIVE, _fixed, _has_data)
+    notation: str = _setting("w_b", Stage.OBJECTIVE, _one_of(NOTATIONS), _is_linear)
     #: Whether powers are taken from the middle of the data and, with no penalty, made orthogonal.
     centre_powers: bool = _setting(True, Stage.OBJECTIVE, _yes_or_no, _has_powers, earlier=False)
     #: Whether a network's output is scaled to the target, so that it learns alike in any unit.
@@ -178,23 +226,34 @@ class Settings:
     beta1: float = _of_the_optimizer("beta1", 0.9)
     beta2: float = _of_the_optimizer("beta2", 0.999)
     batch_size: int | None = _setting(None, Stage.DESCENT, _whole(1, limits.MAX_ROWS), _has_data)
+    shuffle: bool = _setting(True, Stage.DESCENT, _yes_or_no, _has_batches)
     learning_rate: float | None = _setting(None, Stage.DESCENT, _RATE)
+    schedule: str | None = _setting(None, Stage.DESCENT, _schedule)
     #: The share of the rate that is left at the last step.
-    decay: float | None = _setting(None, Stage.DESCENT, _number(limits.SMALLEST_DECAY, 1))
+    decay: float | None = _setting(
+        None, Stage.DESCENT, _number(limits.SMALLEST_DECAY, 1), lambda s: not s.schedule
+    )
     l1: float = _setting(0.0, Stage.OBJECTIVE, _PENALTY, _has_data)
     l2: float = _setting(0.0, Stage.OBJECTIVE, _PENALTY, _has_data)
+    penalty_factor: str = _setting("1", Stage.OBJECTIVE, _one_of(PENALTY_FACTORS), _has_data)
     class_weight: str | None = _setting(None, Stage.OBJECTIVE, _class_weight, _has_classes)
     degree: int = _setting(1, Stage.DATA, _whole(1, limits.MAX_DEGREE), _has_data)
     steps: int = _setting(200, Stage.DESCENT, _whole(0, limits.MAX_STEPS))
-    seed: int = _setting(
-        0, Stage.DESCENT, _SEED, lambda s: s.family.has_random_start or bool(s.batch_size)
+    tolerance: float | None = _setting(None, Stage.DESCENT, _number(0, limits.LARGEST_VALUE))
+    stop_on: str = _setting(
+        "cost", Stage.DESCENT, _one_of(STOPS), lambda s: s.tolerance is not None
     )
+    seed: int = _setting(0, Stage.DESCENT, _SEED, _is_random)
     start: tuple[float, ...] | None = _setting(None, Stage.DESCENT, _point)
     #: The share of the rows. This and the next three are the same for every run on screen.
     held_out: float = _setting(0.0, Stage.DATA, _number(0, 0.9), _has_data)
     split_by: str = _setting("auto", Stage.DATA, _one_of(SPLITS), _is_split, earlier="position")
     split_seed: int = _setting(0, Stage.DATA, _SEED, _is_split)
     threshold: float = _setting(EVEN, Stage.REPORT, _THRESHOLD, _has_classes)
+    #: The decimals of the table of steps and of the equation.
+    digits: int | None = _setting(None, Stage.REPORT, _whole(0, limits.MAX_DIGITS))
+    #: The inputs of a new row to predict.
+    case: tuple[float, ...] | None = _setting(None, Stage.REPORT, _point, _has_data)
     #: The two parameters that the landscape is drawn along.
     axes: tuple[int, int] | None = _setting(None, Stage.VIEW, _axes)
     #: The names of the settings that the user has left to the app, which may choose them again.
@@ -219,6 +278,22 @@ class Settings:
         """The optimiser with its constants."""
         constants = {name: getattr(self, name) for name in constants_of(self.optimizer)}
         return OPTIMIZERS[self.optimizer](**constants)
+
+    @property
+    def rate_formula(self) -> Schedule | None:
+        return read_schedule(self.schedule) if self.schedule else None
+
+    @property
+    def given_rate(self) -> float | None:
+        """The first rate, unless that is left to be chosen."""
+        formula = self.rate_formula
+        return self.learning_rate or (formula.own_rate if formula else None)
+
+    @property
+    def conventions(self) -> dict[str, Any]:
+        """What the course asks for on this kind of problem, or else what the app does."""
+        asked = conventions(self.course, self.task != "regression", bool(self.l1))
+        return asked if self.cost in SQUARED_COSTS else asked | {"cost": self.cost}
 
     @lazy
     def applying(self) -> dict[str, Any]:
@@ -250,7 +325,14 @@ class Settings:
 
     def start_of(self, family: Family) -> Array:
         """The first parameters, for the family as it is bound to the data."""
-        return family.start(self.seed) if self.start is None else np.array(self.start)
+        first = family.start(self.seed) if self.start is None else np.array(self.start)
+        for place, value in self.applying.get("fixed") or ():
+            first[place] = value
+        return first
+
+    def unreported(self) -> Settings:
+        """Without what changes only how the run is reported."""
+        return replace(self, **{name: DECLARED[name].default for name in REPORTED})
 
     def key(self, stage: Stage) -> Hashable:
         """A cache key, which is equal for settings that give the same result at this stage."""
@@ -269,6 +351,8 @@ class Settings:
         if "cost" in changes and find_cost(changes["cost"]).task == "regression":
             changes = {"class_weight": None, **changes}
         new = replace(self, **changes, automatic=self.automatic - changes.keys())
+        followed = {name: v for name, v in _followed(self, new).items() if name not in changes}
+        new = replace(new, **followed) if followed else new
         lapsed = {name: value for name, value in _lapsed(self, new).items() if name not in changes}
         return replace(new, **lapsed) if lapsed else new
 
@@ -282,6 +366,7 @@ class Settings:
 DECLARED: dict[str, Declaration] = {
     each.name: each.metadata["is"] for each in fields(Settings) if each.metadata
 }
+REPORTED = tuple(name for name, own in DECLARED.items() if own.stage == Stage.REPORT)
 #: By name, the defaults of earlier releases where they differ from today's.
 EARLIER = {name: own.earlier for name, own in DECLARED.items() if own.earlier is not None}
 
@@ -295,14 +380,38 @@ def check_names(
         raise InputError("error.no_such_setting", name=unknown[0], known=known)
 
 
+def _followed(old: Settings, new: Settings) -> dict[str, Any]:
+    """The conventions that come with a new course, or that it has for a new kind of problem.
+    In the second case, one that the user has changed stays."""
+    before, after = old.conventions, new.conventions
+    if new.fixed and not old.fixed and "standardize" in new.automatic and new.family.is_linear:
+        # A value is fixed in the user's own units, unless they have asked for others.
+        before["standardize"], after["standardize"] = old.standardize, False
+    if new.course == old.course:
+        return {n: v for n, v in after.items() if v != before[n] == getattr(old, n)}
+    if not new.course:
+        return after
+    plain = {"standardize": False, "optimizer": Gd.name}
+    after |= {name: value for name, value in plain.items() if name in new.automatic}
+    if COURSES[new.course].has_alpha_and_c and new.task != "regression" and not (new.l1 or new.l2):
+        # Its logistic regression has C = 1 unless told otherwise.
+        after["l2"] = 1.0
+    return after | {"log_base": math.e}
+
+
 def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
     """The settings that made sense under `old` and no longer do, each with its new value."""
     lapsed: dict[str, Any] = {}
     has_other_outputs = (new.task == "multiclass") != (old.task == "multiclass")
-    if has_other_outputs or (new.degree, new.family) != (old.degree, old.family):
-        lapsed |= {"start": None, "axes": None}
+    layouts = [(each.degree, each.family, each.intercept) for each in (old, new)]
+    if has_other_outputs or layouts[0] != layouts[1]:
+        lapsed |= {"start": None, "axes": None, "fixed": None}
     if _meaning_of_parameters(new) != _meaning_of_parameters(old):
         lapsed["start"] = None
+        if new.fixed == old.fixed:
+            lapsed["fixed"] = None
+    if new.schedule != old.schedule and new.rate_formula and not new.rate_formula.has_rate:
+        lapsed["learning_rate"] = None
     if new.family != old.family and not new.family.is_linear:
         lapsed["degree"] = 1
     if new.family.is_formula and new.uses_data and new.task == "multiclass":
@@ -316,7 +425,6 @@ def _lapsed(old: Settings, new: Settings) -> dict[str, Any]:
 
 
 def _meaning_of_parameters(settings: Settings) -> object:
-    scaling = [
-        settings.applying.get(name) for name in ("standardize", "centre_powers", "scale_target")
-    ]
+    names = "standardize", "scaling", "centre_powers", "scale_target"
+    scaling = [settings.applying.get(name) or None for name in names]
     return *scaling, settings.has_orthogonal_terms, settings.loss.link, settings.task

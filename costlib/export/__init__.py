@@ -1,14 +1,16 @@
-"""A run, taken away: as a page, a script or a table. `language` is "en" or "pt-BR"."""
+"""A run or some exercises, taken away. `language` is "en" or "pt-BR"."""
 
 from costlib.core.descent.run import Run, checked_run
 from costlib.export.language import translator_for
+from costlib.export.moodle_xml import moodle
 from costlib.export.numpy_script.script import standalone_script
 from costlib.export.page import run_page
 from costlib.export.sheets import examples_frame, trajectory_frame
 from costlib.export.spreadsheet import to_csv
+from costlib.export.worksheets import answers_csv, worksheet
 from costlib.views.static.figures import lone_track
 
-__all__ = ["examples_csv", "html", "script", "trajectory_csv"]
+__all__ = ["answers_csv", "examples_csv", "html", "moodle", "script", "trajectory_csv", "worksheet"]
 
 
 def html(run: Run, *, language: str = "en") -> str:

@@ -1,5 +1,7 @@
 """A run as tables: one row for each step, or one for each example."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -9,29 +11,42 @@ from costlib.core.errors import InputError
 from costlib.core.evaluation.decisions import predicted_classes
 from costlib.core.evaluation.examples import examine
 from costlib.core.evaluation.held_out import Judged
-from costlib.core.objective import Objective
 from costlib.text import Translator
-from costlib.views.wording.names import height_title, with_scaling, with_unit
+from costlib.views.wording.names import (
+    height_title,
+    parameter_names,
+    parameter_order,
+    with_scaling,
+    with_unit,
+)
 
 #: Pairs and not a dictionary, since a user's column may have the name of one of ours.
 Columns = list[tuple[str, Array]]
 
 
 def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
-    names = [with_scaling(name, run.objective, t) for name in _whole_parameter_names(run.objective)]
+    objective, order = run.objective, parameter_order(run.objective)
+    plain = [parameter_names(objective, t, in_full=True)[at] for at in order]
+    names = [with_scaling(name, objective, t) for name in plain]
     gradient = t(
         "share.sheet.batch_gradient" if run.settings.batch_size else "share.sheet.gradient"
     )
     columns: Columns = [
         (t("axis.step"), np.arange(len(run.costs))),
-        *zip(names, run.params.T, strict=True),
+        *zip(names, run.params.T[order], strict=True),
         (height_title(run.objective, t), run.costs),
-        *zip([f"{gradient} {name}" for name in names], run.gradients.T, strict=True),
+        *zip([f"{gradient} {name}" for name in names], run.gradients.T[order], strict=True),
     ]
     if run.held_out_costs is not None:
         columns.append((t("share.sheet.held_out_cost"), run.held_out_costs))
-    if run.decay != 1:
+    if not run.is_steady:
         columns.append((t("share.sheet.rate"), run.rates))
+    if size := run.settings.batch_size:
+        epochs = np.arange(len(run.costs)) / math.ceil(len(objective.data) / size)
+        columns.append((t("readout.epoch"), epochs))
+    if objective.standardize and objective.family.is_linear:
+        own = objective.in_own_units(run.params).T[order]
+        columns += zip([t("steps_view.own_units", name=name) for name in plain], own, strict=True)
     return frame_of(columns)
 
 
@@ -88,18 +103,4 @@ def _class_columns(run: Run, of: Judged, chances: Array, t: Translator) -> Colum
         (data.target, labels[classes.codes]),
         *zip([f"{symbol}({label})" for label in foretold], chances, strict=True),
         (t("axis.predicted_class"), labels[picked]),
-    ]
-
-
-def _whole_parameter_names(objective: Objective) -> list[str]:
-    """The screen's names are cut short, and two of them could then be the same."""
-    data = objective.data
-    if not objective.family.is_linear:
-        return objective.family.names
-    if objective.family.outputs == 1:
-        return [*(f"w[{feature}]" for feature in data.features), "b"]
-    return [
-        name
-        for label in data.classes.labels
-        for name in (*(f"w[{label}: {feature}]" for feature in data.features), f"b[{label}]")
     ]

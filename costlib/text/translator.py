@@ -44,6 +44,25 @@ class Exact(Worded):
 
 
 @dataclass(frozen=True)
+class Tuple(Worded):
+    """Numbers or a formula's names in brackets, parted by what is not the decimal mark."""
+
+    items: Sequence[float | str]
+
+    def in_words(self, t: "Translator") -> str:
+        words = [each if isinstance(each, str) else t.number(each) for each in self.items]
+        return words[0] if len(words) == 1 else f"({t.apart.join(words)})"
+
+
+@dataclass(frozen=True)
+class Sentences(Worded):
+    parts: Sequence[Message]
+
+    def in_words(self, t: "Translator") -> str:
+        return " ".join(map(t, self.parts))
+
+
+@dataclass(frozen=True)
 class Translator:
     """`t("key", name=value)` is plain text; `t.markdown(...)` is for whatever renders Markdown.
 
@@ -59,6 +78,11 @@ class Translator:
     def markdown(self, key: str | Message, /, **values: object) -> str:
         """Strings among the values become code spans, so users' text is never interpreted."""
         return self._fill(key, values, code_span)
+
+    @property
+    def apart(self) -> str:
+        """What stands between the numbers of a list."""
+        return "; " if self.decimal_mark == "," else ", "
 
     def has(self, key: str) -> bool:
         return key in catalogue(self.language)

@@ -10,6 +10,8 @@ LESSONS = ("loss_and_cost", "regression", "cross_entropy", "binary", "overfittin
 #: The pages whose stage can be shown alone.
 STAGES = ("explorer", "compare")
 TOOLS = (*STAGES, "data")
+#: The pages for a student's own exercise, and for random ones.
+PRACTICE = ("homework", "exercises")
 
 
 def page(name: str, t: Translator) -> StreamlitPage:
@@ -24,6 +26,6 @@ def page(name: str, t: Translator) -> StreamlitPage:
 
 def menu(t: Translator) -> dict[str, list[StreamlitPage]]:
     return {
-        "": [page(name, t) for name in TOOLS],
-        t("page.lessons"): [page(name, t) for name in LESSONS],
+        "": [page(name, t) for name in (*TOOLS, "homework")],
+        t("page.lessons"): [page(name, t) for name in (*LESSONS, "exercises")],
     }

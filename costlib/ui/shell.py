@@ -45,6 +45,7 @@ def run() -> None:
             address.open_link()
             tab.resume(exchange)
             data_controls.open_set_up_in_the_address()
+            data_controls.choose_course_in_the_address()
             edits.apply_waiting()
             _follow_edits(t)
             refusal = _take_turn(name, turn)
@@ -96,7 +97,7 @@ def _take_turn(name: str, turn: ExitStack) -> NoRoom | None:
     workspace = results.workspace
     runs = (name == "compare" and workspace.comparison) or (workspace.settings,)
     try:
-        turn.enter_context(results.turn(runs if name in routes.TOOLS else ()))
+        turn.enter_context(results.turn(runs if name in (*routes.TOOLS, "homework") else ()))
     except NoRoom as refusal:
         return refusal
     return None

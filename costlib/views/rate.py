@@ -50,7 +50,7 @@ def limit_share(options: list[float], limit: float) -> float:
 def rate_remarks(run: Run, t: Translator) -> list[str]:
     remarks = []
     if limit := run.limit:
-        sharp = "rate.limit" if run.decay == 1 else "rate.limit_if_constant"
+        sharp = "rate.limit" if run.is_steady else "rate.limit_if_constant"
         remarks.append(t(sharp if limit.is_sharp else "rate.safe", limit=limit.stated))
     return [*remarks, *surprises(run, t)] or [t("rate.no_limit")]
 
@@ -61,6 +61,10 @@ def surprises(run: Run, t: Translator) -> list[str]:
     if run.is_automatic and factor != 1:
         cause = "base" if run.objective.problem.cost.logarithmic else "half"
         remarks.append(t(f"rate.rescaled_{cause}", factor=factor))
+    if formula := run.settings.rate_formula:
+        is_scaled = formula.own_rate not in (None, run.learning_rate)
+        key = "rate.follows_scaled" if is_scaled else "rate.follows"
+        remarks.append(t(key, formula=formula.formula, last=float(run.rates[-1])))
     if run.decay != 1:
         remarks.append(t("rate.decays", last=run.learning_rate * run.decay))
     return remarks

@@ -8,12 +8,14 @@ from costlib.core.evaluation.decisions import has_two_classes
 from costlib.core.evaluation.studies import Study
 from costlib.core.families.network import Network
 from costlib.text import Translator
+from costlib.views.panels.backprop import backprop_panel
 from costlib.views.panels.compared import titled_for
 from costlib.views.panels.curve import curve_panel
 from costlib.views.panels.fit import (
     Fit,
     confusion_panel,
     drawing_tool,
+    hand_tool,
     on_which_rows,
     predicted_panel,
     residuals_panel,
@@ -22,6 +24,8 @@ from costlib.views.panels.landscape import contour_panel, start_tool, surface_pa
 from costlib.views.panels.loss import loss_panel
 from costlib.views.panels.network import network_panel
 from costlib.views.panels.penalty_shape import has_a_shape, shape_panel
+from costlib.views.panels.slope import slide_tool, slope_panel
+from costlib.views.panels.steps import steps_panel
 from costlib.views.panels.studies import chosen_value, costs_panel, value_name, weights_panel
 from costlib.views.panels.threshold import roc_panel, threshold_panel
 from costlib.views.tracks import Track
@@ -44,6 +48,18 @@ class Editing:
     flagged: Sequence[int] = ()
 
 
+@dataclass(frozen=True)
+class Looking:
+    """Where the user has asked some views to look more closely."""
+
+    #: The step at which playback was paused.
+    around: int = 0
+    #: The parameter that the slope's view cuts along, and the row and weight of backpropagation.
+    along: int | None = None
+    row: int = 0
+    weight: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Subject:
     """What the views are of: one run, or several that play together."""
@@ -56,6 +72,7 @@ class Subject:
     #: The scene's values. A view adds those that its layers read.
     values: Json = field(default_factory=dict)
     studies: Studies = field(default_factory=dict)
+    looking: Looking = Looking()
 
     @property
     def by_landscape(self) -> list[list[Track]]:
@@ -63,6 +80,11 @@ class Subject:
         for track in self.tracks:
             groups.setdefault(id(track.land), []).append(track)
         return list(groups.values())
+
+    @property
+    def on_a_landscape(self) -> list[list[Track]]:
+        """The groups that have more than one free parameter."""
+        return [group for group in self.by_landscape if group[0].land.freedom > 1]
 
     @property
     def with_two_classes(self) -> list[Track]:
@@ -90,6 +112,8 @@ def _fit(of: Subject) -> list[Json]:
     panel, editing, data = of.fit.panel, of.editing, of.tracks[0].objective.data
     if editing and editing.sketch:
         panel["tool"] = drawing_tool(editing.sketch, of.t, editing.armed)
+    if editing and (hand := hand_tool(of.tracks[0])):
+        panel["tool"] = panel.get("tool", {"type": "byHand"}) | {"hand": hand}
     if editing and editing.flagged and of.is_on_a_plane:
         at = [[data.x[row, 0], data.y[row]] for row in editing.flagged[:50]]
         panel["layers"].append({"type": "flagged", "at": at, "bleeds": True, "tells": True})
@@ -116,12 +140,12 @@ def _network(of: Subject) -> list[Json]:
 
 
 def _contour(of: Subject) -> list[Json]:
-    t, groups, editing = of.t, of.by_landscape, of.editing
+    t, groups, editing = of.t, of.on_a_landscape, of.editing
     if waiting := _pending("contour", of):
         return waiting
     panels = [contour_panel(group, t, bool(editing and editing.equal_scale)) for group in groups]
     for panel, group in zip(panels, groups, strict=True):
-        if len(groups) > 1:
+        if len(of.by_landscape) > 1:
             panel["title"] = titled_for(group, panel["title"], t)
         if editing:
             panel["tool"] = start_tool(group[0])
@@ -132,7 +156,39 @@ def _contour(of: Subject) -> list[Json]:
             }
         if editing and not group[0].land.is_slice:
             panel["hint"] = t("panel.contour_pick")
-    return panels
+    # A run with one parameter has no contours, and must not go missing.
+    return panels + [each | {"kind": "contour"} for each in _slope(of, only_curves=True)]
+
+
+def _slope(of: Subject, only_curves: bool = False) -> list[Json]:
+    panels = []
+    for group in of.by_landscape:
+        if only_curves and group[0].land.freedom > 1:
+            continue
+        panel = slope_panel(group, of.looking.along, of.looking.around, of.t)
+        if len(of.by_landscape) > 1:
+            panel["title"] = titled_for(group, panel["title"], of.t)
+        if of.editing:
+            panel["tool"] = slide_tool(group[0], panel["along"])
+        if of.editing and not panel["choices"]:
+            panel["hint"] = of.t("slope.drag")
+        panels.append(panel | {"id": f"{'contour' if only_curves else 'slope'}{group[0].index}"})
+    return _pending("slope", of) or panels
+
+
+def _steps(of: Subject) -> list[Json]:
+    return [
+        _named("steps", steps_panel(k, of.looking.around, of.t), k, of, len(of.tracks) > 1)
+        for k in of.tracks
+    ]
+
+
+def _backprop(of: Subject) -> list[Json]:
+    at = of.looking.around, of.looking.row, of.looking.weight
+    return [
+        _named("backprop", backprop_panel(k, *at, of.t), k, of, len(of.tracks) > 1)
+        for k in _networks(of)
+    ]
 
 
 def _predicted(of: Subject) -> list[Json]:
@@ -200,10 +256,15 @@ def _confusion(of: Subject, kind: str = "confusion") -> list[Json]:
 #: predictions or the confusion matrix.
 VIEWS = {
     "fit": View(_fit),
-    "surface": View(_surface, lambda of: len(of.by_landscape) == 1, needs_data=False),
+    "surface": View(
+        _surface, lambda of: len(of.by_landscape) == 1 == len(of.on_a_landscape), needs_data=False
+    ),
     "curve": View(lambda of: [curve_panel(of.tracks, of.t)], needs_data=False),
-    "contour": View(_contour, needs_data=False),
+    "contour": View(_contour, lambda of: bool(of.on_a_landscape), needs_data=False),
+    "slope": View(_slope, needs_data=False),
+    "steps": View(_steps, needs_data=False),
     "network": View(_network, lambda of: bool(_networks(of))),
+    "backprop": View(_backprop, lambda of: bool(_networks(of))),
     "loss": View(_loss),
     "predicted": View(_predicted, lambda of: of.is_on_a_plane and not of.tracks[0].is_classifier),
     "confusion": View(_confusion, lambda of: of.is_on_a_plane and of.tracks[0].is_classifier),
@@ -221,7 +282,12 @@ NETWORK_PANELS = ("fit", "network", "curve", "contour")
 
 def on_show(wanted: Sequence[str], offered: Sequence[str]) -> list[str]:
     """A view that does not apply gives its place to a default one, if any is left."""
-    spare = [name for name in DEFAULT_PANELS if name in offered and name not in wanted]
+    usual = DEFAULT_PANELS
+    if "contour" not in offered:
+        # With one free parameter the landscape is a curve.
+        wanted = list(dict.fromkeys("slope" if n in ("surface", "contour") else n for n in wanted))
+        usual = ("fit", "slope", "curve")
+    spare = [name for name in usual if name in offered and name not in wanted]
     return [
         name if name in offered else spare.pop(0) for name in wanted if name in offered or spare
     ]

@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Sequence
 
 from costlib.core.evaluation.decisions import has_two_classes
+from costlib.core.objective import Objective
 from costlib.text import Translator
 from costlib.views.palette import PALETTE
 from costlib.views.panels.compared import legend_entry
 from costlib.views.panels.curve import wants_log_scale
+from costlib.views.panels.descriptions import description
 from costlib.views.panels.fit import Fit, drawing_tool, fit_panel
 from costlib.views.panels.landscape import percent_held
 from costlib.views.panels.plotted import row_count
@@ -15,6 +17,7 @@ from costlib.views.registry import (
     DEFAULT_PANELS,
     VIEWS,
     Editing,
+    Looking,
     Studies,
     Subject,
     applying,
@@ -22,7 +25,7 @@ from costlib.views.registry import (
 )
 from costlib.views.tracks import Track, decisions_json, track_json
 from costlib.views.wire import Json
-from costlib.views.wording.names import height_symbol, parameter_names, unit
+from costlib.views.wording.names import height_symbol, parameter_names, parameter_order, unit
 
 
 def scene(
@@ -65,10 +68,11 @@ def run_scene(
     editing: Editing | None = None,
     panels: Sequence[str] | None = None,
     studies: Studies | None = None,
+    looking: Looking | None = None,
 ) -> Json:
     """The linked panels of one run. Without `editing` it only plays."""
     fit = fit_panel([track], t, editing.sketch if editing else None)
-    subject = Subject([track], t, fit, editing, studies=studies or {})
+    subject = Subject([track], t, fit, editing, studies=studies or {}, looking=looking or Looking())
     shown = _of_views(subject, panels, run_readouts(track, t))
     if editing is None:
         return shown
@@ -101,27 +105,33 @@ def comparison_scene(
     t: Translator,
     panels: Sequence[str] | None = None,
     studies: Studies | None = None,
+    looking: Looking | None = None,
 ) -> Json:
     """Runs on one landscape can show its surface; otherwise each landscape gets its contours."""
     readouts = [_cost_readout(track, t) | legend_entry(track, t) for track in tracks]
     fit = fit_panel(_with_the_same_target(tracks), t)
-    return _of_views(Subject(tracks, t, fit, studies=studies or {}), panels, readouts)
+    subject = Subject(tracks, t, fit, studies=studies or {}, looking=looking or Looking())
+    return _of_views(subject, panels, readouts)
 
 
 def _of_views(of: Subject, wanted: Sequence[str] | None, readouts: Sequence[Json]) -> Json:
     """Where no panels are `wanted` it has the default ones, and no menu of the others."""
     offered = applying(of)
     names = on_show(wanted or DEFAULT_PANELS, offered)
-    if "fit" not in offered and len(names) == 3:
+    if len(names) == 3 and ("fit" not in offered or "contour" not in offered):
         # Of three panels the last is wide, which suits the curve.
         names.sort(key=lambda name: name == "curve")
     panels = [panel for name in names for panel in VIEWS[name].panels(of)]
+    if len(of.tracks) == 1:
+        panels = [p | {"description": description(p["kind"], of.tracks[0], of.t)} for p in panels]
     shown = scene(of.t, panels, of.tracks, of.fit, layout="explorer", readouts=readouts)
     shown["values"] |= {**of.values, "log": wants_log_scale(of.tracks)}
     if any(study and not study.is_certain for study in of.studies.values()):
         shown["remarks"].append(of.t("study.uncertain"))
     if wanted is None:
         return shown
+    # Only a scene that has a server behind it can ask for the steps near another.
+    shown["values"]["around"] = of.looking.around
     titles = {name: of.t(f"view.{name}") for name in offered}
     if "fit" in titles:
         titles["fit"] = of.fit.panel["title"]
@@ -143,18 +153,34 @@ def run_readouts(track: Track, t: Translator) -> list[Json]:
         words = {"label": t("readout.slice"), "help": t("readout.slice_help")}
         readouts.append({**series, "series": "height", **words, "unit": readouts[0]["unit"]})
     else:
-        names, axes = parameter_names(objective), track.land.plane.axes or (0, 1)
+        names, axes = parameter_names(objective, t), track.land.plane.axes or (0, 1)
         if objective.standardize:
             names = [t("axis.std", name=name) for name in names]
-        for param, name in zip(axes, "uv", strict=False):
-            readouts.append(
-                {**series, "series": name, "param": param, "label": f"{names[param]} ="}
-            )
+        on_axes = dict(zip(axes, "uv", strict=False))
+        for param in (place for place in parameter_order(objective) if place in on_axes):
+            words = {"label": f"{names[param]} =", "help": _parameter_help(objective, param, t)}
+            readouts.append({**series, "series": on_axes[param], "param": param, **words})
+    if track.run.settings.batch_size:
+        words = {"label": t("readout.epoch"), "help": t("readout.epoch_help")}
+        readouts.append({**series, "series": "epoch", **words})
     if track.is_classifier:
         accuracy = {"series": "accuracy", "label": t("readout.accuracy"), "unit": "%", "places": 1}
         held = {"label": t("readout.held_out_accuracy")} if track.run.held_out else {}
         readouts.append({**series, **accuracy, **held})
     return readouts
+
+
+def _parameter_help(objective: Objective, place: int, t: Translator) -> str:
+    family, data = objective.family, objective.data
+    if not family.is_linear or family.outputs > 1 or objective.standardize:
+        return t("readout.parameter_help")
+    kind = "weight" if family.is_weight[place] else "intercept"
+    changed = data.target if objective.problem.cost.in_target_units else t("axis.score")
+    return t(
+        f"readout.{kind}_help",
+        target=changed,
+        feature=data.features[min(place, len(data.features) - 1)],
+    )
 
 
 def _cost_readout(track: Track, t: Translator) -> Json:
@@ -168,7 +194,8 @@ def _cost_readout(track: Track, t: Translator) -> Json:
         "type": "cost",
         "track": track.index,
         "label": height_symbol(objective, t),
-        "help": t("readout.cost_help"),
+        "help": t("readout.cost_help" if objective.family.uses_data else "readout.function_help"),
+        "times": objective.problem.count,
         "unit": f" {units}" if units else "",
         # Only where every example is on the plot can the browser preview their mean loss.
         "previews": whole and objective.family.outputs == 1,
@@ -211,5 +238,7 @@ def _remarks(tracks: Sequence[Track], fit: Fit | None, kinds: set[str], t: Trans
         remarks.append(t("remark.some_steps"))
     if lead.land.is_slice and not lead.label and kinds & {"surface", "contour"}:
         share = percent_held(lead.land)
-        remarks.append(t("remark.slice", size=lead.run.params.shape[1], percent=share))
+        remarks.append(t("remark.slice", size=lead.land.freedom, percent=share))
+    if lead.run.held_out and lead.run.is_a_sum:
+        remarks.append(t("remark.scaled_sum"))
     return remarks

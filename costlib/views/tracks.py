@@ -10,14 +10,13 @@ from costlib.core.arrays import Array, lazy
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import per_nat
 from costlib.core.descent.run import Run
-from costlib.core.descent.steps import is_proximal
+from costlib.core.descent.steps import whole_pull
 from costlib.core.evaluation.decisions import accuracy, confusion, histograms
 from costlib.core.expressions.parser import parse
 from costlib.core.expressions.writing import as_json
 from costlib.core.families.family import Family
 from costlib.core.families.formulas import Formula
 from costlib.core.families.network import Network
-from costlib.core.fitting.penalty import soft_threshold
 from costlib.core.landscape.framing import behaved, roughness
 from costlib.core.landscape.landscape import Landscape
 from costlib.core.minimum.minimum import Minimum
@@ -29,6 +28,7 @@ _MOST_FRAMES, _FEWEST_FRAMES = 1_001, 21
 # What all frames together may send, and may cost to work out.
 _MOST_NUMBERS, _MOST_NUMBERS_OF_NETWORKS = 60_000, 28_000
 _MOST_WORK = 2e9
+_NEAR = 30
 _WORK_BETWEEN_REPORTS = 2e7
 
 
@@ -74,10 +74,11 @@ class Track:
 
 
 def make_tracks(
-    runs: Sequence[Run], lands: Sequence[Landscape], labels: Sequence[str] = ()
+    runs: Sequence[Run], lands: Sequence[Landscape], labels: Sequence[str] = (), around: int = 0
 ) -> list[Track]:
-    """With `labels`, each run gets a number and a colour of its own."""
-    stops, followed = _stops(runs), behaved(runs)
+    """With `labels`, each run gets a number and a colour of its own. However long the runs are,
+    the player can stop at every step near `around`."""
+    stops, followed = _stops(runs, around), behaved(runs)
     calmest_first = sorted(runs, key=lambda run: (run not in followed, round(roughness(run))))
     depths = [calmest_first.index(run) for run in runs]
 
@@ -102,7 +103,7 @@ def make_tracks(
     ]
 
 
-def _stops(runs: Sequence[Run]) -> Array:
+def _stops(runs: Sequence[Run], around: int) -> Array:
     """Every step or, where that is too much, all the first ones and ever fewer of the rest."""
     count = max(len(run.costs) for run in runs)
     sent = sum(run.params.shape[1] + run.objective.family.outputs**2 + 6 for run in runs)
@@ -116,8 +117,11 @@ def _stops(runs: Sequence[Run]) -> Array:
     if count <= most:
         return np.arange(count)
     lowest = [run.lowest_held_out_step or 0 for run in runs]
-    ramp = np.linspace(0, 1, most)
-    return np.union1d(np.arange(most) + np.round((count - most) * ramp**3).astype(int), lowest)
+    ramp, reach = np.linspace(0, 1, most), min(most // 4, _NEAR)
+    spread = np.arange(most) + np.round((count - most) * ramp**3).astype(int)
+    near = np.arange(max(around - reach, 0), min(around + reach, count))
+    # A tolerance may end one run of several between two stops.
+    return np.unique(np.concatenate([spread, lowest, near, [len(run.costs) - 1 for run in runs]]))
 
 
 def loss_json(cost: Cost, log_base: float) -> Json:
@@ -135,7 +139,7 @@ def _family_json(family: Family) -> Json:
         return {"sizes": family.sizes, "activation": family.activation, **scaled}
     if isinstance(family, Formula):
         return {"curve": as_json(family.written), "names": family.names}
-    return {}
+    return {"noIntercept": True} if family.is_weight.all() else {}
 
 
 def model_json(objective: Objective) -> Json:
@@ -160,13 +164,14 @@ def track_json(track: Track, shown: Array | None, with_params: bool = False) -> 
     run = track.run
     described = {
         "colour": track.colour,
-        "costs": shown_numbers(run.costs),
+        "costs": shown_numbers(run.costs[track.steps]),
         "series": _series(track),
         "box": box_of(track.land).tolist(),
         "model": model_json(track.objective),
+        "rate": run.learning_rate,
     }
     if run.held_out_costs is not None:
-        described["heldCosts"] = with_gaps(run.held_out_costs)
+        described["heldCosts"] = with_gaps(run.held_out_costs[track.steps])
     if track.label:
         described |= {"badge": str(track.index + 1), "wild": track.is_wild, "depth": track.depth}
     if track.is_dashed:
@@ -197,13 +202,14 @@ def decisions_json(track: Track) -> Json:
 
 
 def _series(track: Track) -> Json:
-    run, land = track.run, track.land
+    land = track.land
     u, v = land.plane.project(track.path).T
     with np.errstate(all="ignore"):
-        height = _on_the_slice(track) if land.is_slice else run.costs[track.steps]
-    series = {"u": shown_numbers(u), "v": shown_numbers(v)}
-    if land.is_slice or len(track.steps) < len(run.costs):
-        series["height"] = shown_numbers(height)
+        series = {"height": shown_numbers(_on_the_slice(track))} if land.is_slice else {}
+    series |= {"u": shown_numbers(u), "v": shown_numbers(v)}
+    if size := track.run.settings.batch_size:
+        each_epoch = math.ceil(len(track.objective.data) / size)
+        series["epoch"] = numbers(track.steps / each_epoch)
     if not track.label:
         series |= _downhill(track)
     if track.is_classifier and not track.label:
@@ -225,13 +231,8 @@ def _on_the_slice(track: Track) -> Array:
 
 def _downhill(track: Track) -> Json:
     """The gradient's opposite within the plane, at a length that suits the window."""
-    land, run, pulls = track.land, track.run, track.run.gradients[track.steps]
-    if is_proximal(problem := run.objective.problem, run.settings):
-        # L1 is not in these gradients. At a corner it cancels as much of the pull as it can.
-        at_a_corner = soft_threshold(pulls, problem.corners)
-        pulls = np.where(
-            track.path == 0, at_a_corner, pulls + problem.corners * np.sign(track.path)
-        )
+    land, run = track.land, track.run
+    pulls = whole_pull(run.objective.problem, run.settings, track.path, run.gradients[track.steps])
     down = -pulls @ land.plane.directions.T
     lengths = np.hypot(*down.T)
     unit = down / np.where(lengths > 0, lengths, 1)[:, None] * min(np.ptp(land.u), np.ptp(land.v))

@@ -1,6 +1,6 @@
 """Data as points on a plane, which is how it is plotted and how it is drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -8,9 +8,11 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.costs.cost import Task
 from costlib.core.data.dataset import Dataset
+from costlib.core.descent.run import Run
 from costlib.workspace.source import Window
 
 MOST_POINTS = 1_000
+_FURTHEST_START = 30
 Shape = Literal["line", "levels", "rugs", "regions"]
 PROBABILITY_RANGE = (-0.14, 1.14)
 
@@ -66,3 +68,21 @@ def sketch_of(data: Dataset, task: Task, rows: Array | None = None) -> Sketch | 
         return Sketch("rugs", x, -gap * (slots + 1), slots, labels, names, window)
     heights, window = (slots == positive).astype(float), (*across, *PROBABILITY_RANGE)
     return Sketch("levels", x, heights, slots, labels, names, window, positive)
+
+
+def showing_the_start(sketch: Sketch, run: Run) -> Sketch:
+    """With a taller window, if the model of an exercise's own start would be wholly outside it."""
+    left, right, bottom, top = sketch.window
+    if sketch.shape != "line" or not (run.settings.start or run.settings.course):
+        return sketch
+    with np.errstate(all="ignore"):
+        heights = run.objective.model(run.params[0]).predict(np.linspace(left, right, 20)[:, None])
+    if not np.isfinite(heights).all() or (heights.min() <= top and heights.max() >= bottom):
+        return sketch
+    # From much further off, the data would shrink to a line itself.
+    reach = _FURTHEST_START * (top - bottom)
+    near = np.quantile(heights, 0.6 if heights.max() < bottom else 0.4)
+    if not bottom - reach < near < top + reach:
+        return sketch
+    low, high = padded(np.array([bottom, top, near]), 0.05)
+    return replace(sketch, window=(left, right, low, high))

@@ -7,11 +7,32 @@ from costlib.core.arrays import checked_whole
 from costlib.core.costs.links import Exponential
 from costlib.core.data.columns import number_label
 from costlib.core.data.labels import label_order
-from costlib.core.limits import MAX_SHOWN_STEPS
+from costlib.core.errors import InputError
+from costlib.core.limits import MAX_STEPS
 from costlib.core.settings import Settings
 from costlib.samples import SAMPLES
 from costlib.tables import is_classification
 from costlib.workspace.source import Source, sample_source
+
+MOST_ANSWERS = 300
+#: These belong to the columns that they were chosen for.
+OF_THE_COLUMNS = dict.fromkeys(("start", "axes", "fixed", "case"))
+
+
+@dataclass(frozen=True)
+class Homework:
+    """What a student has typed to have it checked, as they typed it."""
+
+    #: Each has a step, a quantity, a position or −1 for a list of all, and the text.
+    answers: tuple[tuple[int, str, int, str], ...] = ()
+    printout: str = ""
+
+    def with_answer(self, step: int, quantity: str, place: int, text: str) -> "Homework":
+        others = [each for each in self.answers if each[:3] != (step, quantity, place)]
+        own = [(step, quantity, place, text.strip())] if text.strip() else []
+        if len(others + own) > MOST_ANSWERS:
+            raise InputError("homework.error.too_many", limit=MOST_ANSWERS)
+        return replace(self, answers=tuple(sorted(others + own)))
 
 
 @dataclass(frozen=True)
@@ -23,6 +44,7 @@ class Choices:
     positive: str | None
     settings: Settings
     comparison: tuple[Settings, ...]
+    homework: Homework = Homework()
 
 
 @dataclass(frozen=True)
@@ -37,11 +59,12 @@ class Workspace:
     comparison: tuple[Settings, ...] = ()
     #: The ready comparison that those runs are. None where they were built by hand.
     preset: str | None = field(default=None, compare=False)
+    homework: Homework = Homework()
 
     def __post_init__(self) -> None:
-        # The library allows more, but here every step travels to the browser.
+        # The library also allows a run of no steps, which has nothing to play.
         for settings in (self.settings, *self.comparison):
-            checked_whole(settings.steps, "steps", 1, MAX_SHOWN_STEPS)
+            checked_whole(settings.steps, "steps", 1, MAX_STEPS)
 
     @classmethod
     def of_sample(cls, name: str) -> "Workspace":
@@ -51,7 +74,8 @@ class Workspace:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.features, self.target, self.positive, self.settings, self.comparison)
+        runs = self.settings, self.comparison
+        return Choices(self.features, self.target, self.positive, *runs, self.homework)
 
     @property
     def has_own_comparison(self) -> bool:
@@ -72,8 +96,8 @@ class Workspace:
         return replace(self, settings=self.settings.changed(**changes), comparison=runs)
 
     def with_features(self, features: tuple[str, ...]) -> "Workspace":
-        moved = replace(self, features=features).with_settings(start=None, axes=None, delta=None)
-        runs = tuple(run.changed(start=None, axes=None) for run in self.comparison)
+        moved = replace(self, features=features).with_settings(**OF_THE_COLUMNS, delta=None)
+        runs = tuple(run.changed(**OF_THE_COLUMNS) for run in self.comparison)
         return moved.with_adapted_comparison(runs, self)
 
     def with_positive(self, positive: str | None) -> "Workspace":
@@ -86,10 +110,10 @@ class Workspace:
         fitting = Settings(fitting_cost(self.source, target))
 
         def adapted(settings: Settings) -> Settings:
-            """A start, a plane and a δ belong to the columns that they were chosen for."""
             suits = settings.task == fitting.task and settings.loss.link is not Exponential
             cost = (settings if suits else fitting).cost
-            return settings.changed(cost=cost, start=None, axes=None, delta=None)
+            own = settings.changed(cost=cost, **OF_THE_COLUMNS, delta=None)
+            return own if suits else own.changed(cost=own.conventions["cost"])
 
         moved = replace(self, features=features, target=target, positive=None)
         moved = replace(moved, settings=adapted(self.settings))

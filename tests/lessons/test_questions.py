@@ -7,9 +7,9 @@ from statistics import mean, median
 
 import pytest
 
+from costlib.exercises.questions import Question, questions
 from costlib.text import ENGLISH, Translator
 from costlib.ui.lessons.typed_numbers import read_exactly
-from costlib.views.lessons.questions import Question, questions
 from tests.lessons.reading import LESSONS, bare, formulas, open_lesson, press
 from tests.ui.driver import rerun
 

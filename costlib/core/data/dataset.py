@@ -139,6 +139,9 @@ class Dataset:
     def classes(self) -> Classes:
         """The target read as classes, in sorted order."""
         labels, codes = self._all_classes()
+        if len(self) == 1 and labels[0] in ("0", "1"):
+            # A textbook's one example still has two classes to choose from.
+            return Classes(("0", "1"), np.array([int(labels[0])]), 1)
         if len(labels) < 2:
             raise InputError("error.one_class", column=self.target, label=labels[0])
         if self.positive is None:

@@ -27,6 +27,7 @@ class Losses:
     slopes: Array
     others: float
     total: float
+    #: Or their sum, where that is the cost.
     mean: float
     penalty: float
 
@@ -62,7 +63,12 @@ def arithmetic(run: Run, steps: Array, most_examples: int) -> Iterator[Arithmeti
         if problem.family.uses_data:
             losses = _losses(run, params, most_examples)
         if losses and problem.family.is_linear:
-            dust = _CANCELLED * np.abs(losses.slopes).max() * np.diag(problem.gram).min()
+            dust = (
+                _CANCELLED
+                * problem.count
+                * np.abs(losses.slopes).max()
+                * np.diag(problem.gram).min()
+            )
         # What is remembered or divided by can make dust count, so there it has to be shown.
         gradient = gradient * (np.abs(gradient) > dust) if optimizer.is_plain else gradient
         direction = gradient if optimizer.is_plain else towards
@@ -94,5 +100,6 @@ def _losses(run: Run, params: Array, most_examples: int) -> Losses:
     p = problem.cost.link(problem.scores(params, rows))
     own = rows.targets.argmax(axis=0), np.arange(count)
     slopes = problem.per_nat * problem.cost.slope(rows.targets, p)[own] * rows.factors
-    sums = np.delete(losses, worst).sum(), losses.sum(), losses.mean(), problem.penalty_at(params)
+    cost = losses.sum() if run.is_a_sum else losses.mean()
+    sums = np.delete(losses, worst).sum(), losses.sum(), cost, problem.penalty_at(params)
     return Losses(worst, p.value[own], losses[worst], slopes, *map(float, sums))

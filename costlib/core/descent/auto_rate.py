@@ -14,7 +14,7 @@ from costlib.core.descent.nonlinear_rates import (
 )
 from costlib.core.descent.steps import take_steps
 from costlib.core.fitting import compressed_rows
-from costlib.core.fitting.baseline import best_constant, typical_size
+from costlib.core.fitting.baseline import best_constant, constant_scores, typical_size
 from costlib.core.fitting.pathologies import is_unbounded
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
@@ -39,7 +39,14 @@ def choose_rate(objective: Objective, settings: Settings) -> tuple[float, float]
 
 
 def _choose_rate(objective: Objective, settings: Settings) -> tuple[float, float]:
-    problem, optimizer, decay = objective.problem, settings.rule, settings.decay
+    problem, optimizer = objective.problem, settings.rule
+    if settings.schedule and not settings.decay:
+        return _choose_rate(objective, replace(settings, decay=1.0))
+    if problem.count > 1:
+        rate, decay_found = choose_rate(objective.as_a_mean(), replace(settings, reduction="mean"))
+        rows = (settings.batch_size or problem.count) if optimizer.follows_scale else 1
+        return _tidy(problem, settings, rate / rows), decay_found
+    decay = settings.decay
     if optimizer.needs_hessian:
         if settings.batch_size:
             return 0.1, decay or 0.1
@@ -112,6 +119,8 @@ def _for_a_quadratic(problem: Problem) -> float:
     A round bowl gets 15% a step. A valley gets 8% along its floor, as far as 1.9/L allows.
     """
     bends = np.linalg.eigvalsh(problem.curvature_bound())
+    if not bends[-1] > 0:
+        return 0.1
     steepest, gentlest = bends[-1], bends[bends > 1e-15 * bends[-1]][0]
     return float(min(0.15 / gentlest, np.clip(0.08 / gentlest, 0.3 / steepest, 1.9 / steepest)))
 
@@ -121,7 +130,7 @@ def _yardsticks(problem: Problem, settings: Settings) -> list[tuple[float, float
     rows = problem.rows
     scores = problem.scores(settings.start_of(problem.family)) if settings.start else 0.0
     if not problem.cost.in_target_units:
-        level = 0.0 if problem.is_classifier else best_constant(problem)[-1]
+        level = 0.0 if problem.is_classifier else float(constant_scores(problem)[-1])
         return [(4 + float(np.abs(scores - level).mean()), 1.0)]
     gaps = rows.targets - scores, rows.targets - np.median(rows.targets)
     mean = [float(np.abs(gap).mean()) for gap in gaps]
@@ -134,7 +143,8 @@ def _yardsticks(problem: Problem, settings: Settings) -> list[tuple[float, float
 
 def _rates_to_try(problem: Problem, settings: Settings, distance: float) -> Array:
     cost, optimizer = problem.cost, settings.rule
-    stretch = float(np.linalg.eigvalsh(problem.gram)[-1])
+    moves = problem.linear.shaped(problem.is_free).any(axis=0)
+    stretch = float(np.linalg.eigvalsh(problem.gram[np.ix_(moves, moves)])[-1]) or 1.0
     steepness, cap = problem.steepness, 1 / (problem.penalty.l2 or 1e-300)
     if not optimizer.follows_scale:
         # Where gradients are smaller than ε, these rules act as plain descent at rate α/ε.
@@ -183,7 +193,9 @@ def _pull(problem: Problem, distance: float) -> float:
         if problem.is_classifier:
             scores = scores * (2.0 * y - 1) / 2
         else:
-            scores = scores + y if cost.in_target_units else best_constant(problem)[-1] + scores / 8
+            scores = (
+                scores + y if cost.in_target_units else constant_scores(problem)[-1] + scores / 8
+            )
     slopes = np.abs(cost.slope(y, cost.link(scores)))
     slopes = slopes[slopes < 1e100]
     return max(problem.per_nat * float(slopes.mean()), 1e-100) if slopes.any() else 1.0

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from costlib.core import limits
-from costlib.core.arrays import read_only
+from costlib.core.arrays import Array, read_only
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.auto_rate import choose_rate
 from costlib.core.descent.run import Run
-from costlib.core.descent.steps import take_steps
+from costlib.core.descent.steps import Tolerance, take_steps
 from costlib.core.descent.stopping import LARGEST_PARAM, is_recordable, runaway_cost
 from costlib.core.errors import InputError
 from costlib.core.fitting.pathologies import is_unbounded, undefined_rows
@@ -41,7 +41,7 @@ def descend(
     """Walks down the objective. Whatever is None is chosen for you.
 
     `decay` is the share of the rate that is left at the last step. Unless it is given, a rate of
-    your own stays constant. `settings` are the optimiser's constants, and the `threshold`.
+    your own stays constant. `settings` are the other settings of a descent.
     `held_out` and `threshold` change no step: the run's figures, findings and exports use them.
     """
     if not isinstance(objective, Objective):
@@ -59,10 +59,10 @@ def descend(
 def run_of(objective: Objective, settings: Settings, held_out: Dataset | None = None) -> Run:
     """The run that `settings` describe, on the objective that they describe."""
     settings = checked_settings(objective, settings)
-    if settings.learning_rate is None:
+    if (rate := settings.given_rate) is None:
         run = _at_the_automatic_rate(objective, settings)
     else:
-        run = _record(objective, settings, settings.learning_rate, settings.decay or 1.0)
+        run = _record(objective, settings, rate, settings.decay or 1.0)
     return run if held_out is None else run.tried_on(held_out)
 
 
@@ -123,19 +123,29 @@ def checked_settings(objective: Objective, settings: Settings) -> Settings:
         settings = replace(settings, batch_size=None)
     if settings.steps > (limit := most_steps(problem, settings)):
         raise InputError("error.too_much_work", limit=limit)
-    first = objective.checked(settings.start_of(problem.family), "start")
+    if settings.rate_formula:
+        settings.rate_formula.check(settings.steps)
+    first = _checked_start(objective, settings)
+    if np.array_equal(first, problem.start(settings.seed)):
+        settings = replace(settings, start=None)
+    return settings.up_to(Stage.REPORT)
+
+
+def _checked_start(objective: Objective, settings: Settings) -> Array:
+    if settings.start is not None:
+        objective.checked(settings.start, "start")
+    problem = objective.problem
+    first = settings.start_of(problem.family)
     if not problem.family.uses_data:
         if not np.isfinite(np.append(*problem.value_and_gradient(first))).all():
-            raise InputError("error.function_undefined_at_start", x=first[0], y=first[1])
+            raise InputError("error.function_undefined_at_start", at=objective.place(first))
     elif problem.is_typed and len(rows := undefined_rows(problem, first)):
         listed = (objective.data.rows[rows[:13]] + 1).tolist()
         raise InputError("error.undefined_at_start", count=len(rows), rows=listed)
     with np.errstate(all="ignore"):
         if not np.abs(first).max() < LARGEST_PARAM or not problem.value(first) < 1e250:
             raise InputError("error.start_too_far")
-    if np.array_equal(first, problem.family.start(settings.seed)):
-        settings = replace(settings, start=None)
-    return settings.up_to(Stage.REPORT)
+    return first
 
 
 def _check_for_newton(problem: Problem, settings: Settings) -> None:
@@ -152,7 +162,8 @@ def _record(objective: Objective, settings: Settings, rate: float, decay: float)
     problem = objective.problem
     params, gradients = np.empty((2, settings.steps + 1, problem.size))
     costs = np.empty(settings.steps + 1)
-    count, ceiling, failed_at = 0, np.inf, None
+    count, ceiling, failed_at, has_stopped = 0, np.inf, None, False
+    tolerance = None if settings.tolerance is None else Tolerance(problem, settings)
     with np.errstate(all="ignore"):
         for point, cost, gradient in take_steps(problem, settings, rate, decay):
             if not is_recordable(point, cost, gradient):
@@ -164,8 +175,10 @@ def _record(objective: Objective, settings: Settings, rate: float, decay: float)
                 ceiling = runaway_cost(objective, float(cost))
             if abs(cost) > ceiling:
                 break
+            if tolerance and (has_stopped := bool(tolerance.is_met(point, cost, gradient))):
+                break
             report("descent", count / len(costs))
     if not count:
         raise InputError("error.start_too_far")
     params, costs, gradients = (read_only(array[:count]) for array in (params, costs, gradients))
-    return Run(objective, settings, params, costs, gradients, rate, decay, failed_at)
+    return Run(objective, settings, params, costs, gradients, rate, decay, failed_at, has_stopped)

@@ -86,7 +86,7 @@ def rate_for_watching(objective: Objective, settings: Settings) -> float:
 def _bend(objective: Objective, problem: Problem, params: Array, width: float = 0.0) -> float:
     """The steepest curvature, by power iteration on differences of the gradient. At a corner or on
     a straight slope, what would turn the slope round within the cost's own size."""
-    way, bend = np.random.default_rng(0).normal(size=len(params)), 0.0
+    way, bend = np.random.default_rng(0).normal(size=len(params)) * problem.is_free, 0.0
     with np.errstate(all="ignore"):
         cost, gradient = problem.value_and_gradient(params)
         is_typed = problem.family.is_formula and params.any()

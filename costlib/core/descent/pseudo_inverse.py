@@ -29,14 +29,14 @@ class PseudoInverse:
     @classmethod
     def of(cls, problem: Problem, settings: Settings) -> PseudoInverse:
         # A typed rate must keep the numbers that it has always given, even where they stall.
-        basis = _basis_for_high_powers(problem) if settings.learning_rate is None else None
+        basis = _basis_for_high_powers(problem) if settings.given_rate is None else None
         if basis is not None:
             problem = problem.on(replace(problem.rows, design=basis.T @ problem.rows.design))
         if problem.family.is_linear:
             bound = problem.curvature_bound()
         else:
             with np.errstate(all="ignore"):
-                bound = problem.hessian(problem.family.start(), for_newton=True)
+                bound = problem.hessian(problem.start(), for_newton=True)
             bound = np.nan_to_num(bound, posinf=0, neginf=0)
         own = np.abs(np.diag(bound))
         own = np.where(own > 0, own, own[-1] or 1.0)
@@ -58,13 +58,16 @@ class PseudoInverse:
         hessian = self.problem.hessian(params, batch, for_newton=True)
         bends, axes = np.linalg.eigh(np.nan_to_num(hessian / scales, posinf=1e300, neginf=-1e300))
         kept = np.abs(bends) > self.flat
-        return (axes[:, kept] / bends[kept]) @ axes[:, kept].T / scales
+        moves = np.outer(self.problem.is_free, self.problem.is_free)
+        return (axes[:, kept] / bends[kept]) @ axes[:, kept].T / scales * moves
 
 
 def _basis_for_high_powers(problem: Problem) -> Array | None:
     """Powers that are not centred can be so alike that the Hessian loses some to rounding. This
     basis makes them orthogonal, if they are still distinct in the rows themselves."""
     if problem.columns.powers is None or problem.penalty or problem.size != len(problem.gram):
+        return None
+    if problem.is_restricted:
         return None
     factor = triangular_factor(block.design for block in problem.rows.blocks(4))
     condition = np.linalg.cond(factor / (np.linalg.norm(factor, axis=0) + 1e-300))

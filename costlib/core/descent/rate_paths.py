@@ -7,7 +7,7 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
-from costlib.core.descent.steps import take_steps
+from costlib.core.descent.steps import Tolerance, take_steps
 from costlib.core.descent.stopping import is_recordable, runaway_cost
 from costlib.core.progress import report
 
@@ -60,6 +60,7 @@ def _descend(run: Run, rates: float | Array, nudged: int = 0) -> list[RatePath]:
     ceiling = runaway_cost(run.objective, float(run.costs[0]))
     going, last = np.ones(count, bool), np.zeros(count, int)
     params, costs = np.zeros((count, problem.size)), np.zeros(count)
+    tolerance = Tolerance(problem, run.settings)
     frames, generator = [], np.random.default_rng(0)
     descent = take_steps(problem, run.settings, rates, run.settings.decay or 1.0)
     with np.errstate(all="ignore"):
@@ -70,7 +71,7 @@ def _descend(run: Run, rates: float | Array, nudged: int = 0) -> list[RatePath]:
             last[going] = step
             np.copyto(params, points, where=going[:, None])
             np.copyto(costs, values, where=going)
-            going &= np.abs(values) <= ceiling
+            going &= (np.abs(values) <= ceiling) & ~tolerance.is_met(points, values, gradients)
             if step in kept:
                 frames.append((last.copy(), params.copy(), costs.copy()))
             if nudged:

@@ -19,7 +19,7 @@ from costlib.core.evaluation.quality import Quality, quality
 from costlib.core.fitting.baseline import rounding_cost
 from costlib.core.fitting.model import Model
 from costlib.core.objective import Objective
-from costlib.core.settings import Settings
+from costlib.core.settings import REPORTED, Settings
 from costlib.text.numbers import DIGITS
 
 _FAR_ABOVE = 10
@@ -54,6 +54,8 @@ class Run:
     decay: float
     #: The parameters of the step after the last, if their cost could not be worked out.
     failed_at: Array | None = None
+    #: Whether it ended because its tolerance was met.
+    met_tolerance: bool = False
     held_out: HeldOut | None = None
 
     @property
@@ -62,7 +64,17 @@ class Run:
 
     @property
     def is_automatic(self) -> bool:
-        return self.settings.learning_rate is None
+        return self.settings.given_rate is None
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether every step has the same rate."""
+        return self.decay == 1 and not self.settings.schedule
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it had to be stopped, because its numbers ran away or became undefined."""
+        return len(self.costs) <= self.settings.steps and not self.met_tolerance
 
     @property
     def epsilon(self) -> float:
@@ -89,7 +101,12 @@ class Run:
 
     def costs_on(self, data: Dataset) -> Array:
         """The cost of other rows at each step, without the penalty."""
-        return HeldOut.of(self.objective, data).costs(self.params)
+        costs = HeldOut.of(self.objective, data).costs(self.params)
+        return costs * len(data) / len(self.objective.data) if self.is_a_sum else costs
+
+    @property
+    def is_a_sum(self) -> bool:
+        return self.settings.reduction == "sum"
 
     def quality(self, data: Dataset | None = None) -> Quality:
         """How good the last step's model is on `data`, or the held-out rows, or its own rows."""
@@ -101,10 +118,10 @@ class Run:
     def tried_on(self, data: Dataset) -> Run:
         return replace(self, held_out=HeldOut.of(self.objective, data))
 
-    def with_threshold(self, threshold: float) -> Run:
-        """A copy keeps what has been worked out, none of which depends on the threshold."""
-        run = copy(self)
-        object.__setattr__(run, "settings", replace(self.settings, threshold=threshold))
+    def reported_as(self, settings: Settings) -> Run:
+        """A copy keeps what has been worked out, none of which depends on how it is reported."""
+        run, reported = copy(self), {name: getattr(settings, name) for name in REPORTED}
+        object.__setattr__(run, "settings", replace(self.settings, **reported))
         return run
 
     @property
@@ -145,17 +162,15 @@ class Run:
         costs, limit, rounding = self.costs, self.limit, rounding_cost(self.objective.problem)
         ends = float(costs[0]), self.objective.constant_cost
         far = (_FAR_ABOVE - 1) * max(*map(abs, ends), rounding)
-        if len(costs) <= self.settings.steps or costs[-1] > max(*ends, rounding) + far:
+        if self.is_cut_short or costs[-1] > max(*ends, rounding) + far:
             return True
         # Just past a sharp limit the growth is slow, but it never stops.
-        past = limit and limit.is_sharp and self.decay == 1 and self.learning_rate > limit.rate
+        past = limit and limit.is_sharp and self.is_steady and self.learning_rate > limit.rate
         return bool(past and costs[-1] > costs.min() * (1 + 1e-9) + rounding)
 
     @property
     def rates(self) -> Array:
-        return rate_at(
-            np.arange(len(self.costs)), self.settings.steps, self.learning_rate, self.decay
-        )
+        return rate_at(np.arange(len(self.costs)), self.settings, self.learning_rate, self.decay)
 
     def batches(self) -> Iterator[Array | None]:
         return islice(batches(self.settings, len(self.objective.data)), len(self.costs))

@@ -36,9 +36,9 @@ def runaway_cost(objective: Objective, first_cost: float) -> float:
 
 
 def early_stop(run: Run) -> Stop | None:
-    """None for a run that took all its steps."""
+    """None for a run that took all its steps, or met its tolerance."""
     last = len(run.costs) - 1
-    if last == run.settings.steps:
+    if not run.is_cut_short:
         return None
     if abs(run.costs[-1]) > runaway_cost(run.objective, float(run.costs[0])):
         return Stop(last, "runaway")

@@ -7,7 +7,7 @@ import numpy as np
 from costlib.core.arrays import Array
 from costlib.core.descent.descend import most_steps
 from costlib.core.descent.run import Run
-from costlib.core.descent.steps import take_steps
+from costlib.core.descent.steps import Tolerance, take_steps
 from costlib.core.progress import report
 
 _RATES = 41
@@ -35,11 +35,15 @@ def sweep(run: Run, centre: float) -> Sweep:
     ends: list[Array] = []
     with np.errstate(all="ignore"):
         for done, group in enumerate(groups):
-            for step, (_, cost, _) in enumerate(take_steps(problem, settings, group, run.decay)):
+            tolerance, going = Tolerance(problem, settings), np.ones(np.size(group), bool)
+            last = np.empty(len(going))
+            for step, reached in enumerate(take_steps(problem, settings, group, run.decay)):
                 report("sweep", (done + step / (settings.steps + 1)) / len(groups))
-                if not np.isfinite(cost).any():
+                np.copyto(last, reached[1], where=going)
+                going &= ~tolerance.is_met(*reached)
+                if not (going & np.isfinite(last)).any():
                     break
-            ends.append(np.ravel(cost))
+            ends.append(last)
     return Sweep(
         rates, np.nan_to_num(np.concatenate(ends), nan=np.inf, posinf=np.inf), settings.steps
     )

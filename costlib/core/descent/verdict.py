@@ -76,9 +76,12 @@ def _span(objective: Objective, least: float, first: float, share: float, roundi
     constant = objective.constant_cost
     if not objective.family.uses_data:
         return max(constant - least, first - least, 1e-9 * abs(least), 1e-300)
+    if objective.problem.is_restricted:
+        # The best constant may be out of this model's reach.
+        constant = max(constant, float(objective.problem.value(objective.problem.start())))
     if abs(constant) <= rounding:
         # The target is constant. A start of the visitor's own must not loosen the test.
-        at_zero = abs(float(objective.problem.value(objective.family.start())))
+        at_zero = abs(float(objective.problem.value(objective.problem.start())))
         return max(1e-3 * (at_zero or min(abs(first), 1.0)), rounding, 1e-300)
     if constant - least > share * abs(constant):
         return constant - least

@@ -28,7 +28,7 @@ def causes(run: Run, is_on_a_slope: bool) -> list[Finding]:
     if family.has_many_minima:
         return [*filter(None, [symmetric(run), dead_units(run)])]
     found = [_ill_conditioned(run) if is_on_a_slope else None]
-    if family.is_linear:
+    if family.is_linear and len(run.objective.data) > 1:
         found += [_separable(run), _collinear(run)]
     return [*filter(None, [*found, _outliers(run)])]
 
@@ -58,7 +58,8 @@ def _ill_conditioned(run: Run) -> Finding | None:
     if (ratio := _condition(objective, None if run.diverged else run.params[-1])) < _NARROW:
         return None
     if not objective.standardize and _spread_ratio(objective) > 10:
-        fix = {} if objective.problem.penalty else {"standardize": True, "start": None}
+        moves_minimum = objective.problem.penalty or objective.problem.fixed
+        fix = {} if moves_minimum else {"standardize": True, "start": None}
         return _narrow("scales", fix and {**fix, **AUTOMATIC_RATE}, ratio)
     if run.diverged or settings.rule.needs_hessian:
         return None
@@ -108,14 +109,17 @@ def _condition(objective: Objective, at: Array | None) -> float:
         level = level * outputs if outputs == 1 else level * (outputs - 1) + width
     else:
         curvature = problem.curvature_bound()
-    return _ratio(np.linalg.eigvalsh(curvature)[level:])
+    bends = np.linalg.eigvalsh(curvature)
+    return _ratio(bends[min(level + len(problem.fixed), len(bends) - 1) :])
 
 
 def _spread_ratio(objective: Objective) -> float:
     """How much of the narrowness standardising would take away."""
     problem, level = objective.problem, len(objective.minimum().level_moves)
-    standard = Scaling.standard(objective.data.x)
-    designs = (standard.design(block.design[:-1].T) for block in problem.rows.blocks(1))
+    if problem.fixed or level >= (width := problem.linear.width):
+        return 1.0
+    standard = Scaling.of("standard", objective.data.x, problem.linear.shape.has_intercept)
+    designs = (standard.design(block.design[:-1].T)[:width] for block in problem.rows.blocks(1))
     after = np.linalg.eigvalsh(sum(design @ design.T for design in designs))[level:]
     before = _ratio(np.linalg.eigvalsh(problem.gram)[level:])
     return before / _ratio(after) if before < 1e15 else np.inf

@@ -20,17 +20,24 @@ def course(run: Run) -> list[Finding]:
     if step is None:
         name = "best_found" if not best.certain else "minimum" if best.attained else "infimum"
         goal = Message(f"finding.goal.{name}")
-        told = _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
+        told = _too_soon(run) or _oscillating(run, run.verdict.gap) or _slow(run, run.verdict.gap)
         values = {**told.message.values, "goal": goal}
         return [replace(told, message=replace(told.message, values=values))]
     key = "settled" if not best.certain else "reached" if best.attained else "near_best"
     at_start = "at_start" if key == "reached" else "near_at_start"
     arrived = finding(f"converged.{key if step else at_start}", {}, count=step)
-    chosen = not run.is_automatic and run.decay == 1
+    chosen = not run.is_automatic and run.is_steady
     zigzag = chosen and step > 5 and _zigzags(run, run.params[: step + 1])
     if zigzag:
         return [arrived, finding("oscillating.zigzag", _calmer_rate(run), rate=run.learning_rate)]
     return [arrived]
+
+
+def _too_soon(run: Run) -> Finding | None:
+    if not run.met_tolerance:
+        return None
+    values = {"tolerance": run.settings.tolerance, "step": len(run.costs) - 1}
+    return finding("slow.tolerance", {"tolerance": None}, gap=run.verdict.gap, **values)
 
 
 def _calmer_rate(run: Run) -> Fix:
@@ -41,7 +48,9 @@ def _diverged(run: Run) -> Finding:
     limit, rate = run.limit, run.learning_rate
     if limit and run.rates[-1] > limit.rate:
         key = "above_limit" if limit.is_sharp else "above_safe"
-        return finding(f"diverged.{key}", _calmer_rate(run), rate=rate, limit=limit.stated)
+        return finding(
+            f"diverged.{key}", _calmer_rate(run), rate=float(run.rates[0]), limit=limit.stated
+        )
     if run.settings.rule.needs_hessian:
         return finding("diverged.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, rate=rate)
     return finding("diverged.too_long", _calmer_rate(run), rate=rate)
@@ -80,9 +89,9 @@ def _oscillating(run: Run, gap: float) -> Finding | None:
     # Decay calms the end of a run, but not one whose rate is far too large from the start.
     began = max(run.costs[0], run.objective.constant_cost)
     wild = not run.is_automatic and run.costs.max() > began + abs(began)
-    shrink = AUTOMATIC_RATE if wild or run.decay != 1 else {"decay": 0.001}
+    shrink = AUTOMATIC_RATE if wild or not run.is_steady else {"decay": 0.001}
     if run.settings.batch_size:
-        fix = shrink if wild or run.decay == 1 else {"batch_size": None}
+        fix = shrink if wild or run.is_steady else {"batch_size": None}
         return finding("oscillating.noise", fix, size=run.settings.batch_size, **values)
     follows_l1 = problem.penalty.l1 and not is_proximal(problem, run.settings)
     if is_cornered or follows_l1 or not problem.cost.smooth:
@@ -99,7 +108,7 @@ def _slow(run: Run, gap: float) -> Finding:
     if run.settings.rule.needs_hessian and steps > 20 and not falling and _lacks_curvature(run):
         return finding("slow.newton", {"optimizer": Gd.name, **AUTOMATIC_RATE}, **values)
     if not run.is_automatic:
-        better, decay = choose_rate(run.objective, replace(run.settings, decay=None))
+        better, decay = choose_rate(run.objective, replace(run.settings, decay=None, schedule=None))
         if run.learning_rate > better and run.costs.max() > run.costs[0] + 0.01 * abs(run.costs[0]):
             return finding(
                 "oscillating.leap", AUTOMATIC_RATE, peak=float(run.costs.max()), **values
@@ -108,7 +117,7 @@ def _slow(run: Run, gap: float) -> Finding:
             if run.limit and run.limit.is_sharp:
                 return finding("slow.under_limit", AUTOMATIC_RATE, limit=run.limit.stated, **values)
             return finding("slow.rate", AUTOMATIC_RATE, better=better, **values)
-        if decay > 10 * run.decay:
+        if decay > 10 * run.rates[-1] / run.rates[0]:
             return finding("slow.decay", AUTOMATIC_RATE, last=float(run.rates[-1]), **values)
     return finding("slow.steps", {"steps": max(5 * steps, 200)}, **values)
 

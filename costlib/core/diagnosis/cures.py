@@ -9,9 +9,10 @@ from costlib.core.arrays import round_down
 from costlib.core.descent.descend import most_steps, run_of, step_work
 from costlib.core.descent.run import Run
 from costlib.core.descent.verdict import arrival
-from costlib.core.diagnosis.finding import AUTOMATIC_RATE, RESCALINGS, Fix
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE, RESCALINGS, Fix, without_schedule
 from costlib.core.errors import InputError
-from costlib.core.limits import LARGEST_SEED, MAX_SHOWN_STEPS, MAX_WORK
+from costlib.core.limits import LARGEST_SEED, MAX_CHOSEN_STEPS, MAX_WORK
+from costlib.core.objective import EXACT_POWERS
 from costlib.core.optimizers import Adam, Gd, Momentum, Newton
 from costlib.core.settings import Settings
 
@@ -58,11 +59,14 @@ class Cures:
         run, objective = self._run, self._run.objective
         family, smooth, base = objective.family, objective.problem.has_hessian, {**AUTOMATIC_RATE}
         yield dict(base)
-        if not (objective.standardize or objective.problem.penalty or family.is_formula):
+        may_rescale = not (objective.problem.penalty or objective.problem.fixed)
+        if run.settings.tolerance is not None:
+            base["tolerance"] = None
+        if may_rescale and not (objective.standardize or family.is_formula):
             base = {"standardize": True, **base, "start": None}
             yield dict(base)
-        if run.settings.degree > 1 and family.is_linear and not objective.problem.penalty:
-            base = {"standardize": True, "centre_powers": True, **base, "start": None}
+        if run.settings.degree > 1 and family.is_linear and may_rescale:
+            base = {**EXACT_POWERS, **base, "start": None}
             yield dict(base)
         if family.has_many_minima:
             yield {"optimizer": Adam.name, **base, "steps": max(run.settings.steps, 500)}
@@ -78,7 +82,7 @@ class Cures:
             yield {"optimizer": rule.name, **base}
         yield {"start": None, **base}
         yield {"optimizer": Newton.name if smooth else Gd.name, **base, "start": None}
-        long = {**base, "steps": MAX_SHOWN_STEPS}
+        long = {**base, "steps": MAX_CHOSEN_STEPS}
         yield from ({"optimizer": rule.name, **long} for rule in (Momentum, Adam))
         # A corner needs one rate to get near, and a far smaller one for the last stretch.
         onward = tuple(run.params[run.costs.argmin()].tolist())
@@ -107,6 +111,7 @@ class Cures:
 
     def _trimmed(self, fix: Fix) -> Fix:
         """The fix without what the run has already, and with no more steps than it may take."""
+        fix = without_schedule(fix, self._run.settings)
         now, wanted = self._run.settings, replace(self._run.settings, **fix)
         changes = {**fix, "steps": min(wanted.steps, self._most_steps(wanted))}
         return {name: value for name, value in changes.items() if value != getattr(now, name)}
@@ -114,7 +119,7 @@ class Cures:
     def _most_steps(self, wanted: Settings) -> int:
         """On large data this is a third of what a run may take, so that several can be tried."""
         most = most_steps(self._run.objective.problem, wanted)
-        return min(max(most // 3, 1), max(MAX_SHOWN_STEPS, self._run.settings.steps))
+        return min(max(most // 3, 1), max(MAX_CHOSEN_STEPS, self._run.settings.steps))
 
     def _left_after(self, fix: Fix) -> float:
         """The share of the way to the minimum that the fix leaves: 0 if the run then converges."""

@@ -9,7 +9,7 @@ from costlib.core.diagnosis.causes import causes
 from costlib.core.diagnosis.course import course
 from costlib.core.diagnosis.cures import Attempt, Cures, rerun
 from costlib.core.diagnosis.evidence import survey
-from costlib.core.diagnosis.finding import SUCCESSES, Finding, changes_problem
+from costlib.core.diagnosis.finding import SUCCESSES, Finding, changes_problem, without_schedule
 from costlib.core.diagnosis.generalisation import explains_little, ignored_class, overfitting
 from costlib.core.diagnosis.nonlinear import settled, stuck, symmetric
 from costlib.core.diagnosis.own_loss import hopeless, misplaced
@@ -24,6 +24,10 @@ def diagnose(run: Run, *, held_out: Dataset | None = None) -> list[Finding]:
 
 def describe(run: Run) -> list[Finding]:
     """Quicker than `diagnose`: each `fix` is only a guess, and overfitting is not looked for."""
+    return [replace(f, fix=without_schedule(f.fix, run.settings)) for f in _findings(run)]
+
+
+def _findings(run: Run) -> list[Finding]:
     fault = hopeless(run)
     if alike := run.status != "converged" and symmetric(run):
         return [*filter(None, [alike, fault])]

@@ -12,7 +12,7 @@ Fix = Mapping[str, Any]
 
 #: A cure that reshapes the landscape also lets go of a rate that was typed for the old one.
 AUTOMATIC_RATE: Fix = {"learning_rate": None, "decay": None}
-RESCALINGS = ("standardize", "centre_powers")
+RESCALINGS = ("standardize", "centre_powers", "scaling")
 #: The verdicts with which nothing is wrong.
 SUCCESSES = ("converged", "settled")
 
@@ -57,7 +57,12 @@ def other_costs(names: Sequence[str], settings: Settings) -> tuple[Fix, ...]:
     return tuple(fixes)
 
 
+def without_schedule(fix: Fix, settings: Settings) -> Fix:
+    """A fix that sets the rate also lets go of a formula for it."""
+    return {**fix, "schedule": None} if settings.schedule and "learning_rate" in fix else fix
+
+
 def changes_problem(fix: Fix) -> bool:
-    """Whether the fix moves the minimum. Rescaling does so only under a penalty, and is never
-    offered there."""
+    """Whether the fix moves the minimum. Rescaling does so only under a penalty or with fixed
+    parameters, and is never offered there."""
     return any(DECLARED[name].stage <= Stage.OBJECTIVE for name in fix if name not in RESCALINGS)

@@ -73,7 +73,7 @@ def overfitting(run: Run, attempt: Attempt) -> Finding | None:
 def explains_little(run: Run) -> Finding | None:
     """Finds a model that costs about as much as the best constant prediction does."""
     objective, problem = run.objective, run.objective.problem
-    if not problem.family.uses_data:
+    if not problem.family.uses_data or problem.is_restricted:
         return None
     constant, floor, cost = objective.constant_cost, cost_when_right(problem), _training_cost(run)
     if constant - floor <= 1e3 * rounding_cost(problem):
@@ -113,7 +113,7 @@ def _trial(run: Run, fix: Fix, step: int = -1) -> _Trial:
     assert run.held_out
     with np.errstate(all="ignore"):
         losses = examine(run.held_out, run.params[step]).losses * run.held_out.problem.rows.factors
-    return _Trial(fix, float(losses.mean()), losses)
+    return _Trial(fix, run.objective.problem.count * float(losses.mean()), losses)
 
 
 def _best_of(run: Run, fixes: Iterator[Fix], attempt: Attempt) -> _Trial | None:
@@ -135,7 +135,7 @@ def _best_of(run: Run, fixes: Iterator[Fix], attempt: Attempt) -> _Trial | None:
 
 def _by_degree(run: Run) -> Iterator[Fix]:
     lower = (degree for degree in (1, 2, 3, 4, 5, 7, 9) if degree < run.objective.data.degree)
-    return ({"degree": degree, "start": None} for degree in lower)
+    return ({"degree": d, "start": None} for d in lower if not run.objective.problem.fixed)
 
 
 def _by_penalty(run: Run) -> Iterator[Fix]:

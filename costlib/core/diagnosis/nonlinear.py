@@ -45,9 +45,9 @@ def stuck(run: Run, evidence: Evidence) -> Finding | None:
     if evidence.ground == "minimum":
         if family.uses_data:
             return finding("local_minimum.fit", {}, **values)
-        x, y = run.params[-1].round(4).tolist()
+        at = run.objective.place(run.params[-1].round(4))
         key = "unbounded" if run.verdict.best.is_unbounded else "function"
-        return finding(f"local_minimum.{key}", {}, x=x, y=y, **values)
+        return finding(f"local_minimum.{key}", {}, at=at, **values)
     if evidence.ground == "plateau":
         key = "far_out" if run.verdict.is_astray else "level"
         told = finding(f"plateau.{key}", {"start": None, **AUTOMATIC_RATE}, **values)

@@ -24,8 +24,8 @@ def hopeless(run: Run) -> Finding | None:
         and not problem.family.uses_data
         and np.isnan(problem.value(run.failed_at))
     ):
-        x, y = run.failed_at.tolist()
-        return finding("diverged.function_undefined", _shorter(run), step=len(run.costs), x=x, y=y)
+        at = run.objective.place(run.failed_at)
+        return finding("diverged.function_undefined", _shorter(run), step=len(run.costs), at=at)
     if run.verdict.best.is_unbounded:
         return finding("unbounded.loss" if problem.family.uses_data else "unbounded.function", {})
     if run.failed_at is not None and problem.is_typed and problem.family.uses_data:

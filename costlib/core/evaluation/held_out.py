@@ -21,7 +21,8 @@ _WORK_BETWEEN_REPORTS = 2e8
 class HeldOut:
     #: With the training rows' polynomial terms and class labels.
     data: Dataset
-    #: On the training rows' scale, with their class weights, and with no penalty.
+    #: On the training rows' scale, with their class weights, and with no penalty. A sum
+    #: is scaled to their number, so that the two costs can be compared.
     problem: Problem
 
     @classmethod

@@ -13,7 +13,7 @@ from costlib.core.errors import InputError
 from costlib.core.evaluation.held_out import HeldOut
 from costlib.core.fitting.baseline import best_constant
 from costlib.core.limits import MAX_DEGREE, MAX_FEATURES, MAX_PENALTY
-from costlib.core.objective import Objective
+from costlib.core.objective import EXACT_POWERS, Objective
 from costlib.core.progress import report
 
 Setting = Literal["degree", "l1", "l2"]
@@ -39,8 +39,9 @@ def degree_study(objective: Objective, held: Dataset | None) -> Study:
     data, outputs = objective.data, objective.family.outputs
     most_terms = min(MAX_FEATURES, MOST_CELLS // (len(data) * outputs) - 1)
     degrees = [d for d in range(1, MAX_DEGREE + 1) if term_count(data.inputs, d) <= most_terms]
-    # With no penalty the scaling changes no fit, and this one loses no digits.
-    exact = {} if objective.problem.penalty else {"standardize": True, "centre_powers": True}
+    exact = {} if objective.problem.penalty else EXACT_POWERS
+    # A fixed position would be another parameter at each degree.
+    degrees = [] if objective.problem.fixed else degrees
     return _study("degree", degrees, lambda d: objective.changed(degree=d, **exact), held)
 
 
@@ -61,16 +62,16 @@ def strengths(objective: Objective, setting: Setting) -> list[float]:
 
 def strong_penalty(objective: Objective, setting: Setting) -> float:
     """For L1, the least that makes every weight zero. For L2, one that leaves them a twentieth."""
-    problem = objective.changed(l2=1.0).problem.without_penalty()
+    problem, share = objective.changed(l2=1.0).problem.without_penalty(), objective.penalty_share
     if not problem.family.is_linear:
-        size = float(problem.family.start() ** 2 @ problem.family.is_weight) or 1.0
+        size = float(share * problem.start() ** 2 @ problem.family.is_weight) or 1.0
         return round_down(float(np.clip(abs(objective.constant_cost) / size, 1e-200, MAX_PENALTY)))
     with np.errstate(all="ignore"):
         constant = best_constant(problem)
         pulls = np.abs(problem.value_and_gradient(constant)[1]) * problem.family.is_weight
-        spread = np.sqrt(max(np.diag(problem.gram)[:-1].max(), 1e-200))
+        spread = np.sqrt(max(np.diag(problem.gram)[: problem.linear.shape.inputs].max(), 1e-200))
         reach = (np.std(problem.rows.targets) if problem.cost.in_target_units else 1.0) / spread
-        strength = pulls.max() * (1 if setting == "l1" else 10 / reach)
+        strength = pulls.max() * (1 if setting == "l1" else 10 / reach) / share
     return round_down(min(strength, MAX_PENALTY)) if strength > 1e-200 else 1.0
 
 

@@ -27,6 +27,7 @@ class Shape(NamedTuple):
     reach: float = 1.0
     #: Whether the scores are level + reach × the output. Otherwise only the start is on that scale.
     is_scaled: bool = False
+    has_intercept: bool = True
 
 
 class Family:

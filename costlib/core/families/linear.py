@@ -11,7 +11,10 @@ from costlib.core.families.family import Backward, Family, Shape
 
 @dataclass(frozen=True)
 class Linear(Family):
-    """z = w·x + b. The parameters are (w₁ … w_d, b), for each output in turn."""
+    """z = w·x + b. The parameters are (w₁ … w_d, b), for each output in turn.
+
+    Without an intercept they are the weights alone, and the design's line of ones is not used.
+    """
 
     shape: Shape = field(default=Shape(), compare=False, repr=False)
 
@@ -28,7 +31,7 @@ class Linear(Family):
     @property
     def width(self) -> int:
         """The number of parameters for each output."""
-        return self.shape.inputs + 1
+        return self.shape.inputs + self.shape.has_intercept
 
     @property
     def size(self) -> int:
@@ -36,7 +39,7 @@ class Linear(Family):
 
     @lazy
     def is_weight(self) -> Array:
-        return np.tile(np.append(np.ones(self.shape.inputs), 0), self.outputs)
+        return np.tile(np.append(np.ones(self.shape.inputs), 0)[: self.width], self.outputs)
 
     @property
     def has_hessian(self) -> bool:
@@ -50,26 +53,32 @@ class Linear(Family):
         return np.zeros(self.size)
 
     def constant(self, scores: Array) -> Array:
-        """The parameters that give every row these scores."""
-        return np.pad(scores[:, None], ((0, 0), (self.width - 1, 0))).ravel()
+        """The parameters that give every row these scores. Without an intercept, all are 0."""
+        return np.pad(scores[:, None], ((0, 0), (self.shape.inputs, 0)))[:, : self.width].ravel()
+
+    def with_intercepts(self, params: Array) -> Array:
+        """A row for each output, whose intercept is 0 if the model has none."""
+        rows = self.shaped(params)
+        return rows if self.shape.has_intercept else np.insert(rows, self.width, 0, axis=-1)
 
     def shaped(self, params: Array) -> Array:
         return params.reshape(*params.shape[:-1], self.outputs, self.width)
 
     def scores(self, params: Array, design: Array) -> Array:
-        flat = params.reshape(-1, self.width) @ design
+        flat = params.reshape(-1, self.width) @ design[: self.width]
         return flat.reshape(*params.shape[:-1], self.outputs, -1)
 
     def forward(self, params: Array, design: Array) -> tuple[Array, Backward]:
         def backward(slopes: Array) -> Array:
-            return (slopes.reshape(-1, design.shape[1]) @ design.T).reshape(params.shape)
+            sums = slopes.reshape(-1, design.shape[1]) @ design[: self.width].T
+            return sums.reshape(params.shape)
 
         return self.scores(params, design), backward
 
     def hessian(
         self, params: Array, design: Array, bends: Array, couplings: Sequence[tuple[Array, Array]]
     ) -> Array:
-        total = np.zeros((self.size, self.size))
+        total, design = np.zeros((self.size, self.size)), design[: self.width]
         for output, bend in enumerate(bends):
             own = slice(output * self.width, (output + 1) * self.width)
             total[own, own] = (design * bend) @ design.T
@@ -79,4 +88,4 @@ class Linear(Family):
         return total
 
     def in_original_units(self, params: Array, unscaled: Callable[[Array], Array]) -> Array:
-        return unscaled(self.shaped(params)).ravel()
+        return unscaled(self.with_intercepts(params)).ravel()

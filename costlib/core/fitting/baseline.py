@@ -17,7 +17,7 @@ def constant_scores(problem: Problem) -> Array:
 
 def best_constant(problem: Problem) -> Array:
     """The parameters of the linear model that gives every row the best constant scores."""
-    return problem.linear.constant(constant_scores(problem))
+    return problem.pinned(problem.linear.constant(constant_scores(problem)))
 
 
 def constant_losses(problem: Problem) -> Array:
@@ -33,7 +33,7 @@ def rounding_cost(problem: Problem) -> float:
         return 0.0
     cost, largest = problem.cost, np.abs(problem.rows.targets).max(keepdims=True)
     if not cost.in_target_units:
-        return 1e-15 * problem.per_nat * (1 if problem.is_classifier else 1 + 30 * largest.item())
+        return 1e-15 * problem.scale * (1 if problem.is_classifier else 1 + 30 * largest.item())
     # Beside a large offset, the targets' own differences must not pass for rounding.
     blur = np.clip(1e-4 * np.ptp(problem.rows.targets) or np.inf, 2e-16 * largest, 1e-14 * largest)
     blurred = cost.link(blur * np.array([-1.0, 0.0, 1.0]))
@@ -42,7 +42,7 @@ def rounding_cost(problem: Problem) -> float:
     if cost.is_typed:
         # It may jump at 0, or be undefined there.
         return min(spread, 1e-12) if spread >= 0 else 0.0
-    return problem.per_nat * spread
+    return problem.scale * spread
 
 
 def typical_size(values: Array) -> float:
@@ -58,10 +58,4 @@ def typical_spread(y: Array) -> float:
 
 def typical_constant_loss(problem: Problem) -> float:
     """Like the best constant's cost, but not swollen by outliers."""
-    return typical_size(constant_losses(problem))
-
-
-def best_line_through_origin(problem: Problem) -> Array:
-    """The (w, 0) with the least squared cost. Its slope along w is linear, so two values fix it."""
-    at_zero, at_one = problem.value_and_gradient(np.array([[0.0, 0.0], [1.0, 0.0]]))[1][:, 0]
-    return np.array([at_zero / (at_zero - at_one), 0.0])
+    return problem.count * typical_size(constant_losses(problem))

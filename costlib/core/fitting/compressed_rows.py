@@ -21,7 +21,8 @@ def triangular_factor(blocks: Iterable[Array]) -> Array:
 def factored(rows: Rows) -> Rows:
     """Compresses by QR, which is exact for squared costs: a rotation preserves ‖Xθ − y‖."""
     factor = triangular_factor(np.vstack([b.design, b.targets]) for b in rows.blocks(4)).T
-    return Rows(factor[:-1].copy(), factor[-1:].copy(), np.full(factor.shape[1], 1 / len(rows)))
+    weights = np.full(factor.shape[1], 1 / len(rows))
+    return Rows(factor[:-1].copy(), factor[-1:].copy(), weights, even=True)
 
 
 def binned(rows: Rows, bins: int) -> Rows:

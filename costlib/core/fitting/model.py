@@ -64,12 +64,15 @@ class Model:
             raise InputError("error.row_width", count=len(data.features))
         if not len(rows):
             return np.empty((0, self.family.outputs) if self.task == "multiclass" else 0)
+        predicted = self.link(self.scores(rows)).value
+        return predicted.T if self.task == "multiclass" else predicted[0]
+
+    def scores(self, rows: Array) -> Array:
+        data = self.columns
         if data.powers is not None and (self.origin is not None or rows.shape[1] == data.inputs):
             origin = 0.0 if self.origin is None else self.origin
             rows = terms_of(rows[:, : data.inputs] - origin, data.powers).T
-        design = np.vstack([rows.T, np.ones(len(rows))])
-        predicted = self.link(self.family.scores(self.params, design)).value
-        return predicted.T if self.task == "multiclass" else predicted[0]
+        return self.family.scores(self.params, np.vstack([rows.T, np.ones(len(rows))]))
 
     def __repr__(self) -> str:
         if not self.family.is_linear:

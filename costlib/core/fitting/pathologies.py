@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from costlib.core.arrays import Array
+from costlib.core.arrays import Array, directions
 from costlib.core.fitting import compressed_rows
 from costlib.core.fitting.problem import Problem
 
@@ -26,18 +26,22 @@ def undefined_rows(problem: Problem, params: Array) -> Array:
 def is_unbounded(problem: Problem) -> bool:
     """Whether the objective falls without end: along some parameter, or into a pit at a row."""
     if not problem.family.uses_data:
-        angles = np.arange(16) * np.pi / 8
-        ways = np.column_stack([np.cos(angles), np.sin(angles)]).round(9)
+        ways = directions(problem.size, np.arange(16) * np.pi / 8).round(9) * problem.is_free
         with np.errstate(all="ignore"):
-            return _has_no_floor(problem.value(problem.family.start() + _FAR[:, None, None] * ways))
+            return _has_no_floor(problem.value(problem.start() + _FAR[:, None, None] * ways))
     if not problem.cost.is_typed:
         return False
     if problem.cost.in_target_units and _has_a_pit(problem):
         return True
     few = problem.on(compressed_rows.sampled(problem.rows, 2_000, problem.is_classifier))
     size = 1 + np.abs(few.rows.targets).max() if problem.cost.in_target_units else 1
-    axes = np.eye(count := min(problem.size, 100), problem.size, problem.size - count)
-    origin = problem.family.start() if problem.family.is_formula else np.zeros(problem.size)
+    axes = (
+        np.eye(count := min(problem.size, 100), problem.size, problem.size - count)
+        * problem.is_free
+    )
+    origin = (
+        problem.start() if problem.family.is_formula else problem.pinned(np.zeros(problem.size))
+    )
     with np.errstate(all="ignore"):
         far = np.array(
             [few.value(origin + size * reach * np.vstack([axes, -axes])) for reach in _FAR]
@@ -47,7 +51,7 @@ def is_unbounded(problem: Problem) -> bool:
 
 def is_in_a_pit(problem: Problem, params: Array) -> bool:
     """Whether a function falls without end towards this point, as ln(x² + y²) does."""
-    ways = np.vstack([np.eye(2), -np.eye(2)]) + 0.3
+    ways = (np.vstack([np.eye(len(params)), -np.eye(len(params))]) + 0.3) * problem.is_free
     with np.errstate(all="ignore"):
         return _has_no_floor(
             problem.value(params + np.array([1e-2, 1e-4, 1e-6])[:, None, None] * ways)
@@ -56,7 +60,7 @@ def is_in_a_pit(problem: Problem, params: Array) -> bool:
 
 def levels_off(problem: Problem, params: Array) -> bool:
     """Whether a function has come down to this point and never rises beyond it, as exp(−x)."""
-    moving = np.vstack([np.ones(len(params)), np.eye(len(params))])[:, None]
+    moving = np.vstack([np.ones(len(params)), np.eye(len(params))])[:, None] * problem.is_free
     factors = np.array([0, 0.1, 0.3, 0.6, 1.37, 2.9, 10.3])[:, None]
     rises = problem.value(params * np.where(moving, factors, 1)) - problem.value(params)
     inward, outward = rises[:, :4], rises[:, 4:]
@@ -130,7 +134,7 @@ def cost_when_right(problem: Problem) -> float:
     losses = problem.cost.loss(
         rows.targets, problem.cost.link(_right_scores(problem, rows.targets))
     )
-    cost = problem.per_nat * float(losses.sum(axis=0) @ rows.weights)
+    cost = problem.scale * float(losses.sum(axis=0) @ rows.weights)
     return cost if np.isfinite(cost) else 0.0
 
 

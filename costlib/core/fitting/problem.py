@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -52,6 +53,35 @@ class Problem:
     is_balanced: bool = False
     #: What an optimiser's ε is multiplied by, so that a scaled network learns alike in any unit.
     unit: float = 1.0
+    #: The number of rows where their losses are summed, and 1 for their mean.
+    count: int = 1
+    #: By position, the parameters that do not move. Their slopes count as 0.
+    fixed: Mapping[int, float] = field(default_factory=dict)
+
+    @property
+    def scale(self) -> float:
+        """What the mean loss in nats is multiplied by."""
+        return self.per_nat * self.count
+
+    @lazy
+    def is_free(self) -> Array:
+        return ~np.isin(np.arange(self.size), list(self.fixed))
+
+    @property
+    def is_restricted(self) -> bool:
+        """Whether a parameter is fixed, or a linear model has no intercept."""
+        return bool(self.fixed) or (self.family.is_linear and not self.linear.shape.has_intercept)
+
+    def pinned(self, params: Array) -> Array:
+        """These parameters, or a stack of them, with the fixed ones at their values."""
+        if not self.fixed:
+            return params
+        params = np.array(params, float)
+        params[..., list(self.fixed)] = list(self.fixed.values())
+        return params
+
+    def start(self, seed: int = 0) -> Array:
+        return self.pinned(self.family.start(seed))
 
     @property
     def size(self) -> int:
@@ -73,7 +103,7 @@ class Problem:
     def is_convex(self) -> bool:
         return self.cost.convex and self.family.is_linear
 
-    @property
+    @lazy
     def is_quadratic(self) -> bool:
         """Whether it is a quadratic, apart from any L1 penalty."""
         return self.cost.quadratic and self.family.is_linear
@@ -92,7 +122,7 @@ class Problem:
     @lazy
     def corners(self) -> Array:
         """What the penalty multiplies each |parameter| by."""
-        return self.penalty.corners(self.family.is_weight)
+        return self.penalty.corners(self.family.is_weight) * self.is_free
 
     @property
     def work(self) -> float:
@@ -107,9 +137,10 @@ class Problem:
 
     @lazy
     def gram(self) -> Array:
-        """XᵀX/m, with X's column of ones."""
+        """XᵀX/m, with X's column of ones if the model has an intercept."""
         blocks = self.fast_rows.blocks(1)
-        return np.sum([(b.design * b.weights) @ b.design.T for b in blocks], axis=0)
+        gram = np.sum([(b.design * b.weights) @ b.design.T for b in blocks], axis=0)
+        return gram[: self.linear.width, : self.linear.width] if self.family.is_linear else gram
 
     @lazy
     def steepness(self) -> float | None:
@@ -122,7 +153,11 @@ class Problem:
     def curvature_bound(self) -> Array:
         """One output's Hessian, were every loss to bend as much as it can, or else by 1."""
         penalty = self.penalty.hessian(self.family.is_weight[: len(self.gram)])
-        return self.per_nat * (self.cost.max_curvature or 1.0) * self.gram + penalty
+        bound = self.scale * (self.cost.max_curvature or 1.0) * self.gram + penalty
+        if not self.fixed:
+            return bound
+        moves = self.linear.shaped(self.is_free).any(axis=0)
+        return bound * np.outer(moves, moves)
 
     def without_penalty(self) -> Problem:
         return replace(self, penalty=ElasticNet())
@@ -148,10 +183,31 @@ class Problem:
         mean = np.zeros(params.shape[:-1])
         for block in self.fast_rows.blocks(mean.size * self.family.breadth):
             mean += losses_of(self.cost, block.targets, self.scores(params, block)) @ block.weights
-        return self.per_nat * mean + self.penalty_at(params)
+        return self.scale * mean + self.penalty_at(params)
 
     def value_and_gradient(self, params: Array, batch: Array | None = None) -> tuple[Array, Array]:
         rows = self.fast_rows if batch is None else self.rows.take(batch)
+        is_plain = self.is_quadratic and params.ndim == 1 and rows.even
+        mean, gradient = self._squares(params, rows) if is_plain else self._mean(params, rows)
+        if (scale := self._scale_of(batch)) != 1:
+            mean, gradient = scale * mean, scale * gradient
+        if self.penalty:
+            mean = mean + self.penalty_at(params)
+            gradient += self.penalty.gradient(params, self.family.is_weight)
+        return mean, np.where(self.is_free, gradient, 0.0) if self.fixed else gradient
+
+    def _scale_of(self, batch: Array | None) -> float:
+        """A sum is over the batch's own rows, as on paper."""
+        return self.scale if batch is None or self.count == 1 else self.per_nat * len(batch)
+
+    def _squares(self, params: Array, rows: Rows) -> tuple[Array, Array]:
+        """As `_mean`, in few enough calls that a line can take 100,000 steps."""
+        design = rows.design[: len(params)]
+        errors = params @ design - rows.targets[0]
+        bend = (self.cost.max_curvature or 1.0) * rows.weights[0]
+        return errors @ errors * (bend / 2), design @ errors * bend
+
+    def _mean(self, params: Array, rows: Rows) -> tuple[Array, Array]:
         mean, gradient = np.zeros(params.shape[:-1]), np.zeros(params.shape)
         for block in rows.blocks(mean.size * self.family.backward_breadth):
             scores, backward = self.family.forward(params, block.design)
@@ -160,11 +216,7 @@ class Problem:
             if not rows.even:
                 slopes = slopes * block.weights
             gradient += backward(slopes)
-        gradient = self.per_nat * (gradient * rows.weights[0] if rows.even else gradient)
-        if not self.penalty:
-            return self.per_nat * mean, gradient
-        gradient += self.penalty.gradient(params, self.family.is_weight)
-        return self.per_nat * mean + self.penalty_at(params), gradient
+        return mean, gradient * rows.weights[0] if rows.even else gradient
 
     def hessian(self, params: Array, batch: Array | None = None, for_newton: bool = False) -> Array:
         rows = self.fast_rows if batch is None else self.rows.take(batch)
@@ -175,11 +227,11 @@ class Problem:
             couplings = [(c * block.weights, v) for c, v in self.cost.couplings(block.targets, p)]
             bends = curvature(block.targets, p) * block.weights
             mean += self.family.hessian(params, block.design, bends, couplings)
-        hessian = self.per_nat * mean + self.penalty.hessian(self.family.is_weight)
+        hessian = self._scale_of(batch) * mean + self.penalty.hessian(self.family.is_weight)
         if for_newton and self.penalty.l1:
             # Like MAE, each corner of L1 uses the parabola that touches it.
             hessian += np.diag(self.corners / np.where(params == 0, np.inf, np.abs(params)))
-        return hessian
+        return hessian * np.outer(self.is_free, self.is_free) if self.fixed else hessian
 
 
 def targets_for(cost: Cost, data: Dataset) -> Array:

@@ -35,6 +35,16 @@ class Scaling:
         return cls(np.where(constant, x[0], x.mean(axis=0)), np.where(constant, 1.0, spread))
 
     @classmethod
+    def of(cls, kind: str, x: Array, is_centred: bool) -> Scaling:
+        """`kind` is one of `SCALINGS`. Centring would give an intercept to a model with none."""
+        own, width = cls.standard(x), np.ptp(x, axis=0)
+        if kind == "sample":
+            own = replace(own, spread=own.spread * np.sqrt(len(x) / max(len(x) - 1, 1)))
+        elif kind != "standard":
+            own = cls(x.min(axis=0) if kind == "min_max" else own.centre, width)
+        return cls(own.centre if is_centred else 0 * own.centre, np.where(width, own.spread, 1.0))
+
+    @classmethod
     def none(cls, x: Array) -> Scaling:
         return cls(np.zeros(x.shape[1]), np.ones(x.shape[1]))
 
@@ -69,10 +79,13 @@ class Scaling:
         return np.concatenate([weights, units[..., -1:] - (weights @ self.centre)[..., None]], -1)
 
     def from_original(self, units: Array) -> Array:
-        """The way back, for terms that are not mixed."""
+        """The way back."""
         weights = units[..., :-1]
         intercepts = units[..., -1:] + (weights @ self.centre)[..., None]
-        return np.concatenate([weights * self.spread, intercepts], -1)
+        weights = weights * self.spread
+        if self.mixing is not None:
+            weights = np.linalg.lstsq(self.mixing, weights.T)[0].T
+        return np.concatenate([weights, intercepts], -1)
 
 
 def _orthogonalising(factor: Array) -> Array:

@@ -53,7 +53,7 @@ def grid_costs(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Arra
                 costs = exact(*(axis.ravel() for axis in np.meshgrid(u, v))).reshape(len(v), len(u))
     lines = (plane.lift(np.column_stack([u, np.full_like(u, at)])) for at in v)
     penalty = np.reshape([problem.penalty_at(line) for line in lines], (len(v), -1))
-    return problem.per_nat * (np.maximum(costs, 0) if cost.nonnegative else costs) + penalty, sample
+    return problem.scale * (np.maximum(costs, 0) if cost.nonnegative else costs) + penalty, sample
 
 
 def _of_any_family(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Array, int | None]:
@@ -85,7 +85,7 @@ def _fewer_rows(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Row
         family.outputs,
         cost.gives_probabilities and cost.smooth and not cost.is_typed,
     )
-    if rounded and family.width == 2 and len(rows) > 1_000:
+    if rounded and family.shape.inputs == 1 and len(rows) > 1_000:
         corners = plane.lift(np.array([(a, b) for a in u[[0, -1]] for b in v[[0, -1]]]))
         # A bin may span about 1.5 in score at the steepest weight in view.
         needed = np.abs(family.shaped(corners)[..., 0]).max() * np.ptp(rows.design[0]) / 1.5

@@ -44,6 +44,8 @@ class Landscape:
     has_minimum: bool = True
     #: Whether it only holds the place of one that is still to be computed.
     is_pending: bool = False
+    #: The number of parameters that are not fixed.
+    freedom: int = 2
 
     def params_at(self, u: float, v: float) -> Array:
         return self.plane.lift(np.array([u, v], dtype=float))
@@ -72,7 +74,7 @@ class Landscape:
 
     @property
     def is_slice(self) -> bool:
-        return len(self.plane.origin) > 2
+        return self.freedom > 2
 
 
 def landscape(run: Run, resolution: int = 80, *, axes: Sequence[int] | None = None) -> Landscape:
@@ -102,9 +104,29 @@ def shared_landscape(
         same = known.has_minimum == with_minimum
         return known if same else replace(known, has_minimum=with_minimum)
     problem = runs[0].objective.problem
-    share = movement_share(plane, runs) if problem.size > 2 else 1.0
+    share = movement_share(plane, runs) if problem.is_free.sum() > 2 else 1.0
     land = _over(problem, plane, u, v)
     return replace(land, share=share, has_minimum=with_minimum, is_pending=is_pending)
+
+
+def close_up(run: Run, others: Array, resolution: int = 60) -> Landscape:
+    """Around a few steps and some other points, however far away the minimum is."""
+    problem, path = (
+        run.objective.problem,
+        run.params[run.costs <= max(1e3 * abs(run.costs[0]), 1e3)],
+    )
+    plane = choose_plane([run], run.params[run.costs.argmin()], None)
+    own, places = plane.project(path), plane.project(np.vstack([path, others]))
+    size = np.ptp(own, axis=0).max() or 1.0
+    # A point that is far astray must not shrink the true path to a dot.
+    places = places.clip(own.min(axis=0) - 8 * size, own.max(axis=0) + 8 * size)
+    low, high = places.min(axis=0), places.max(axis=0)
+    half = 0.75 * np.maximum(high - low, 0.3 * (high - low).max() or size)
+    u, v = (
+        np.linspace(mid - h, mid + h, resolution)
+        for mid, h in zip((low + high) / 2, half, strict=True)
+    )
+    return replace(_over(problem, plane, u, v), share=movement_share(plane, [run]))
 
 
 def in_fixed_window(objective: Objective, w: Range, b: Range, resolution: int = 64) -> Landscape:
@@ -131,4 +153,7 @@ def bare_landscape(objective: Objective, through: Array, axes: Sequence[int]) ->
 
 def _over(problem: Problem, plane: Plane, u: Array, v: Array) -> Landscape:
     costs, sample_size = grid_costs(problem, plane, u, v)
-    return Landscape(read_only(u), read_only(v), read_only(costs), 1.0, sample_size, plane)
+    freedom = int(problem.is_free.sum())
+    return Landscape(
+        read_only(u), read_only(v), read_only(costs), 1.0, sample_size, plane, freedom=freedom
+    )

@@ -42,22 +42,27 @@ def leading(runs: Sequence[Run]) -> Run:
 
 
 def choose_plane(runs: Sequence[Run], target: Array, axes: Sequence[int] | None) -> Plane:
-    size = runs[0].params.shape[1]
-    if size == 1:
-        return Plane(np.zeros(1), np.eye(2, 1), (0,))
+    size, problem = runs[0].params.shape[1], runs[0].objective.problem
+    free = np.flatnonzero(problem.is_free).tolist()
+    if len(free) == 1:
+        origin = problem.pinned(np.zeros(size))
+        return Plane(origin, np.array([problem.is_free, 0 * origin], float), (free[0],))
+    if axes is None and len(free) == 2:
+        axes = free
     anchor = target if leading(runs).diverged else leading(runs).params[-1]
-    if axes is None and size > 2 and runs[0].objective.family.is_formula:
+    if axes is None and runs[0].objective.family.is_formula:
         # Each parameter has its own units, which a mixture of them would not respect.
         points = np.vstack([*framed_paths(runs), target])
-        axes = sorted(
-            np.argsort(-np.ptp(points, axis=0) / (np.abs(points).max(axis=0) + 1e-300))[:2]
-        )
-    if axes is None and size > 2:
+        moved = np.ptp(points, axis=0) / (np.abs(points).max(axis=0) + 1e-300)
+        axes = sorted(np.argsort(np.where(problem.is_free, -moved, 1))[:2])
+    if axes is None:
         return Plane(anchor, _main_directions(runs, anchor, target), None)
-    asked = (0, 1) if axes is None else axes if np.iterable(axes) else ()
+    asked = axes if np.iterable(axes) else ()
     chosen = [checked_whole(axis, "axes", 0, size - 1) for axis in asked]
     if len(chosen) != 2 or chosen[0] == chosen[1]:
         raise InputError("error.axes")
+    if not problem.is_free[chosen].all():
+        raise InputError("error.fixed_axis")
     directions = np.zeros((2, size))
     directions[[0, 1], chosen] = 1
     return Plane(anchor * (1 - directions.sum(axis=0)), directions, (chosen[0], chosen[1]))
@@ -84,7 +89,7 @@ def window(plane: Plane, runs: Sequence[Run], target: Array) -> Array:
     pace = np.where(pace > 1e-7 * pace.max(), pace, pace.max()) if pace.any() else np.ones(2)
     points = plane.project(np.vstack(framed_paths(runs))) - centre
     # Framed on the default start, so that the window holds still while another is dragged.
-    home = plane.project(problem.family.start()) - centre if plane.axes else points[0]
+    home = plane.project(problem.start()) - centre if plane.axes else points[0]
     least = float(problem.rows.targets.std()) if problem.cost.in_target_units else 1.0
     depth = max(np.abs(home * pace).max(), least / 2) or np.abs(points * pace).max() or 1.0
     half = np.maximum(np.abs(home), 0.5 * depth / pace)
@@ -106,8 +111,8 @@ def _around_the_paths(plane: Plane, runs: Sequence[Run], target: Array) -> Array
     if family.has_many_minima or runs[0].verdict.best.attained:
         points = np.vstack([points, plane.project(target)])
     sizes = np.abs(points).max(axis=0)
-    if family.size == 2:
-        ties = plane.project(np.reshape(runs[0].verdict.best.ties, (-1, 2)))
+    if runs[0].objective.problem.is_free.sum() <= 2:
+        ties = plane.project(np.reshape(runs[0].verdict.best.ties, (-1, family.size)))
         points = np.vstack([points, ties[(np.abs(ties) <= 5 * sizes).all(axis=1)]])
     if not family.has_many_minima and not runs[0].verdict.best.attained:
         paths = paths[(np.abs(paths) <= 1.5 * sizes).all(axis=1)]
@@ -134,9 +139,8 @@ def _main_directions(runs: Sequence[Run], anchor: Array, target: Array) -> Array
     moves = moves[:: len(moves) // 300 + 1]
     size = max(np.abs(moves).max(), np.abs(target - anchor).max()) or 1.0
     # A straight or motionless path leaves a direction open: the minimum, then an axis, fills it.
-    fillers = np.vstack(
-        [1e-5 * (target - anchor) / size, np.eye(2, len(anchor)) * [[2e-8], [1e-8]]]
-    )
+    first_axes = np.eye(len(anchor))[runs[0].objective.problem.is_free][:2]
+    fillers = np.vstack([1e-5 * (target - anchor) / size, first_axes * [[2e-8], [1e-8]]])
     directions = np.linalg.svd(np.vstack([moves / size, fillers]), full_matrices=False)[2][:2]
     # Signs are arbitrary: fix them so that the path always comes from the lower left.
     return directions * np.where(directions @ moves[0] > 0, -1, 1)[:, None]

@@ -58,7 +58,8 @@ def suits_linear_program(problem: Problem) -> bool:
 def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
     """The dual: max −rᵀu where Xᵀu = 0 and each u lies between its row's two slopes. The
     multipliers are the way to the minimum. A second solve is on the scale that the first left."""
-    design, (at, before, after) = problem.rows.design, corner_of(problem.cost, problem.rows.targets)
+    design = problem.rows.design[: problem.size][problem.is_free]
+    at, before, after = corner_of(problem.cost, problem.rows.targets)
     slopes = np.column_stack([np.broadcast_to(side, at.shape)[0] for side in (before, after)])
     slopes = slopes * np.reshape(problem.rows.factors, (-1, 1))
     slopes, solved = slopes / np.abs(slopes).max(), False
@@ -67,7 +68,8 @@ def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
         size = max(np.median(np.abs(short)), 1e-9 * np.abs(short).max()) or 1.0
         dual = linprog(short / size, A_eq=design, b_eq=np.zeros(len(design)), bounds=slopes)
         if dual.success:
-            params, solved = params + size * dual.eqlin.marginals, True
+            params, solved = params.copy(), True
+            params[problem.is_free] += size * dual.eqlin.marginals
     # Beside one far-out row on a level side, the others differ by less than the tolerance.
     hidden = not slopes.all() and (design**2).sum(axis=0).max() > (1 - 1e-9) * design.shape[1]
     return Solution(params, search.value(problem, params), certain=solved and not hidden)

@@ -12,6 +12,7 @@ from costlib.core.fitting.problem import Problem
 from costlib.core.limits import MAX_WORK
 from costlib.core.minimum.nonlinear import bottom, is_as_low, local_minima
 from costlib.core.minimum.quasi_newton import quasi_newton
+from costlib.core.minimum.restricted import restricted_minimum
 from costlib.core.minimum.search import Search, Solution
 from costlib.core.minimum.solvers import solve
 from costlib.core.minimum.whitening import Whitening
@@ -51,7 +52,7 @@ class Minimum:
 def find_minimum(problem: Problem) -> Minimum:
     level, redundant = np.empty((0, len(problem.rows.design))), np.empty(0, int)
     if is_unbounded(problem):
-        return _uncertain(problem, Solution(problem.family.start(), -np.inf, attained=False))
+        return _uncertain(problem, Solution(problem.start(), -np.inf, attained=False))
     if not problem.family.is_linear:
         with np.errstate(all="ignore"):
             ties = [_uncertain(problem, each) for each in local_minima(problem)]
@@ -59,7 +60,13 @@ def find_minimum(problem: Problem) -> Minimum:
         best, *others = [each for each in ties if each.attained] or ties
         return replace(best, ties=tuple(each.params for each in others))
     with np.errstate(all="ignore"):
-        if problem.penalty.is_elastic_net:
+        if problem.is_restricted:
+            found, level = restricted_minimum(problem)
+            level = level[:0] if problem.penalty else level
+            redundant = np.flatnonzero(
+                (np.abs(level[:, : len(problem.columns.features)]) > 1e-6).any(0)
+            )
+        elif problem.penalty.is_elastic_net:
             whitening = Whitening.of(problem)
             found = _solve_whitened(problem, whitening)
             # A penalty tells apart parameters that give the same scores.
@@ -91,7 +98,7 @@ def _uncertain(problem: Problem, found: Solution) -> Minimum:
 
 def _solve_whitened(problem: Problem, whitening: Whitening) -> Solution:
     found = solve(whitening.whitened(problem), Search(max(problem.work, problem.rows.work)))
-    params, value = whitening.restore(found.params).ravel(), found.value * problem.per_nat
+    params, value = whitening.restore(found.params).ravel(), found.value * problem.scale
     found = replace(found, params=params, value=value)
     settled = found.attained and (found.certain or not problem.is_classifier)
     if settled or not value or not problem.cost.convex or problem.penalty:
@@ -151,6 +158,6 @@ def nearest_to(problem: Problem, best: Minimum, params: Array) -> Minimum:
     level = offset @ best.level_moves.T @ best.level_moves
     if family.outputs > 1:
         free = 1 - family.shaped(family.is_weight) if problem.penalty else 1
-        level += (offset - level).mean(axis=0) * free
+        level += (offset - level).mean(axis=0) * free * family.shaped(problem.is_free).all(axis=0)
     nearest = best.params + level.ravel()
     return replace(best, params=nearest, model=problem.model(nearest))

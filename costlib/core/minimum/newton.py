@@ -50,18 +50,22 @@ def _step(problem: Problem, params: Array, gradient: Array, search: Search) -> t
     outputs, width = problem.family.outputs, problem.linear.width
     search.spend(problem.rows.work + len(problem.rows) * problem.size**2 / 10)
     curvature = problem.hessian(params)
+    curvature += np.diag(~problem.is_free) * np.abs(curvature).max()
     if outputs > 1:
         # Softmax ignores a shift of every class. Curvature in that direction keeps steps out of it.
-        ignored = np.diag(problem.corners[:width] == 0)
+        ignored = np.diag(
+            (problem.corners[:width] == 0) & problem.linear.shaped(problem.is_free).all(0)
+        )
         curvature += np.kron(np.full((outputs, outputs), 0.1 / outputs), ignored)
     eigenvalues, axes = np.linalg.eigh(np.nan_to_num(curvature))
     eigenvalues = np.maximum(np.abs(eigenvalues), 1e-15 * (np.abs(eigenvalues).max() or 1e6))
     if not problem.penalty.l1:
-        step = axes @ (gradient @ axes / eigenvalues)
+        step = axes @ (gradient @ axes / eigenvalues) * problem.is_free
         return step, float(step @ gradient)
     corners, eigenvalues = problem.corners, np.maximum(eigenvalues, 1e-14 * eigenvalues.max())
     slope = gradient - corners * np.sign(params)
     point = lasso_point(params, slope, axes * eigenvalues @ axes.T, corners, search)
+    point = problem.pinned(point)
     return params - point, float((params - point) @ slope + corners @ (abs(params) - abs(point)))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import least_squares
 
-from costlib.core.arrays import Array
+from costlib.core.arrays import Array, directions
 from costlib.core.expressions.tree import names_in
 from costlib.core.families.formulas import Formula
 from costlib.core.fitting import compressed_rows
@@ -27,7 +27,7 @@ def local_minima(problem: Problem) -> list[Solution]:
         starts = [family.start(seed) for seed in range(_SEEDS)]
     else:
         starts = _curve_starts(problem) if family.uses_data else _function_starts(problem)
-    found = [bottom(problem, start) for start in starts]
+    found = [bottom(problem, problem.pinned(start)) for start in starts]
     least = min(each.value for each in found)
     return [each for each in found if is_as_low(problem, each.value, least)] or found[:1]
 
@@ -35,17 +35,16 @@ def local_minima(problem: Problem) -> list[Solution]:
 def _function_starts(problem: Problem) -> list[Array]:
     """The usual start, a few around the origin, and the lowest of many near it. Where all those
     are as good as flat, the function's dip may lie further out."""
-    near, far = _spiral(2_000, 6), _spiral(4_000, 100)
+    near, far = _spiral(problem, 2_000, 6), _spiral(problem, 4_000, 100)
     nearby, distant = (np.nan_to_num(problem.value(each), nan=np.inf) for each in (near, far))
     is_flat = np.median(distant) - nearby.min() < 1e-3 * (np.median(distant) - distant.min())
     lowest = far[distant.argmin()] if is_flat else near[nearby.argmin()]
-    return [problem.family.start(), *_spiral(12, 6), lowest]
+    return [problem.start(), *_spiral(problem, 12, 6), lowest]
 
 
-def _spiral(count: int, radius: float) -> Array:
-    angles = np.arange(count) * np.pi * (3 - np.sqrt(5))
-    ways = np.column_stack([np.cos(angles), np.sin(angles)])
-    return ways * np.geomspace(0.5, radius, count)[:, None]
+def _spiral(problem: Problem, count: int, radius: float) -> Array:
+    ways = directions(problem.size, np.arange(count) * np.pi * (3 - np.sqrt(5)))
+    return problem.pinned(ways * np.geomspace(0.5, radius, count)[:, None])
 
 
 def is_as_low(problem: Problem, value: float, least: float) -> bool:
@@ -62,7 +61,7 @@ def bottom(problem: Problem, start: Array) -> Solution:
         return Solution(start, value)
     if not isinstance(family, Formula):
         found = limited_memory(problem, start, search)
-    elif problem.cost.quadratic and not problem.penalty:
+    elif problem.cost.quadratic and not problem.penalty and not problem.fixed:
         found = _least_squares(problem, family, start, search)
     else:
         chart = Chart.around(problem, start)
@@ -113,6 +112,15 @@ class Chart:
     def around(cls, problem: Problem, origin: Array) -> "Chart":
         """For data, a unit moves the scores by the targets' spread, or else a parameter by its own
         size. For a function it is the point's distance from 0, and at least 1."""
+        whole = cls._of_every_parameter(problem, origin)
+        if not problem.fixed:
+            return whole
+        axes = whole.axes * problem.is_free
+        independent = np.linalg.svd(axes, full_matrices=False)[0].T[: problem.is_free.sum()]
+        return cls(problem, origin, independent @ axes)
+
+    @classmethod
+    def _of_every_parameter(cls, problem: Problem, origin: Array) -> "Chart":
         family = problem.family
         if isinstance(family, Formula) and not family.uses_data:
             is_used = np.isin(family.names, names_in(family.tree))

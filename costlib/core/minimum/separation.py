@@ -39,7 +39,7 @@ def look_for_separation(problem: Problem) -> Solution | None:
 
 def _can_separate(problem: Problem) -> bool:
     cost = problem.cost
-    if not problem.is_classifier or problem.penalty:
+    if not problem.is_classifier or problem.penalty or problem.fixed:
         return False
     truths = np.eye(2)[:1] if problem.family.outputs == 1 else np.eye(problem.family.outputs)
     margins = np.array([-30, -8, -3, -1, 0, 1, 3, 8, 700])[:, None, None]

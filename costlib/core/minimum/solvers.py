@@ -22,7 +22,7 @@ _FITS_THROUGH_ROWS, _STARTS_KEPT = 300, 6
 
 def solve(problem: Problem, search: Search) -> Solution:
     cost = problem.cost
-    if cost.quadratic and not problem.penalty.l1:
+    if cost.quadratic and not problem.penalty.l1 and not problem.is_restricted:
         params = _least_squares(problem)
         blocks = problem.rows.blocks(1)
         total = sum(losses_of(cost, b.targets, problem.scores(params, b)).sum() for b in blocks)
@@ -31,7 +31,7 @@ def solve(problem: Problem, search: Search) -> Solution:
     if cost.convex:
         found = _convex(problem, search)
     else:
-        tried = [_downhill(problem, start, search) for start in _starts(problem, search)]
+        tried = [_downhill(problem, problem.pinned(at), search) for at in _starts(problem, search)]
         found = min(tried, key=lambda solution: solution.value)
     if found.value == 0 and cost.nonnegative:
         return replace(found, certain=True)
@@ -44,8 +44,8 @@ def solve(problem: Problem, search: Search) -> Solution:
 def _is_within_precision(problem: Problem, params: Array) -> bool:
     """Under L1 the features stay correlated, so Newton's method may miss a very gentle valley.
     Then the conditions for a minimum must be seen to hold."""
-    bends = np.linalg.eigvalsh(problem.curvature_bound())
-    if bends[0] > 1e-12 * bends[-1]:
+    bends = np.linalg.eigvalsh(problem.curvature_bound())[len(problem.fixed) :]
+    if len(bends) and bends[0] > 1e-12 * bends[-1]:
         return True
     corners, gradient = problem.corners, problem.value_and_gradient(params)[1]
     excess = np.abs(gradient) - corners * (params == 0)
@@ -54,10 +54,10 @@ def _is_within_precision(problem: Problem, params: Array) -> bool:
 
 def _convex(problem: Problem, search: Search) -> Solution:
     cost = problem.cost
-    if cost.in_target_units and not problem.penalty.l1:
+    if cost.in_target_units and not problem.penalty.l1 and not problem.is_restricted:
         start = _least_squares(problem)
     else:
-        start = problem.family.start() if problem.is_classifier else best_constant(problem)
+        start = problem.start() if problem.is_classifier else best_constant(problem)
     if corners.suits_linear_program(problem):
         return corners.linear_program(problem, start, search)
     if cost.corner(problem.rows.targets[:, :1]) and suits_newton(replace(problem, cost=Mse())):
@@ -110,6 +110,10 @@ def _starts(problem: Problem, search: Search) -> list[Array]:
 def _best_fits_through_rows(problem: Problem, generator: np.random.Generator) -> Array:
     """A robust loss has a valley wherever the model passes through some of the rows."""
     rows = compressed_rows.sampled(problem.rows, 2_000, of_classes=False)
-    picks = generator.random((_FITS_THROUGH_ROWS, len(rows))).argsort(axis=1)[:, : problem.size]
-    fits = (np.linalg.pinv(rows.design.T[picks]) @ rows.targets[0][picks][..., None])[..., 0]
+    count = problem.size - len(problem.fixed)
+    picks = generator.random((_FITS_THROUGH_ROWS, len(rows))).argsort(axis=1)[:, :count]
+    design = rows.design[: problem.size].T
+    left = rows.targets[0] - design @ problem.start()
+    inverses = np.linalg.pinv((design * problem.is_free)[picks])
+    fits = problem.pinned((inverses @ left[picks][..., None])[..., 0])
     return fits[np.unique(problem.on(rows).value(fits), return_index=True)[1][:_STARTS_KEPT]]

@@ -19,7 +19,7 @@ _SAME_COLUMN = 2e-14
 
 
 @dataclass(frozen=True, eq=False)
-class _WhitenedPenalty(Penalty):
+class WhitenedPenalty(Penalty):
     """The sum of cᵀPc + sᵀ|c| over each output's parameters c."""
 
     matrix: Array = field(kw_only=True)
@@ -61,7 +61,7 @@ class Whitening:
         blocks = (standard.design(block.design[:-1].T)[:-1] for block in rows.blocks(4))
         factor = triangular_factor(blocks) / np.sqrt(len(rows))
         varies = np.abs(factor).max(axis=0) > 0
-        penalty = np.diag(np.sqrt(problem.penalty.l2 / problem.per_nat) / standard.spread)
+        penalty = np.diag(np.sqrt(problem.penalty.l2 / problem.scale) / standard.spread)
         stacked = np.vstack([factor, penalty])
         # Equal columns keep one heavily penalised feature from drowning the others in the SVD.
         lengths = np.where(varies, np.linalg.norm(stacked, axis=0), np.inf)
@@ -75,8 +75,8 @@ class Whitening:
         return cls(standard, transform, directions[~kept] / np.where(varies, lengths, 1))
 
     def whitened(self, problem: Problem) -> Problem:
-        """The same problem, in nats."""
-        rows, strength = problem.rows, problem.penalty.l2 / problem.per_nat
+        """The same problem, as a mean in nats."""
+        rows, strength = problem.rows, problem.penalty.l2 / problem.scale
         design = np.ones((self.transform.shape[1] + 1, len(rows)))
         first = 0
         for block in rows.blocks(4):
@@ -85,11 +85,11 @@ class Whitening:
             first += len(block)
         weights, l1 = self.transform / self.standard.spread[:, None], problem.penalty.l1
         ridge = weights * np.sqrt(strength)
-        penalty = _WhitenedPenalty(
+        penalty = WhitenedPenalty(
             strength,
             l1,
             matrix=np.pad(ridge.T @ ridge, (0, 1)),
-            slopes=np.pad(l1 / problem.per_nat * weights.sum(axis=0), (0, 1)),
+            slopes=np.pad(l1 / problem.scale * weights.sum(axis=0), (0, 1)),
         )
         family, scaling = (
             Linear(Shape(len(design) - 1, len(rows.targets))),
@@ -97,7 +97,13 @@ class Whitening:
         )
         rows = replace(rows, design=design)
         return replace(
-            problem, family=family, penalty=penalty, rows=rows, scaling=scaling, per_nat=1.0
+            problem,
+            family=family,
+            penalty=penalty,
+            rows=rows,
+            scaling=scaling,
+            per_nat=1.0,
+            count=1,
         )
 
     def restore(self, params: Array) -> Array:

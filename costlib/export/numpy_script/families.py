@@ -1,7 +1,7 @@
 """A model as Python: its scores, and the way from their slopes back to its parameters."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from costlib.core.expressions.parser import GREEK
 from costlib.core.expressions.tree import Node, names_in
@@ -75,24 +75,36 @@ def family_code(objective: Objective) -> FamilyCode:
         return FamilyCode(scores, gradient, "", is_weight, [code], constants)
     if isinstance(family, Formula):
         return _curve_code(family)
-    if family.outputs > 1:
-        return FamilyCode("X @ theta.T", "({}).T @ X / len(y)")
-    return FamilyCode()
+    linear = (
+        FamilyCode("X @ theta.T", "({}).T @ X / len(y)") if family.outputs > 1 else FamilyCode()
+    )
+    return (
+        linear
+        if objective.settings.intercept
+        else replace(linear, is_weight="np.ones(len(FEATURES))")
+    )
 
 
 def function_code(family: Function, with_hessian: bool) -> list[str]:
+    names = {
+        name: name if name in ("x", "y") else identifier(name, f"p{place}")
+        for place, name in enumerate(family.names, 1)
+    }
+
     def defined(name: str, result: str) -> str:
-        return f"def {name}(theta):\n    x, y = theta\n    return {result}"
+        return f"def {name}(theta):\n    [{', '.join(names.values())}] = theta\n    return {result}"
 
     def listed(trees: list[Node]) -> str:
-        return f"[{', '.join(map(numpy_code, trees))}]"
+        return f"[{', '.join(numpy_code(tree, names.__getitem__) for tree in trees)}]"
 
-    functions = [defined("cost", numpy_code(family.tree))]
+    functions = [defined("cost", numpy_code(family.tree, names.__getitem__))]
     functions.append(
         defined("gradient", f"np.nan_to_num(np.array({listed(family.slopes)}, float))")
     )
     if with_hessian:
-        functions.append(defined("hessian", f"np.reshape({listed(family.bends)}, (2, 2))"))
+        functions.append(
+            defined("hessian", f"np.reshape({listed(family.bends)}, (len(theta), -1))")
+        )
     return functions
 
 

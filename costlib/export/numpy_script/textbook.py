@@ -41,3 +41,11 @@ NEWTON_IN_A_BASIS = (
     "H = hessian({rows})",
     "theta = theta - {rate} * basis @ np.linalg.lstsq(H, basis.T @ g)[0]",
 )
+
+
+BATCHES_IN_ORDER = """\
+def batches():
+    # $batches_in_order
+    while True:
+        for first in range(0, len(y), BATCH_SIZE):
+            yield slice(first, first + BATCH_SIZE)"""

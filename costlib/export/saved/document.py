@@ -6,9 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from costlib.core.checking.search import QUANTITIES
 from costlib.core.data.labels import fold_label
 from costlib.core.errors import InputError
-from costlib.core.limits import LARGEST_VALUE, MAX_COMPARED
+from costlib.core.function import Function
+from costlib.core.limits import LARGEST_VALUE, MAX_COMPARED, MAX_STEPS
 from costlib.core.settings import CHOSEN, DECLARED, EARLIER
 from costlib.export.saved.formulas import read_cost, read_family, write_cost, write_family
 from costlib.export.saved.reading import expect, list_of, record, require
@@ -20,6 +22,7 @@ from costlib.workspace import Canvas, Choices, Settings, Source, Workspace
 from costlib.workspace.editing.drawing import LETTERS
 from costlib.workspace.sketch import MOST_POINTS
 from costlib.workspace.source import sample_source
+from costlib.workspace.workspace import MOST_ANSWERS, Homework
 
 VERSION = 3
 #: What a setting is where a document leaves it out. Links depend on these, so a test pins them.
@@ -57,18 +60,36 @@ def write_choices(choices: Choices, brief: bool = False) -> Json:
         "positive": choices.positive,
         "settings": _write_settings(choices.settings, brief),
         "comparison": [_write_settings(settings, brief) for settings in choices.comparison],
+        **({"homework": asdict(choices.homework)} if choices.homework != Homework() else {}),
     }
 
 
 def read_choices(written: object) -> Choices:
-    fields = record(written, "features", "target", "settings", "comparison", "positive")
+    fields = record(
+        written, "features", "target", "settings", "comparison", "positive", homework=None
+    )
     if len(expect(fields["comparison"], list)) > MAX_COMPARED:
         raise InputError("error.too_many_runs", limit=MAX_COMPARED)
     settings, *comparison = map(_read_settings, (fields["settings"], *fields["comparison"]))
     features, target = list_of(fields["features"], str), expect(fields["target"], str)
     positive = None if fields["positive"] is None else expect(fields["positive"], str)
     require(len({*features, target}) == len(features) + 1)
-    return Choices(features, target, positive, settings, tuple(comparison))
+    return Choices(
+        features, target, positive, settings, tuple(comparison), _read_homework(fields["homework"])
+    )
+
+
+def _read_homework(written: object) -> Homework:
+    if written is None:
+        return Homework()
+    fields, answers = record(written, "answers", "printout"), []
+    for answer in list_of(fields["answers"], list):
+        require(len(answer) == 4)
+        step, quantity, place, text = answer
+        require(0 <= expect(step, int) <= MAX_STEPS and expect(quantity, str) in QUANTITIES)
+        answers.append((step, quantity, expect(place, int), expect(text, str)))
+    require(len(answers) <= MOST_ANSWERS)
+    return Homework(tuple(answers), expect(fields["printout"], str))
 
 
 def with_choices(source: Source, choices: Choices) -> Workspace:
@@ -96,6 +117,8 @@ def _read_settings(written: object) -> Settings:
     expect(values["optimizer"], str)
     values |= {"cost": read_cost(values["cost"]), "family": read_family(values["family"])}
     listed = values.pop("automatic")
+    if isinstance(family := values["family"], Function) and family.size == 1:
+        values |= _without_the_unused_variable(family, values["start"])
     settings = Settings(**values)
     automatic = _left_alone(settings) if listed is None else frozenset(list_of(listed, str))
     require(automatic <= CHOSEN)
@@ -103,6 +126,13 @@ def _read_settings(written: object) -> Settings:
         name: _omitted(settings)[name] for name in EARLIER if name not in expect(written, dict)
     }
     return replace(settings, **newer, automatic=automatic)
+
+
+def _without_the_unused_variable(function: Function, start: object) -> Json:
+    """Up to version 2 every function had both x and y, and so had its start."""
+    if isinstance(start, list) and len(start) == 2:
+        start = [start[function.names == ["y"]]]
+    return {"start": start, "axes": None}
 
 
 def _omitted(settings: Settings) -> Json:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from costlib.core.costs.registry import CostName
 from costlib.core.costs.typed import TypedLoss, variables_of
+from costlib.core.errors import InputError
 from costlib.core.expressions.notation import with_closed_exponents
 from costlib.core.expressions.parser import checked_text
 from costlib.core.families.family import Family
@@ -52,7 +53,14 @@ def read_family(written: object) -> Family:
         curve = Curve(_formula(fields, "x"), **fields["start"])
         return curve.typed_in(list_of(fields["typed"], str))
     require(kind == "function")
-    return Function(_formula(record(written, "kind", "formula"), "xy"))
+    formula = _formula(record(written, "kind", "formula"), "xy")
+    try:
+        return Function(formula)
+    except InputError as error:
+        if error.key != "formula.error.variable_count":
+            raise
+        # Up to version 2 a function could be a constant.
+        return Function(f"{formula} + 0x + 0y")
 
 
 def _formula(fields: Mapping[str, object], variables: str) -> str:

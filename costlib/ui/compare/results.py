@@ -13,6 +13,7 @@ from costlib.text import Translator
 from costlib.ui.controls.studies import ready_studies
 from costlib.ui.session import screen
 from costlib.views.panels.sweep import sweep_panel
+from costlib.views.registry import Looking
 from costlib.views.scenes import comparison_scene, scene
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import to_json
@@ -23,7 +24,7 @@ from costlib.workspace import Settings
 from costlib.workspace.results.results import Results
 
 
-def compared_tracks(results: Results) -> list[Track]:
+def compared_tracks(results: Results, around: int = 0) -> list[Track]:
     runs = results.workspace.comparison
     groups: dict[Hashable, list[Settings]] = {}
     for settings in runs:
@@ -35,14 +36,17 @@ def compared_tracks(results: Results) -> list[Track]:
         [results.run(settings) for settings in runs],
         [lands[results.objective_key(settings)] for settings in runs],
         run_labels([results.run(settings).settings for settings in runs], results.t),
+        around,
     )
 
 
-def compared_scene(results: Results, tracks: list[Track]) -> str:
+def compared_scene(results: Results, tracks: list[Track], looking: Looking | None = None) -> str:
     panels, studies = screen.current().panels, ready_studies(results, results.workspace.comparison)
-    key = ("comparison", panels, tuple(map(bool, studies.values())), *_identity(results))
+    key = ("comparison", panels, looking, tuple(map(bool, studies.values())), *_identity(results))
     memo = results.workspace.source.memo
-    return memo.get(key, lambda: to_json(comparison_scene(tracks, results.t, panels, studies)))
+    return memo.get(
+        key, lambda: to_json(comparison_scene(tracks, results.t, panels, studies, looking))
+    )
 
 
 def sweep_scene(results: Results, tracks: list[Track], index: int) -> str:
@@ -88,14 +92,14 @@ def show_table(results: Results, tracks: list[Track]) -> None:
 
 
 def _figures(run: Run, t: Translator) -> dict[str, str]:
-    cost, gap = cost_text(run.costs[-1], run.objective, t), t.number(run.verdict.gap, 2)
+    cost, gap = cost_text(run.costs[-1], run, t), t.number(run.verdict.gap, 2)
     gap = "—" if run.verdict.best.is_unbounded else gap
     if stop := early_stop(run):
         cost, gap = t(f"compare.stopped.{stop.reason}", step=stop.step, cost=cost), "—"
     steps = "—" if run.converged_at is None else t.number(run.converged_at)
     figures = {"cost": cost, "gap": gap, "steps": steps, "rate": rate_text(run, t)}
     if run.held_out_costs is not None:
-        held = cost_text(run.held_out_costs[-1], run.objective, t)
+        held = cost_text(run.held_out_costs[-1], run, t)
         figures["held_out"] = "—" if early_stop(run) else held
     if not run.objective.family.uses_data:
         return figures

@@ -5,6 +5,7 @@ from itertools import count
 
 import streamlit as st
 
+from costlib.core.courses import COURSES
 from costlib.core.families.formulas import Curve
 from costlib.core.families.network import Network
 from costlib.core.limits import LARGEST_SEED, MAX_CLASSES
@@ -15,7 +16,7 @@ from costlib.ui.controls.widgets import action, choice, folded, several, steady_
 from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
 from costlib.workspace.choosing.first_run import retargeted
-from costlib.workspace.choosing.following import after_changes, after_new_columns
+from costlib.workspace.choosing.following import after_changes, after_new_columns, with_course_of
 from costlib.workspace.choosing.set_ups import SET_UPS
 from costlib.workspace.editing.drawing import blank
 from costlib.workspace.results.held_out import date_feature, group_column, rule_in_use
@@ -23,6 +24,7 @@ from costlib.workspace.results.held_out import date_feature, group_column, rule_
 _BLANKS = {"blank_line": False, "blank_classes": True}
 _HELD_OUT_SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5)
 _SET_UP, _ADDRESSED = "set-up", "set-up in the address"
+_COURSE = "course in the address"
 _NO_SET_UP: tuple[str, Choices | None] = ("", None)
 
 
@@ -70,10 +72,30 @@ def draw_buttons(t: Translator) -> None:
 
 def _blank(with_classes: bool) -> Workspace:
     """A network that is in use goes on to the new drawing."""
-    workspace, family = blank(with_classes), state.settings().family
+    workspace, family = under_the_course(blank(with_classes)), state.settings().family
     if not isinstance(family, Network):
         return workspace
     return after_changes(workspace, state.translator(), family=family)
+
+
+def under_the_course(new: Workspace) -> Workspace:
+    return with_course_of(state.visit().workspace, new, state.translator())
+
+
+def choose_course_in_the_address() -> None:
+    """Once, as for a set-up. A visit that is taken up again a moment later gets it too."""
+    if (name := st.query_params.get("course")) is not None:
+        del st.query_params["course"]
+        st.session_state.setdefault(_COURSE, (name.strip().lower().replace("-", "_"), None))
+    name, chosen_in = st.session_state.get(_COURSE, ("", None))
+    visit = state.visit()
+    st.session_state[_COURSE] = ("", None) if visit.tab or not name else (name, visit)
+    if name in COURSES and chosen_in is not visit:
+        state.change_settings(course=name)
+    elif name and name not in COURSES:
+        visit.refusal = Message(
+            "course.unknown", {"name": shorten(name, 40), "known": list(COURSES)}
+        )
 
 
 def source_title(workspace: Workspace, t: Translator) -> str:
@@ -234,7 +256,7 @@ def _open(key: str) -> None:
             if state.visit().page != SET_UPS[name].page:
                 state.go_to(SET_UPS[name].page)
     elif kind == "sample":
-        state.open_anew(lambda: Workspace.of_sample(name))
+        state.open_anew(lambda: under_the_course(Workspace.of_sample(name)))
     elif own := state.visit().shelf.kept.get(key):
         state.open_anew(lambda: own)
 

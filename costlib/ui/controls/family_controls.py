@@ -133,7 +133,13 @@ class FamilyControls:
     def _retype_function(self, formula: str) -> None:
         """A start at which the new function is undefined gives way to the usual one."""
         surface, visit = Function(formula), state.visit()
-        for start in (self.current().start, None, (0.5, 0.25), (3.0, 2.0)):
+        own = self.current().start if len(self.current().start or ()) == surface.size else None
+        for start in (
+            own,
+            None,
+            ((0.5, 0.25) * 3)[: surface.size],
+            ((3.0, 2.0) * 3)[: surface.size],
+        ):
             visit.refusal = None
             self.apply(family=surface, start=start)
             if not visit.refusal:

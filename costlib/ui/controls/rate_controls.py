@@ -21,7 +21,7 @@ def rate_controls(
 ) -> None:
     if run is None:
         return
-    rate, automatic = run.learning_rate, settings.learning_rate is None
+    rate, automatic = run.learning_rate, run.is_automatic
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         number(
             "learning_rate",
@@ -34,7 +34,7 @@ def rate_controls(
         auto = t("control.learning_rate.auto")
         switch(auto, f"{prefix}-auto", automatic, lambda on: on_change(None if on else rate))
     limit, sharp = (run.limit.rate, run.limit.is_sharp) if run.limit else (None, False)
-    danger = limit if limit and sharp and run.decay == 1 else math.inf
+    danger = limit if limit and sharp and run.is_steady else math.inf
     options = slider_rates(run, t)
     slider(
         t("control.learning_rate.slider"),

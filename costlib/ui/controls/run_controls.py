@@ -1,10 +1,8 @@
 """Controls for one run's settings. The explorer and the Compare page share them."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -18,20 +16,18 @@ from costlib.core.function import Function
 from costlib.core.limits import MAX_DEGREE
 from costlib.core.optimizers import OPTIMIZERS, constants_of
 from costlib.core.settings import EVEN
-from costlib.text import Translator
+from costlib.ui.controls.conventions import Conventions
 from costlib.ui.controls.family_controls import FamilyControls
+from costlib.ui.controls.new_case import new_case
 from costlib.ui.controls.own_loss import OwnLoss, typical_error
 from costlib.ui.controls.rate_controls import rate_controls
 from costlib.ui.controls.widgets import (
-    action,
     choice,
     folded,
     number,
     segments,
     steady_place,
     switch,
-    text,
-    write_number,
 )
 from costlib.ui.session import state
 from costlib.views.rate import rate_remarks
@@ -40,7 +36,6 @@ from costlib.views.wording.names import parameter_names
 from costlib.views.wording.summaries import model_summary, penalty_summary, training_summary
 from costlib.workspace import Settings
 from costlib.workspace.choosing.own_loss import as_typed
-from costlib.workspace.editing.typed_start import parse_start
 
 _BASES = {"e": math.e, "2": 2.0, "10": 10.0}
 _OTHER_BASE = "…"
@@ -48,16 +43,7 @@ _DECAYS = (1.0, 0.1, 0.01, 0.001, 0.0001)
 
 
 @dataclass(frozen=True)
-class RunControls:
-    t: Translator
-    settings: Settings
-    #: Called with the settings that the user changed, by name.
-    apply: Callable[..., object]
-    #: The settings as they are when an edit is applied, which may no longer be `settings`.
-    current: Callable[[], Settings]
-    #: Tells these widgets from those of another run.
-    prefix: str = "run"
-
+class RunControls(Conventions):
     def cost(self) -> None:
         with steady_place():
             if isinstance(self.settings.family, Function):
@@ -68,25 +54,24 @@ class RunControls:
     def _cost(self) -> None:
         t, settings = self.t, self.settings
         with steady_place():
-            self._cost_menu()
-            self._log_base()
+            self.cost_menu()
+            self.log_base()
             if "delta" in settings.applying:
-                self._number("delta", placeholder=t("control.automatic"))
+                self.number("delta", placeholder=t("control.automatic"))
             if "tau" in settings.applying:
-                self._number("tau")
+                self.number("tau")
         with steady_place():
             if isinstance(settings.cost, TypedLoss):
                 OwnLoss(t, settings, self.apply, self.current, self.prefix).show(settings.cost)
         with folded("", penalty_summary(settings, t), "group-penalty"):
-            self._number("l2")
-            self._number("l1")
+            self.penalties()
             if settings.l1:
                 plain = settings.optimizer == Settings.optimizer
                 st.caption(t("control.l1.proximal" if plain else "control.l1.slope"))
 
     def rate(self, run: Run) -> None:
         with steady_place():
-            rate_controls(self.t, self.settings, run, self._setter("learning_rate"), self.prefix)
+            rate_controls(self.t, self.settings, run, self.setter("learning_rate"), self.prefix)
 
     def model(self, run: Run | None) -> None:
         with steady_place():
@@ -100,6 +85,13 @@ class RunControls:
         t, settings, family = self.t, self.settings, self.settings.family
         inputs = len(state.visit().workspace.features) if run is None else run.objective.data.inputs
         with folded(t("group.model"), model_summary(settings, inputs, t), "group-model"):
+            self.course()
+            with steady_place():
+                if settings.course:
+                    self.formulas(run)
+            with folded("", t("group.conventions"), "group-conventions"):
+                self.of_the_problem(run)
+                self.of_the_descent()
             self._family().menu()
             with steady_place():
                 if isinstance(family, Network):
@@ -107,32 +99,39 @@ class RunControls:
                 elif isinstance(family, Curve):
                     self._family().curve(family)
                 else:
-                    self._choice("degree", list(range(1, MAX_DEGREE + 1)), str)
+                    self.choice("degree", list(range(1, MAX_DEGREE + 1)), str)
             with steady_place():
                 for name in ("standardize", "centre_powers", "scale_target"):
                     if name in settings.applying:
-                        self._switch(name)
+                        self.switch(name)
             with steady_place():
                 if "class_weight" in settings.applying:
                     self._classes(run)
-            if run and run.params.shape[1] > 2:
-                self._plane(parameter_names(run.objective))
+            with steady_place():
+                if run and run.objective.problem.is_free.sum() > 2:
+                    self._plane(run)
+            if run:
+                new_case(run, t)
 
     def training(self, run: Run | None) -> None:
         t, settings = self.t, self.settings
         with folded(t("group.training"), training_summary(settings, t), "group-training"):
-            self._number("steps")
+            self.number("steps")
             with steady_place():
                 if run:
-                    self._start(run)
-            self._optimizer()
-            decays = list(dict.fromkeys([None, *_DECAYS, settings.decay]))
-            self._choice("decay", decays, self._decay_name)
+                    self.parameters.start(run)
+            self.optimizer()
             with steady_place():
+                if "decay" in settings.applying:
+                    decays = dict.fromkeys([None, *_DECAYS, settings.decay])
+                    self.choice("decay", decays, self._decay_name)
+            with steady_place():
+                if not settings.uses_data:
+                    self.of_the_descent()
                 if "batch_size" in settings.applying:
-                    self._number("batch_size", placeholder=t("control.batch_size.placeholder"))
+                    self.number("batch_size", placeholder=t("control.batch_size.placeholder"))
                 if "seed" in settings.applying:
-                    self._number("seed")
+                    self.number("seed")
                 if run:
                     st.caption(" ".join(rate_remarks(run, t)))
 
@@ -163,7 +162,7 @@ class RunControls:
             signed=in_scores,
         )
 
-    def _cost_menu(self) -> None:
+    def cost_menu(self) -> None:
         t, settings = self.t, self.settings
 
         def label(name: str) -> str:
@@ -180,41 +179,11 @@ class RunControls:
         names = _costs_on_offer(settings)
         choice("cost", t, names, settings.loss.name, label, pick, key=f"{self.prefix}-cost")
 
-    def _start(self, run: Run) -> None:
-        t, names = self.t, parameter_names(run.objective)
-        size, given, family = len(names), self.settings.start, run.objective.family
-        own = () if family.is_linear else names
-        apart = "; " if t.decimal_mark == "," else ", "
-        fits = given and len(given) == size
-        shown = apart.join(write_number(value, t) for value in given or ()) if fits else ""
-        usual = [t.number(value) for value in run.params[0, :4]] if own else []
-        placeholder = apart.join([*usual, "…"] if size > 4 else usual)
-        about = t.markdown("start.error.order" if own else "control.start.help", names=names)
-        if family.has_random_start:
-            placeholder, about = t("control.start.random"), f"{about} {t('control.start.zeros')}"
-        label = "control.start.standardised" if run.objective.standardize else "control.start.label"
-        text(
-            t(label),
-            f"{self.prefix}-start",
-            shown,
-            lambda typed: self.apply(start=parse_start(typed, size, t.decimal_mark, own)),
-            help=about,
-            placeholder=placeholder,
-        )
-        if given is not None:
-            reset, key = partial(self.apply, start=None), f"{self.prefix}-reset-start"
-            action(
-                t("control.reset_start" if family.is_linear else "fix.start_default"),
-                key,
-                reset,
-                icon=":material/restart_alt:",
-            )
-
-    def _optimizer(self) -> None:
+    def optimizer(self) -> None:
         t, settings = self.t, self.settings
         all_suit = settings.suits_newton
         names = [name for name, rule in OPTIMIZERS.items() if all_suit or not rule.needs_hessian]
-        self._choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
+        self.choice("optimizer", names, lambda name: t(f"optimizer.{name}.name"))
         st.latex(update_rule(settings.optimizer, t))
         with steady_place():
             if t.has(
@@ -224,9 +193,9 @@ class RunControls:
             if isinstance(settings.family, Curve) and OPTIMIZERS[settings.optimizer].needs_hessian:
                 st.caption(t("control.gauss_newton"))
             for name in constants_of(settings.optimizer):
-                self._number(name)
+                self.number(name)
 
-    def _log_base(self) -> None:
+    def log_base(self) -> None:
         t, base = self.t, self.settings.log_base
         applies = self.settings.loss.takes_base
         picked = next((name for name, value in _BASES.items() if value == base), _OTHER_BASE)
@@ -242,16 +211,17 @@ class RunControls:
             width="stretch",
         )
         if applies and picked == _OTHER_BASE:
-            self._number("log_base", label_visibility="collapsed")
+            self.number("log_base", label_visibility="collapsed")
 
-    def _plane(self, names: list[str]) -> None:
-        t = self.t
+    def _plane(self, run: Run) -> None:
+        t, names = self.t, parameter_names(run.objective, self.t)
+        indices = run.objective.problem.is_free.nonzero()[0].tolist()
 
         def axes_of(settings: Settings) -> tuple[int, int] | None:
-            return settings.axes if settings.axes and max(settings.axes) < len(names) else None
+            return settings.axes if settings.axes and {*settings.axes} <= {*indices} else None
 
         def pick(side: int, index: int) -> None:
-            pair = list(axes_of(self.current()) or (0, len(names) - 1))
+            pair = list(axes_of(self.current()) or (indices[0], indices[-1]))
             pair[1 - side] = pair[side] if pair[1 - side] == index else pair[1 - side]
             pair[side] = index
             self.apply(axes=None if index < 0 else tuple(pair))
@@ -260,7 +230,7 @@ class RunControls:
             return names[index] if index >= 0 else t("control.plane.main")
 
         axes = axes_of(self.settings)
-        indices, key = list(range(len(names))), f"{self.prefix}-plane"
+        key = f"{self.prefix}-plane"
         choice("plane", t, [-1, *indices], axes[0] if axes else -1, name, partial(pick, 0), key=key)
         if axes:
             choice("plane_up", t, indices, axes[1], name, partial(pick, 1), key=f"{key}-up")
@@ -269,33 +239,6 @@ class RunControls:
         if not share:
             return self.t("control.automatic")
         return self.t("control.decay.none" if share == 1 else "control.decay.share", share=share)
-
-    def _setter(self, name: str) -> Callable[[Any], object]:
-        """An emptied field goes back to its default."""
-        return lambda value: self.apply(
-            **{name: getattr(Settings, name) if value is None else value}
-        )
-
-    def _number(self, name: str, **more: Any) -> None:
-        value = getattr(self.settings, name)
-        number(name, self.t, value, self._setter(name), key=f"{self.prefix}-{name}", **more)
-
-    def _switch(self, name: str) -> None:
-        label, about = self.t(f"control.{name}.label"), self.t(f"control.{name}.help")
-        switch(
-            label,
-            f"{self.prefix}-{name}",
-            getattr(self.settings, name),
-            self._setter(name),
-            help=about,
-        )
-
-    def _choice(self, name: str, options: list[Any], label_of: Callable[[Any], str]) -> None:
-        # To a drop-down None means "nothing chosen", so 0 stands for "automatic".
-        shown = [option or 0 for option in options]
-        value, setter = getattr(self.settings, name) or 0, self._setter(name)
-        key = f"{self.prefix}-{name}"
-        choice(name, self.t, shown, value, label_of, lambda new: setter(new or None), key=key)
 
 
 def _costs_on_offer(settings: Settings) -> list[str]:

@@ -28,7 +28,19 @@ from costlib.workspace import Settings
 from costlib.workspace.results.results import Results
 
 # These mean the same whatever the data, so they outlast a change of it.
-_TIMELESS = ("panels", "mode", "hidden", "rate", "cost", "run", "threshold", "undo")
+_LOOKING = ("around", "along", "row", "weight")
+_TIMELESS = (
+    "panels",
+    "mode",
+    "hidden",
+    "rate",
+    "cost",
+    "run",
+    "threshold",
+    "undo",
+    "digits",
+    *_LOOKING,
+)
 
 
 def main_stage(
@@ -54,6 +66,8 @@ def main_stage(
 
     def edit(values: dict[str, Any]) -> None:
         screen.edit(values)
+        asked = {name: max(int(values[name]), 0) for name in _LOOKING if name in values}
+        state.visit().looking = replace(state.visit().looking, **asked)
         on_edit(values)
 
     stage(page, scene, edit, lineage, frame, _TIMELESS)
@@ -108,6 +122,8 @@ def edit_run(values: dict[str, Any], apply: Callable[..., object]) -> None:
         apply(learning_rate=typed_number(rate, t) if isinstance(rate, str) else rate)
     if "cost" in values and state.settings().uses_data:
         apply(cost=values["cost"])
+    if "digits" in values:
+        state.change_every_run(digits=int(values["digits"]) if values["digits"] else None)
     if "threshold" in values:
         state.change_every_run(threshold=values["threshold"])
     for name, value in values.items():

@@ -11,12 +11,11 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from costlib.core.errors import InputError
-from costlib.tables import parse_number
 from costlib.text import Message, Translator, numbers
 from costlib.ui.session import edits, state, streamlit_private
 from costlib.ui.session.inbox import Edit
 from costlib.ui.session.notices import Notice
+from costlib.workspace.editing.typed_start import parse_fraction
 
 T = TypeVar("T")
 
@@ -150,7 +149,7 @@ def number(
     signed: bool = False,
     **more: Any,
 ) -> None:
-    """A typed number, with either decimal mark. Streamlit's own takes only a point."""
+    """A typed number, with either decimal mark, or a fraction."""
 
     def typed(written: str) -> None:
         on_change(typed_number(written, t))
@@ -172,10 +171,7 @@ def write_number(value: float, t: Translator) -> str:
 
 def typed_number(written: str, t: Translator) -> float | None:
     """None for an empty field."""
-    parsed = parse_number(written, t.decimal_mark)
-    if written.strip() and parsed is None:
-        raise InputError("error.not_a_number", text=written)
-    return parsed
+    return parse_fraction(written, t.decimal_mark) if written.strip() else None
 
 
 def folded(title: str, summary: str, key: str) -> DeltaGenerator:

@@ -16,7 +16,7 @@ from costlib.ui.session import edits, host, state, streamlit_private
 from costlib.ui.session.inbox import Edit
 from costlib.workspace import Workspace
 from costlib.workspace.choosing.first_run import with_chosen_columns
-from costlib.workspace.choosing.following import after_new_columns
+from costlib.workspace.choosing.following import after_new_columns, with_course_of
 from costlib.workspace.editing.rereading import with_reread
 from costlib.workspace.editing.uploading import uploaded_source
 from costlib.workspace.memory import NoRoom
@@ -36,6 +36,7 @@ def open_table(name: str, content: bytes, again: bool = False, **options: Any) -
             report("opening", 0.05)
         source = uploaded_source(name, content, options)
         chosen = with_reread(old, source) if again else with_chosen_columns(source)
+        chosen = chosen if again else with_course_of(old, chosen, state.translator())
         return after_new_columns(chosen, state.translator())
 
     refused_file.forget()

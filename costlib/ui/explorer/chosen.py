@@ -5,15 +5,18 @@ from zlib import crc32
 
 import streamlit as st
 
+from costlib.core.descent.run import Run
 from costlib.core.families.formulas import Curve
 from costlib.core.limits import MAX_FEATURES
 from costlib.core.settings import CHOSEN
 from costlib.text import Message, Translator
 from costlib.text.translator import code_span, shorten
-from costlib.ui.controls.data_controls import pick_features, pick_target
+from costlib.ui import routes
+from costlib.ui.controls.data_controls import pick_features, pick_target, what_to_watch
 from costlib.ui.controls.widgets import action
 from costlib.ui.data.overrides import read_with
 from costlib.ui.session import state
+from costlib.views.wording.summaries import what_is_happening
 from costlib.workspace import Workspace
 from costlib.workspace.choosing.arriving import PLAIN
 from costlib.workspace.choosing.first_run import left_out_columns, other_targets
@@ -22,6 +25,19 @@ from costlib.workspace.results.results import Results
 _OTHER_TARGETS, _MOST_LISTED = 3, 30
 _OF_NO_USE = ("left_out.empty", "left_out.constant", "left_out.limit")
 _row = partial(st.container, horizontal=True, vertical_alignment="center", gap="xsmall")
+
+
+def way_in(results: Results, run: Run | None) -> None:
+    """What is happening, for a newcomer. An upload and a set-up have their own words."""
+    t, workspace = results.t, results.workspace
+    if workspace.source.kind != "upload" and not what_to_watch(t, "explorer"):
+        with _row(key="way-in"):
+            st.text(t(what_is_happening(run, t) if run else "way_in.waiting"), width="content")
+            st.page_link(
+                routes.page(routes.LESSONS[0], t),
+                label=t("way_in.lesson"),
+                icon=":material/school:",
+            )
 
 
 def what_was_chosen(results: Results) -> None:
@@ -62,7 +78,7 @@ def _settings(workspace: Workspace, t: Translator) -> None:
     chosen = {n: getattr(settings, n) if n in settings.automatic else PLAIN[n] for n in PLAIN}
     values = {"plain": PLAIN["steps"], "steps": settings.steps}
     is_longer = chosen["optimizer"] == PLAIN["optimizer"]
-    is_unusual = chosen != PLAIN and settings.learning_rate is None
+    is_unusual = chosen != PLAIN and settings.given_rate is None
     if is_unusual:
         is_plain = settings.optimizer == PLAIN["optimizer"]
         is_tried = settings.family.kind != "network" and (is_plain or not is_longer)

@@ -1,6 +1,5 @@
 """The explorer's stage: the scene for the current workspace, and what its edits do."""
 
-from dataclasses import replace
 from typing import Any
 
 from costlib.core.descent.run import Run
@@ -8,6 +7,7 @@ from costlib.core.minimum.minimum import is_slow_to_find
 from costlib.ui.controls.showing import edit_run, main_stage, run_frame
 from costlib.ui.controls.studies import ready_studies
 from costlib.ui.controls.waiting import showing_progress
+from costlib.ui.explorer import by_hand
 from costlib.ui.session import screen, state
 from costlib.views.panels.inspector import frames_to_work_out, inspector
 from costlib.views.rate import surprises
@@ -16,7 +16,7 @@ from costlib.views.scenes import run_scene, waiting_scene
 from costlib.views.tracks import Track, make_tracks
 from costlib.views.wire import Json, to_json
 from costlib.views.wording.outcome import in_table_lines
-from costlib.workspace import Settings, Workspace
+from costlib.workspace import Workspace
 from costlib.workspace.editing.drawing import editable_sketch, with_points
 from costlib.workspace.results.results import Incomplete, Results
 
@@ -41,10 +41,10 @@ def explorer_scene(results: Results) -> str:
             equal_scale=visit.equal_scale,
             flagged=[row for finding in findings for row in finding.rows],
         )
-        scene = run_scene(explorer_track(results), t, editing, panels, studies)
+        scene = run_scene(explorer_track(results), t, editing, panels, studies, visit.looking)
         return to_json(scene | {"remarks": [*surprises(run, t), *scene["remarks"]]})
 
-    view = t.language, settings.axes, visit.equal_scale, with_minimum, panels
+    view = t.language, settings.axes, visit.equal_scale, with_minimum, panels, visit.looking
     ready = tuple(map(bool, studies.values()))
     return source.memo.get(("scene", results.run_key(settings), view, ready), build)
 
@@ -52,7 +52,7 @@ def explorer_scene(results: Results) -> str:
 def explorer_track(results: Results) -> Track:
     settings = results.workspace.settings
     land = results.landscape([settings], state.visit().equal_scale, not plays_ahead(results))
-    return make_tracks([results.run(settings)], [land])[0]
+    return make_tracks([results.run(settings)], [land], around=state.visit().looking.around)[0]
 
 
 def plays_ahead(results: Results) -> bool:
@@ -75,7 +75,7 @@ def _solved() -> set[int]:
 
 def _subject(results: Results) -> int:
     """A network's landscape is slow too, and each of its runs has its own."""
-    settings = replace(results.workspace.settings, threshold=Settings.threshold)
+    settings = results.workspace.settings.unreported()
     key = results.objective_key if settings.family.is_linear else results.run_key
     return hash((results.workspace.source, key(settings)))
 
@@ -84,11 +84,13 @@ def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
     frame = run_frame(results, results.workspace.settings, run)
     if run and screen.current().mode and not plays_ahead(results):
         frame["verdict"] = _in_one_sentence(results, run)
+    if run:
+        frame |= by_hand.frame(results, run)
     step = state.visit().inspected_step
     frame["values"]["canUndo"] = bool(state.visit().history.past)
     # The bar's place is always there, or the stage after it would be built anew.
     with showing_progress(results.t, "sheet"):
-        if run and step is not None and not screen.current().mode:
+        if run and step is not None and screen.current().mode != "embed":
             frame["inspector"], frame["values"]["inspect"] = _sheet(results, step), True
     main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])
 
@@ -102,7 +104,7 @@ def _sheet(results: Results, step: int) -> Json:
         return inspector(track, source.table.lines[track.objective.data.rows], results.t, frames)
 
     run = results.run_key(results.workspace.settings)
-    return source.memo.get(("sheet", run, results.t.language, frames), build)
+    return source.memo.get(("sheet", run, results.t.language, frames, track.steps.tobytes()), build)
 
 
 def _in_one_sentence(results: Results, run: Run) -> str:
@@ -126,7 +128,9 @@ def _edit(values: dict[str, Any]) -> None:
     visit.equal_scale = bool(values.get("equal", visit.equal_scale))
     edit_run(values, state.change_settings)
     if "start" in values:
-        state.change_settings(start=values["start"]["params"])
+        is_set = state.change_settings(start=values["start"]["params"])
+        if is_set and values["start"].get("byHand"):
+            by_hand.record(state.results())
     if "undo" in values:
         state.undo()
     if "points" in values:

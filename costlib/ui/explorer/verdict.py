@@ -51,7 +51,9 @@ def _label(fix: Fix, kind: str, t: Translator) -> str:
         name = next(name for name in _AGAINST_OVERFITTING if name in fix)
         return t(_AGAINST_OVERFITTING[name], value=fix[name])
     named = {
-        name: value for name, value in fix.items() if value is not None or name == "batch_size"
+        name: value
+        for name, value in fix.items()
+        if value is not None or name in ("batch_size", "tolerance")
     }
     if not named:
         named = {"start": None} if "start" in fix else {"learning_rate": None}

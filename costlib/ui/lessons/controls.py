@@ -53,6 +53,8 @@ def number_box(
         number, (low, high) = read_exactly(written), (Fraction(str(end)) for end in bounds)
         if number is None or not low <= number <= high:
             raise InputError("lesson.out_of_range", low=bounds[0], high=bounds[1])
+        if "/" in written:
+            number = round(number, _MOST_PLACES)
         if number != round(number, _MOST_PLACES):
             raise InputError("lesson.too_many_places", places=_MOST_PLACES)
         on_change(float(number))

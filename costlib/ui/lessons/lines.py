@@ -80,6 +80,30 @@ def bowl(name: str, t: Translator, lifts: bool) -> None:
 
 
 @section
+def slope(t: Translator) -> None:
+    start, rate = kept("slope", 0.0), kept("slope-rate", 0.03)
+    run = descents.slope_run(start.value, rate.value, t)
+
+    def moved(edits: dict[str, Any]) -> None:
+        start.set(within(round(edits["start"]["params"][0], 2) + 0.0, SEEDLING.w))
+
+    stage("slope", descents.slope_scene(run, t), moved)
+    w, alpha, gradient = (
+        working.given(each, t) for each in (start.value, rate.value, run.gradients[0, 0])
+    )
+    step = rf"w = {w} - {alpha} \times ({gradient}) = \mathbf{{{t.latex(run.params[1, 0])}}}"
+    steps: dict[str, str | tuple[str, str]] = {
+        t("lesson.nudge.measure"): working.nudged(run, 0, t),
+        t("lesson.nudge.step"): step,
+    }
+    show_working("slope", steps)
+    with control_row():
+        controls.value_box("slope-w", t("lesson.start_w"), start, SEEDLING.w, t)
+        controls.value_box("slope-rate", t("lesson.descent.rate"), rate, _RATES, t)
+    show_refusal(t)
+
+
+@section
 def descent(t: Translator) -> None:
     start, rate, bounds = _start(), _rate(), (SEEDLING.w, SEEDLING.b)
     with control_row():
@@ -94,7 +118,9 @@ def descent(t: Translator) -> None:
     stage("descent", descents.seedling_scene(run, t), controls.on_start(start, bounds))
     path, gradient = run.params.tolist(), run.gradients[0].tolist()
     end = rf"{working.fitted_line(path[-1], t)} \qquad J = \mathbf{{{t.latex(run.costs[-1])}}}"
-    steps = {
+    steps: dict[str, str | tuple[str, str]] = {
+        t("lesson.descent.nudge", name="w"): working.nudged(run, 0, t),
+        t("lesson.descent.nudge", name="b"): working.nudged(run, 1, t),
         t("lesson.descent.first"): working.first_step(path, gradient, run.learning_rate, t),
         t("lesson.descent.last", steps=len(path) - 1): end,
     }

@@ -4,12 +4,13 @@ import secrets
 
 import streamlit as st
 
+from costlib.exercises.questions import Question, exercises, questions, sentence_for
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action
 from costlib.ui.lessons.controls import control_row, kept
 from costlib.ui.lessons.typed_numbers import read_exactly
+from costlib.ui.practice.problem import Attempt, ask
 from costlib.ui.session.edits import section
-from costlib.views.lessons.questions import Question, questions
 
 
 def _fresh_seed() -> int:
@@ -20,8 +21,14 @@ def _fresh_seed() -> int:
 def quiz(lesson: str, t: Translator) -> None:
     seed = kept(f"quiz-{lesson}", 0)
     seed.set(seed.value or _fresh_seed())
-    for index, question in enumerate(questions(lesson, seed.value, t)):
+    short = questions(lesson, seed.value, t)
+    for index, question in enumerate(short):
         _ask(question, index + 1, f"{lesson}-{seed.value}-{index}", t)
+    for number, exercise in enumerate(exercises(lesson, seed.value), len(short) + 1):
+        with st.container(border=True, key=f"exercise-{number}"):
+            st.markdown(f"**{number}.** {t(f'exercise.{exercise.kind}.title')}")
+            attempt = kept(f"attempt-{lesson}-{number}", Attempt())
+            ask(exercise, f"{lesson}-{seed.value}-{number}", attempt, t)
     again, icon = t("lesson.quiz.again"), ":material/refresh:"
     action(again, "quiz-again", lambda: seed.set(_fresh_seed()), icon=icon)
 
@@ -56,7 +63,7 @@ def _mark(question: Question, text: str, t: Translator) -> None:
     if verdict == "right":
         st.success(t("lesson.quiz.right"), icon=":material/check_circle:")
     else:
-        hint = t(f"lesson.slip.{verdict}")
+        hint = t(sentence_for(verdict))
         st.warning(f"{t('lesson.quiz.wrong')} {hint}", icon=":material/cancel:")
     for step in question.working:
         st.latex(step)

@@ -6,17 +6,23 @@ Visitors' tabs reconnect by themselves, and take their work up from the browser'
 
 import os
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 import costlib
 from costlib.ui.launch import app_folder
 
+_MOST_DESCRIPTORS = 1024
 _SOURCES = (".py", ".js", ".css", ".toml", ".template")
 
 
 def restart_if_updated() -> None:
     if any(_changed_at(file) != then for file, then in _as_loaded().items()):
+        # Streamlit's listening socket would be inherited, and would then block its own port.
+        for descriptor in range(3, _MOST_DESCRIPTORS):
+            with suppress(OSError):
+                os.set_inheritable(descriptor, False)
         # The process keeps its id, so whatever supervises it sees no failure.
         os.execv(sys.executable, sys.orig_argv)
 

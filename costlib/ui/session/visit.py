@@ -9,6 +9,7 @@ from costlib.text import Message
 from costlib.ui.session.inbox import Edit, Inbox
 from costlib.ui.session.kept import KeptValues
 from costlib.ui.session.notices import Notice
+from costlib.views.registry import Looking
 from costlib.workspace import Source, Workspace
 from costlib.workspace.history import History
 from costlib.workspace.memory import BUDGET
@@ -68,6 +69,7 @@ class Visit:
     #: The step that was on screen when the stage last asked for its sheet. None while it is shut.
     inspected_step: int | None = None
     equal_scale: bool = False
+    looking: Looking = Looking()  # noqa: RUF009
     edited_run: int = 0
     #: The page on screen, and one that an edit has asked for.
     page: str | None = None

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from costlib.text import Translator
+from costlib.ui import routes
 from costlib.ui.controls.showing import present_button
 from costlib.ui.data.uploads import drop_zone, open_workspace_file
 from costlib.ui.session.scripts import source_text
@@ -27,7 +28,8 @@ def share_control(results: Results, page: str) -> None:
         horizontal=True, horizontal_alignment="right", wrap=False, key="share-corner"
     )
     with row:
-        present_button(t)
+        if page in routes.STAGES:
+            present_button(t)
     control = row.popover(t("share.label"), icon=":material/share:", key="share", on_change="rerun")
     with control:
         st.html(f"<style>{source_text(_STYLE)}{_words_for_style(t)}</style>")

@@ -21,6 +21,7 @@ from costlib.ui.sharing.downloads import file_name, workspace_download
 from costlib.workspace import Workspace
 from costlib.workspace.results.held_out import depends_on_every_column
 from costlib.workspace.results.results import Results
+from costlib.workspace.workspace import Homework
 
 # 125 modules a side. A denser code is valid, but too fine to scan from a screen.
 MAX_CODE_LENGTH = 1_450
@@ -34,7 +35,8 @@ def link_section(results: Results, page: str) -> None:
     shared = workspace if goes_by_name(workspace.source) else _with_consent(workspace, t)
     if shared is None:
         return
-    query = write_link(shared)
+    # A student's answers travel only in a link to the page that shows them.
+    query = write_link(shared if page == "homework" else replace(shared, homework=Homework()))
     here, shown = st.context.url or "", replace(screen.current(), mode="")
     link = address(here, page, shown.query | query) if query else ""
     fits_a_code = 0 < len(link) <= MAX_CODE_LENGTH

@@ -5,13 +5,14 @@ from functools import cache, lru_cache
 
 from costlib.core.descent.descend import descend
 from costlib.core.descent.run import Run
-from costlib.core.landscape.landscape import Landscape, in_fixed_window
+from costlib.core.landscape.landscape import Landscape, in_fixed_window, landscape
 from costlib.text import Translator
 from costlib.views.lessons.data import SEEDLING, landscape_of, objective_of
 from costlib.views.lessons.parts import IN_FULL, PLACES, lesson_scene
 from costlib.views.panels.curve import curve_panel, wants_log_scale
 from costlib.views.panels.fit import fit_panel
 from costlib.views.panels.landscape import contour_panel, start_tool, surface_panel
+from costlib.views.panels.slope import slide_tool, slope_panel
 from costlib.views.panels.style import key
 from costlib.views.scenes import run_readouts
 from costlib.views.tracks import Track, make_tracks
@@ -25,7 +26,7 @@ SEEDLING_SETTINGS = Settings(standardize=False, steps=150)
 HALVES = ("mse", "half_mse")
 RIVALS = ("binary_cross_entropy", "sigmoid_mse")
 PLATEAU_RANGE = (-12.0, 12.0)
-_HALVES_STEPS = 30
+_HALVES_STEPS, _SLOPE_STEPS = 30, 12
 
 
 @lru_cache(maxsize=32)
@@ -58,6 +59,25 @@ def seedling_scene(run: Run, t: Translator) -> Json:
     shown["tracks"][0]["follows"] = "start"
     shown["values"]["log"] = wants_log_scale([track])
     return shown
+
+
+@lru_cache(maxsize=32)
+def slope_run(start: float, rate: float, t: Translator) -> Run:
+    """On the seedling with no intercept, so that w is the only parameter."""
+    objective = objective_of(SEEDLING, "mse", t).changed(intercept=False)
+    return descend(objective, "gd", rate, _SLOPE_STEPS, [start])
+
+
+def slope_scene(run: Run, t: Translator) -> Json:
+    (track,) = make_tracks([run], [landscape(run)])
+    fit = fit_panel([track], t, SEEDLING.sketch(t))
+    slope = slope_panel([track], None, 0, t) | {
+        "tool": slide_tool(track, 0),
+        "hint": t("slope.drag"),
+    }
+    shown = lesson_scene(t, [fit.panel, slope], [track], fit, readouts=run_readouts(track, t))
+    shown["tracks"][0]["follows"] = "start"
+    return shown | {"paused": True}
 
 
 @lru_cache(maxsize=32)

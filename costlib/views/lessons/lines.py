@@ -7,7 +7,6 @@ import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.evaluation.examples import Examples, examine
-from costlib.core.fitting.baseline import best_line_through_origin
 from costlib.text import Translator
 from costlib.views.lessons import parts
 from costlib.views.lessons.data import Points, landscape_of, objective_of
@@ -43,12 +42,8 @@ class Line:
     def best(self, t: Translator) -> tuple[Array, float]:
         """The best parameters within the reader's reach, and their cost."""
         objective = objective_of(self.points, "mse", t)
-        params = (
-            objective.minimum().params
-            if self.lifts
-            else best_line_through_origin(objective.problem)
-        )
-        return params, objective.value(params)
+        best = objective.changed(fixed=None if self.lifts else {1: 0.0}).minimum()
+        return best.params, best.cost
 
 
 def losses_scene(line: Line, t: Translator) -> Json:

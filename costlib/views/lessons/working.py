@@ -3,16 +3,21 @@
 import math
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from costlib.core.costs.distributions import Distribution, logarithms
 from costlib.core.costs.losses import cost as mean_loss
 from costlib.core.costs.losses import loss
 from costlib.core.costs.registry import COSTS
+from costlib.core.descent.run import Run
 from costlib.text import Translator
 from costlib.views.lessons.parts import IN_FULL, PLACES
 from costlib.views.wording.formulas import logarithm
 from costlib.views.wording.names import unit
 
 Numbers = Sequence[float]
+
+NUDGE = 0.001
 
 
 def plain(value: float, t: Translator) -> str:
@@ -134,3 +139,15 @@ def first_step(params: Sequence[Numbers], gradient: Numbers, rate: float, t: Tra
     before = column(given(each, t) for each in params[0])
     slope, after = (column(plain(each, t) for each in entries) for entries in (gradient, params[1]))
     return rf"{column('wb')} \leftarrow {before} - {given(rate, t)} {slope} = {after}"
+
+
+def nudged(run: Run, place: int, t: Translator) -> tuple[str, str]:
+    """A slope at the start, measured by nudging one parameter: in general, and in numbers."""
+    start, name = run.params[0], "wb"[place]
+    before, after = (
+        run.objective.value(start + by * np.eye(len(start))[place]) for by in (0, NUDGE)
+    )
+    nudge, slope = t.latex(NUDGE), t.latex((after - before) / NUDGE, places=1)
+    general = rf"\frac{{J({name} + {nudge}) - J({name})}}{{{nudge}}}"
+    rise = f"{t.latex(after, places=5)} - {t.latex(before, places=5)}"
+    return (general, rf"= \frac{{{rise}}}{{{nudge}}} \approx \mathbf{{{slope}}}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.descent.run import Run
 from costlib.text import Translator
 from costlib.text.translator import shorten, shorten_apart
 from costlib.views.palette import class_colour
@@ -14,7 +15,7 @@ from costlib.views.panels.plotted import plotted
 from costlib.views.panels.style import axis, flat_figure, key
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers, plot_text
-from costlib.workspace.sketch import MOST_POINTS, Sketch, padded, sketch_of
+from costlib.workspace.sketch import MOST_POINTS, Sketch, padded, showing_the_start, sketch_of
 
 _MOST_INPUTS_SENT = 4_000
 _MOST_KEYS = 8
@@ -37,6 +38,7 @@ def fit_panel(tracks: Sequence[Track], t: Translator, sketch: Sketch | None = No
     if sketch is None:
         examples = plotted(tracks[0].run)
         sketch = sketch_of(examples.data, tracks[0].objective.problem.cost.task, examples.rows)
+        sketch = sketch and showing_the_start(sketch, tracks[0].run)
     if sketch is not None:
         return _on_a_plane(tracks, t, sketch)
     return confusion_panel(tracks[0], t) if tracks[0].is_classifier else predicted_panel(tracks, t)
@@ -54,16 +56,31 @@ def drawing_tool(sketch: Sketch, t: Translator, armed: bool) -> Json:
     }
 
 
+def hand_tool(track: Track) -> Json | None:
+    """What lets a line, or a class boundary, be dragged. None for any other model."""
+    problem = track.objective.problem
+    if (
+        not problem.family.is_linear
+        or problem.family.outputs > 1
+        or len(track.objective.data.features) > 1
+    ):
+        return None
+    tilts, lifts = np.append(problem.is_free, False)[:2].tolist()
+    return {"tilts": tilts, "lifts": lifts, "ofScore": _has_a_margin(track)}
+
+
 def _panel(title: str, figure: Json, layers: list[Json], legend: list[Json]) -> Json:
     spec = {"id": "fit", "kind": "fit", "title": title}
     return {**spec, "figure": figure, "layers": layers, "legend": legend}
 
 
 def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
+    sketch = _holding_the_case(sketch, tracks[0].run) if tracks else sketch
     figure = flat_figure(t, *_plane_axes(tracks, t, sketch))
     draw = _region_layers if sketch.shape == "regions" else _curve_layers
     layers = [layer for track in tracks for layer in draw(track, sketch)]
     layers += [{"type": "points", "bleeds": True}, {"type": "worst", "bleeds": True}]
+    layers += [layer for track in tracks for layer in _case_layers(track, sketch)]
     if tracks and sketch.shape == "levels":
         layers.append({"type": "level", "ofScore": _shows_scores(tracks)})
     if not tracks:
@@ -74,6 +91,8 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
     ]
     if tracks and not tracks[0].label and sketch.shape != "rugs":
         legend += _model_keys(tracks[0], sketch, t)
+    if tracks and tracks[0].run.settings.case:
+        legend.append(key(t("case.legend"), "accent", 3))
     slots = None if sketch.slots is None else sketch.slots.tolist()
     points = {"x": sketch.x.tolist(), "y": sketch.y.tolist(), "classes": slots}
     panel, values = _panel(t("panel.fit"), figure, layers, legend), dict[str, object](points=points)
@@ -84,6 +103,34 @@ def _on_a_plane(tracks: Sequence[Track], t: Translator, sketch: Sketch) -> Fit:
         values["heldOut"] = examples.held
         legend += _held_out_keys(tracks[0], "data", t)
     return Fit(panel, values, examples.training)
+
+
+def _case_layers(track: Track, sketch: Sketch) -> list[Json]:
+    if (case := track.run.settings.case) is None:
+        return []
+    layer = {"type": "newCase", "track": track.index, "inputs": list(case), "bleeds": True}
+    curves = (
+        [each for each in _curve_layers(track, sketch) if each["type"] == "curve"]
+        if len(case) == 1
+        else []
+    )
+    return [each | layer for each in curves if "params" not in each] or [layer]
+
+
+def _holding_the_case(sketch: Sketch, run: Run) -> Sketch:
+    """With a window that reaches the new case."""
+    if run.settings.case is None:
+        return sketch
+    place, window = list(run.settings.case), list(sketch.window)
+    if sketch.shape == "line" and not run.diverged:
+        with np.errstate(all="ignore"):
+            place.append(float(run.model.predict([place])[0]))
+    for side, value in enumerate(place):
+        low, high = window[2 * side : 2 * side + 2]
+        if np.isfinite(value) and not low <= value <= high:
+            window[2 * side : 2 * side + 2] = padded(np.array([low, high, value]), 0.04)
+    left, right, bottom, top = window
+    return replace(sketch, window=(left, right, bottom, top))
 
 
 def _held_out_keys(track: Track, colour: str, t: Translator) -> list[Json]:
@@ -141,7 +188,8 @@ def _curve_layers(track: Track, sketch: Sketch) -> list[Json]:
             [] if track.label else [{"type": "supports", "track": track.index, "bleeds": True}]
         )
         return [*supports, curve, *_best_layer(track, curve)]
-    residuals = [] if track.label else [{**curve, "type": "residuals"}]
+    squares = track.objective.problem.cost.quadratic and not track.is_classifier
+    residuals = [] if track.label else [{**curve, "type": "residuals", "squares": squares}]
     return [*residuals, curve, *_best_layer(track, curve)]
 
 

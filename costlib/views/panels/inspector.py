@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from costlib.core.arrays import Array
+from costlib.core.checking.paper import Paper, Pass
+from costlib.core.checking.ways import RIGHT
 from costlib.core.descent.arithmetic import Arithmetic, arithmetic
 from costlib.core.descent.descend import step_work
 from costlib.core.descent.steps import is_proximal
@@ -12,14 +14,21 @@ from costlib.text import Translator
 from costlib.text.translator import shorten_apart
 from costlib.views.tracks import Track
 from costlib.views.wire import Json, shown_numbers
-from costlib.views.wording.names import feature_names, parameter_names, unit
+from costlib.views.wording.names import (
+    feature_names,
+    parameter_names,
+    parameter_order,
+    prediction_name,
+    unit,
+)
+from costlib.views.wording.working import Working
 from costlib.workspace.sketch import sketch_of
 
 _MOST_EXAMPLES, _FEWEST_EXAMPLES = 30, 6
 _MOST_ROWS_SENT = 6_100
 _MOST_WORK = 3e7
 _MOST_PARAMETERS = 15
-_MOST_FEATURES = 3
+_MOST_FEATURES, _MOST_SUMS = 3, 4
 _NO_BRACES = str.maketrans("{}", "()")
 # A setting such as β₂ = 0.99999 must not read 1.
 _SETTING_DIGITS = 12
@@ -46,10 +55,13 @@ def inspector(track: Track, lines: Array, t: Translator, wanted: range | None = 
     steps = list(arithmetic(track.run, numbers, listed))
     rows = np.unique([step.losses.worst for step in steps if step.losses])
     places = _places(track, rows).tolist() if len(rows) else []
-    names = parameter_names(track.objective)
+    names = parameter_names(track.objective, t)
     updates = [_update_rows(*at, track, t) for at in zip(steps, numbers.tolist(), strict=True)]
     worked = zip(steps, numbers.tolist(), updates, strict=True)
     frames = {frame: _frame(*at, track, lines) for frame, at in zip(wanted, worked, strict=True)}
+    working = Working(Paper(track.run), t)
+    for frame, step, number in zip(frames.values(), steps, numbers.tolist(), strict=True):
+        frame["slopes"] = _sums(working, track.run.params[number], step.batch)
     return {
         "frames": [frames.get(frame) for frame in range(len(track.steps))],
         "rows": {
@@ -62,6 +74,15 @@ def inspector(track: Track, lines: Array, t: Translator, wanted: range | None = 
     }
 
 
+def _sums(working: Working, params: Array, batch: Array | None) -> list[str]:
+    """The gradient's sums, written out for the first few parameters."""
+    here = Pass(working.paper, RIGHT.steps, params, None if batch is None else np.sort(batch))
+    if working.paper.problem.family.has_many_minima:
+        return []
+    with np.errstate(all="ignore"):
+        return [str(working.slope(here, place)) for place in working.places[:_MOST_SUMS]]
+
+
 def _update_rows(worked: Arithmetic, step: int, track: Track, t: Translator) -> list[Row]:
     """From the parameters to the next ones, each row following from those above it."""
     params, rule = track.run.params[step], f"inspect.rule.{track.run.optimizer}"
@@ -70,7 +91,7 @@ def _update_rows(worked: Arithmetic, step: int, track: Track, t: Translator) -> 
     derived = worked.memory | worked.intermediates
     rows += [(t(f"{rule}.{name}"), values) for name, values in derived.items()]
     if worked.inverse_hessian is not None and len(params) <= _MOST_PARAMETERS:
-        matrix = enumerate(worked.inverse_hessian, 1)
+        matrix = enumerate(worked.inverse_hessian[_listed(track)], 1)
         rows += [(t("inspect.inverse_hessian", number=number), row) for number, row in matrix]
     # Under some rules the direction is a row that is there already.
     if t.has(f"{rule}.direction"):
@@ -98,10 +119,14 @@ def _frame(worked: Arithmetic, step: int, update: list[Row], track: Track, lines
     return {
         "worst": worst,
         "examples": examples,
-        "update": shown_numbers([values[:_MOST_PARAMETERS] for _, values in update]),
+        "update": shown_numbers([values[_listed(track)] for _, values in update]),
         "batch": batch,
         "sums": dict(zip(sums, shown_numbers(list(sums.values())), strict=True)),
     }
+
+
+def _listed(track: Track) -> list[int]:
+    return parameter_order(track.objective)[:_MOST_PARAMETERS]
 
 
 def _names_its_batches(track: Track) -> bool:
@@ -147,7 +172,14 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
         unit(objective.problem.cost, objective.settings.log_base, t),
     )
     task = "score" if cost.task == "binary" and not cost.gives_probabilities else cost.task
-    lines = [_template("mean", t, count=len(data), unit=f" {units}" if units else "")]
+    lines = [
+        _template(
+            "sum" if track.run.is_a_sum else "mean",
+            t,
+            count=len(data),
+            unit=f" {units}" if units else "",
+        )
+    ]
     if len(data) > listed:
         lines.insert(0, _template("others", t, count=len(data) - listed))
     if objective.class_weights is not None:
@@ -159,9 +191,16 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
         )
     if objective.problem.penalty:
         lines.append(_template("penalty", t))
-    heads = [t("inspect.row"), *features, "y", t(f"inspect.predicted.{task}"), t("inspect.loss")]
-    slope = t(f"inspect.slope.{_slope_kind(track)}")
-    return {"title": _template("losses", t), "heads": [*heads, slope], "lines": lines}
+    predicted, own = t(f"inspect.predicted.{task}"), prediction_name(objective.settings)
+    heads = [
+        t("inspect.row"),
+        *features,
+        "y",
+        own if len(predicted) == 1 and task != "score" else predicted,
+    ]
+    heads += [t("inspect.loss"), t(f"inspect.slope.{_slope_kind(track)}").replace("ŷ", own)]
+    title = _template("losses" if len(data) > listed else "losses_in_order", t)
+    return {"title": title, "heads": heads, "lines": lines, "inOrder": len(data) <= listed}
 
 
 def _scaling_of(track: Track) -> str:
@@ -185,19 +224,25 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
         lines.append(_template(f"rule.{run.optimizer}.note", t, **written))
     own = "_typed" if objective.problem.cost.is_typed and _slope_kind(track) == "softmax" else ""
     family = objective.family
-    lines.append(
-        t(f"inspect.gradient.{_slope_kind(track) + own if family.is_linear else family.kind}")
-    )
+    rule = t(f"inspect.gradient.{_slope_kind(track) + own if family.is_linear else family.kind}")
+    lines.append(rule.replace("ŷ", prediction_name(objective.settings)))
+    if run.is_a_sum:
+        lines.append(t("inspect.summed"))
     if run.settings.batch_size:
         key = "batch_rows" if _names_its_batches(track) else "batch"
         lines.append(_template(key, t, size=run.settings.batch_size))
     if objective.settings.l2:
         lines.append(
-            t("inspect.gradient_penalty", l2=t.number(objective.settings.l2, _SETTING_DIGITS))
+            t(
+                "inspect.gradient_penalty",
+                l2=t.number(objective.problem.penalty.l2, _SETTING_DIGITS),
+            )
         )
     if objective.settings.l1:
         key = "proximal" if is_proximal(objective.problem, run.settings) else "gradient_l1"
-        lines.append(t(f"inspect.{key}", l1=t.number(objective.settings.l1, _SETTING_DIGITS)))
+        lines.append(
+            t(f"inspect.{key}", l1=t.number(objective.problem.penalty.l1, _SETTING_DIGITS))
+        )
     if len(names) > _MOST_PARAMETERS:
         lines.append(t("inspect.some_parameters", shown=_MOST_PARAMETERS, size=len(names)))
     if objective.settings.applying.get("centre_powers"):
@@ -206,4 +251,4 @@ def _update_part(track: Track, names: list[str], t: Translator) -> Json:
         lines.append(t("inspect.scaled_epsilon"))
     theta = t(f"axis.{_scaling_of(track)}", name="θ") if objective.standardize else "θ"
     title = _template("update", t, rule=t(f"optimizer.{run.optimizer}.plain"))
-    return {"title": title, "heads": [theta, *names[:_MOST_PARAMETERS]], "lines": lines}
+    return {"title": title, "heads": [theta, *(names[at] for at in _listed(track))], "lines": lines}

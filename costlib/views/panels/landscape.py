@@ -133,7 +133,7 @@ def _axis_names(track: Track, t: Translator) -> list[str]:
     axes = track.land.plane.axes
     if axes is None:
         return [t("axis.direction", number=number) for number in (1, 2)]
-    names = [parameter_names(track.objective)[index] for index in axes]
+    names = [parameter_names(track.objective, t)[index] for index in axes]
     names = [t("axis.std", name=name) for name in names] if track.objective.standardize else names
     return [*names, t("axis.unused")][:2]
 

@@ -40,7 +40,7 @@ def costs_panel(study: Study, track: Track, t: Translator) -> Json:
 
 
 def weights_panel(study: Study, track: Track, t: Translator) -> Json:
-    names, paths = parameter_names(track.objective), np.array(study.params).T
+    names, paths = parameter_names(track.objective, t), np.array(study.params).T
     weights = np.flatnonzero(track.objective.family.is_weight)
     shown = np.sort(weights[np.argsort(-np.abs(paths[weights]).max(axis=1))][:_MOST_WEIGHTS])
     traces = [_line(study, paths[j], class_colour(k), "solid") for k, j in enumerate(shown)]

@@ -14,6 +14,10 @@ export class Clock {
   stops = undefined;
   /** @type {number | undefined} */
   #before = undefined;
+  /** Whether a step that is not among the stops can be fetched. */
+  canFetch = false;
+  /** @type {number | undefined} Such a step, which it goes to once it has come. */
+  wanted = undefined;
 
   /** @param {() => void} changed */
   constructor(changed) {
@@ -27,6 +31,7 @@ export class Clock {
   play() {
     if (this.position >= this.last) this.position = 0;
     this.playing = this.last > 0;
+    this.wanted = undefined;
     this.#before = undefined;
     this.changed();
   }
@@ -35,6 +40,7 @@ export class Clock {
   pauseAt(position) {
     this.position = this.stopAtOrBefore(Math.min(Math.max(position, 0), this.last));
     this.playing = false;
+    this.wanted = undefined;
     this.changed();
   }
 
@@ -45,8 +51,16 @@ export class Clock {
 
   /** @param {1 | -1} direction */
   stepBy(direction) {
-    const next = direction > 0 ? this.stops?.find((stop) => stop > this.step) : undefined;
-    this.pauseAt(next ?? this.step + direction);
+    const wanted = Math.min(Math.max((this.wanted ?? this.step) + direction, 0), this.last);
+    const isAtHand = this.stops?.includes(wanted) ?? true;
+    if (isAtHand) return this.pauseAt(wanted);
+    if (!this.canFetch) {
+      return this.pauseAt(
+        direction > 0 ? (this.stops?.find((stop) => stop > wanted) ?? 0) : wanted,
+      );
+    }
+    this.pauseAt(this.position);
+    this.wanted = wanted;
   }
 
   /** @param {number} now In milliseconds. */

@@ -73,6 +73,15 @@ export function label(control, words) {
 }
 
 /**
+ * Shows `words` while `target` is pointed at, focused or tapped.
+ * @type {(target: HTMLElement, words?: string) => void}
+ */
+export function explain(target, words) {
+  if (!words) return;
+  Object.assign(target, { tabIndex: 0, ariaDescription: words }).dataset.help = words;
+}
+
+/**
  * Writing the same text again would still make the browser lay the page out.
  * @param {HTMLElement} target
  * @param {string} text

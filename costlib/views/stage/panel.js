@@ -2,6 +2,10 @@
 
 import { button, element, freshPen, setText } from "./dom.js";
 import { backToFront, opacityOf } from "./controls/front.js";
+import { Lists } from "./controls/lists.js";
+import { Tables } from "./controls/tables.js";
+import { descriptionOf } from "./description.js";
+import { listenToKeys } from "./keyboard.js";
 import { PAINTERS } from "./layers/index.js";
 import { legendItems } from "./legend.js";
 import { hasWebGl, Plot } from "./plots/plot.js";
@@ -27,6 +31,9 @@ export class Panel {
   #bar = element("div", "bar");
   #toggle = button("toggle", "", () => this.#flip());
   #jump = button("jump", "", () => this.stage.clock.pauseAt(this.spec.jump?.step ?? 0));
+  #copy = button("copy", "", () => this.stage.menu.toggle(this, this.#copy, true));
+  #choices = new Lists((value, name) => this.stage.edits.commit(value, name));
+  #tables = new Tables();
   #legend = element("div", "legend");
   #message = element("div", "message");
   #canvas = element("canvas", "overlay");
@@ -42,12 +49,21 @@ export class Panel {
     this.memory = stage.memory[spec.id];
     const [moved, lost] = [() => this.paint(), () => stage.redraw()];
     this.plot = new Plot(stage, element("div", "plot"), this.memory, moved, lost);
-    this.body = element("div", "body", this.plot.node, this.#canvas, this.#message);
+    this.body = element(
+      "div",
+      "body",
+      this.plot.node,
+      this.#canvas,
+      this.#tables.node,
+      this.#message,
+    );
     const head = element(
       "div",
       "head",
       this.#title,
       this.#hint,
+      this.#choices.node,
+      this.#copy,
       this.#bar,
       this.#jump,
       this.#toggle,
@@ -57,7 +73,16 @@ export class Panel {
     Object.assign(this.#opener, { className: "cs-opener", ariaHasPopup: "menu" });
     this.plot.node.setAttribute("aria-hidden", "true");
     this.#canvas.setAttribute("role", "img");
-    listenToPointer(this.#canvas, () => (this.isBlank ? undefined : this.#tool));
+    Object.assign(this.#copy, { ariaHasPopup: "menu" });
+    this.#canvas.tabIndex = 0;
+    const tool = () => (this.isBlank ? undefined : this.#tool);
+    listenToPointer(this.#canvas, tool);
+    listenToKeys(
+      this.#canvas,
+      tool,
+      () => this.view(),
+      (words) => setText(stage.told, words),
+    );
   }
 
   get isBlank() {
@@ -72,11 +97,18 @@ export class Panel {
   describe(spec) {
     const moment = this.stage.moment();
     this.spec = spec;
-    if (moment.scene.views && !this.#opener.isConnected) this.#title.replaceChildren(this.#opener);
-    setText(moment.scene.views ? this.#opener : this.#title, spec.title);
+    const { views, lazy: isInALesson, words } = moment.scene;
+    const hasMenu = views || isInALesson;
+    if (hasMenu && !this.#opener.isConnected) this.#title.replaceChildren(this.#opener);
+    setText(hasMenu ? this.#opener : this.#title, spec.title);
+    this.#choices.offer(spec.choices ?? [], moment);
+    this.#tables.describe(spec.tables ?? [], spec.title, words.point_at_a_row);
+    this.#copy.hidden = !spec.copies;
+    setText(this.#copy, `${words.copy} ▾`);
+    this.#canvas.hidden = Boolean(spec.tables);
     setText(this.#hint, spec.hint ?? "");
     this.#title.title = spec.title;
-    this.#canvas.setAttribute("aria-label", spec.title);
+    this.#canvas.setAttribute("aria-label", descriptionOf(spec, moment));
     this.#legend.replaceChildren(...legendItems(spec.legend ?? [], moment.colour));
     Object.assign(this.#jump, { hidden: !spec.jump, title: spec.jump?.help ?? "" });
     setText(this.#jump, spec.jump?.label ?? "");
@@ -104,6 +136,7 @@ export class Panel {
 
   paint() {
     this.#toggle.setAttribute("aria-pressed", String(this.#isToggled()));
+    this.#tables.paint(this.stage.moment());
     this.paintWith(freshPen(this.#canvas, this.plot.size), this.stage.moment());
   }
 
@@ -111,7 +144,7 @@ export class Panel {
   paintWith(pen, moment) {
     const [axes, { zoom }] = [this.plot.axes, this.stage];
     if (!axes || this.isBlank) return;
-    const view = { ...moment, ...zoomedAxes(axes, zoom) };
+    const view = { ...moment, ...zoomedAxes(axes, zoom), figure: this.spec.figure };
     const { left, top, width, height } = view.area;
     for (const layer of backToFront(this.spec.layers, view)) {
       if (isOutOfDate(layer, view.scene)) continue;

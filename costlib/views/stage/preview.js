@@ -29,14 +29,16 @@ const ACTIVATIONS = {
  * @param {number[]} params
  * @param {number[]} row From `features`.
  */
-export function activations({ sizes, activation = "", output = [0, 1] }, params, row) {
-  const [layers, counts] = [[row], sizes ?? [row.length - 1, params.length / row.length]];
+export function activations({ sizes, activation = "", output = [0, 1], noIntercept }, params, row) {
+  const inputs = row.length - 1;
+  const outputs = params.length / (noIntercept ? inputs : row.length);
+  const [layers, counts] = [[row], sizes ?? [inputs, outputs]];
   for (let depth = 1, at = 0; depth < counts.length; depth++) {
-    const [inputs, values] = [layers[depth - 1], new Array(counts[depth])];
+    const [seen, values] = [layers[depth - 1], new Array(counts[depth])];
     for (let unit = 0; unit < values.length; unit++) {
       let total = 0;
-      for (let j = 0; j < counts[depth - 1]; j++) total += params[at++] * inputs[j];
-      total += params[at++];
+      for (let j = 0; j < counts[depth - 1]; j++) total += params[at++] * seen[j];
+      if (!noIntercept) total += params[at++];
       values[unit] =
         depth < counts.length - 1 ? ACTIVATIONS[activation](total) : output[0] + output[1] * total;
     }
@@ -68,6 +70,16 @@ export function predictions(model, z) {
   const weights = z.map((score) => Math.exp(score - top));
   const total = weights.reduce((sum, weight) => sum + weight);
   return weights.map((weight) => weight / total);
+}
+
+/**
+ * The score that gives a prediction, which is first brought within what the link can give.
+ * @type {(model: Model, prediction: number) => number}
+ */
+export function scoreFor({ link }, prediction) {
+  if (link === "identity") return prediction;
+  if (link === "exponential") return Math.log(Math.max(prediction, 1e-3));
+  return border(Math.min(Math.max(prediction, 0.02), 0.98));
 }
 
 /**

@@ -49,16 +49,19 @@ function trackOf({ steps: packed, way, last, params }, own) {
   /** @param {string} name */
   const frames = (name) =>
     (way[name] ? unpacked(way[name]) : steps.map(() => NaN)).with(-1, last[name]);
-  /** @param {string} name The steps between two frames are holes. */
-  const byStep = (name) =>
-    Object.assign([], Object.fromEntries(frames(name).map((cost, k) => [steps[k], cost])));
   const [u, v, accuracy] = ["u", "v", "accuracy"].map(frames);
   return {
     ...own,
     steps,
-    costs: byStep("costs"),
-    heldCosts: way.heldCosts && byStep("heldCosts"),
-    series: { u, v, accuracy, height: frames(way.height ? "height" : "costs") },
+    costs: frames("costs"),
+    heldCosts: way.heldCosts && frames("heldCosts"),
+    series: {
+      u,
+      v,
+      accuracy,
+      epoch: frames("epoch"),
+      height: frames(way.height ? "height" : "costs"),
+    },
     // It is shown at its last step only.
     params: steps.map(() => params),
     decisions: undefined,

@@ -13,6 +13,7 @@ import { Inspector } from "./controls/inspector.js";
 import { Panel } from "./panel.js";
 import { sceneAtRate } from "./rate_preview.js";
 import { Readouts } from "./controls/readouts.js";
+import { lastStep } from "./tracks.js";
 import { isDark } from "./plots/theme.js";
 import { PRESENTING } from "./plots/zoom.js";
 
@@ -24,6 +25,7 @@ const memories = new Map();
 
 // In milliseconds. Playback that is out of sight never takes its first step.
 const LONGEST_HEAD_START = 500;
+const PAUSE_BEFORE_ASKING = 200;
 const NARROWEST_PROJECTOR = 700;
 const MOST_LARGE_PANELS = 4;
 
@@ -52,7 +54,10 @@ export class Stage {
   #latest = 0;
   #grid = element("div", "grid");
   #spoken = element("p", "spoken");
+  /** What a key has just done. */
+  told = element("p", "spoken");
   #remarks = element("p", "remarks");
+  #asking = 0;
   #readouts = new Readouts(() => this.#requestPaint());
   /** Takes away the listeners on the page when the stage goes. */
   ending = new AbortController();
@@ -77,10 +82,10 @@ export class Stage {
     this.menu = new PanelMenu(this);
     this.bar = new ClassBar(this);
     this.top = element("div", "player", this.player.node, this.rate.node, this.#readouts.node);
-    const below = [this.#remarks, this.inspector.node, this.#spoken, this.menu.node];
+    const below = [this.#remarks, this.inspector.node, this.#spoken, this.told, this.menu.node];
     this.root = element("div", "stage", this.bar.node, this.top, this.#grid, ...below);
     this.root.dataset.testid = "stage";
-    this.#spoken.setAttribute("aria-live", "polite");
+    for (const region of [this.#spoken, this.told]) region.setAttribute("aria-live", "polite");
     parent.append(this.root);
     this.resizes = new ResizeObserver(() => this.redraw());
     this.resizes.observe(this.#grid);
@@ -128,7 +133,12 @@ export class Stage {
   get zoom() {
     const { mode, panels = [] } = this.#scene ?? {};
     const hasRoom = innerWidth > NARROWEST_PROJECTOR && panels.length <= MOST_LARGE_PANELS;
-    return mode === "present" && hasRoom ? PRESENTING : 1;
+    return (mode === "present" || this.isAlone) && hasRoom ? PRESENTING : 1;
+  }
+
+  /** Whether it fills the screen by itself, as a lesson's figure does when it is presented. */
+  get isAlone() {
+    return document.fullscreenElement === this.root;
   }
 
   /** @type {(name: string, value: any) => void} An edit that shows beyond the moving parts. */
@@ -251,8 +261,11 @@ export class Stage {
   #setClock({ tracks, paused: waits }, restarts) {
     const { clock } = this;
     const paused = waits || this.moment().values.hidden;
-    clock.last = Math.max(0, ...tracks.map((track) => track.costs.length - 1));
-    clock.stops = tracks.find((track) => track.costs.length > clock.last)?.steps;
+    clock.last = Math.max(0, ...tracks.map(lastStep));
+    clock.stops = tracks.find((track) => lastStep(track) === clock.last)?.steps;
+    clock.canFetch = this.moment().values.around !== undefined;
+    if (clock.wanted !== undefined && clock.stops?.includes(clock.wanted))
+      clock.pauseAt(clock.wanted);
     if (!restarts) return;
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
     clock.pauseAt(still && !paused ? clock.last : 0);
@@ -273,7 +286,7 @@ export class Stage {
     this.player.node.hidden = !this.clock.last && scene.layout !== "explorer";
     this.top.classList.toggle("cs-sticky", this.clock.last > 0);
     const note = scene.note && !moment.values.hidden ? [scene.note] : [];
-    setText(this.#remarks, [...note, ...scene.remarks].join(" "));
+    setText(this.#remarks, [scene.byHand ?? [], note, scene.remarks].flat().join(" "));
     for (const part of [this.bar, this.player, this.rate, this.#readouts]) part.describe(moment);
     for (const [id, panel] of this.#panels) {
       if (scene.panels.some((spec) => spec.id === id)) continue;
@@ -322,6 +335,21 @@ export class Stage {
     });
   }
 
+  /**
+   * A long run, or a view that is worked out for one step, needs Python to know where it paused.
+   * @param {Moment} moment
+   */
+  #askForTheStep({ scene, values, edited }) {
+    const { playing, step, wanted, canFetch } = this.clock;
+    clearTimeout(this.#asking);
+    const needed =
+      wanted ?? (scene.panels.some((panel) => panel.asksForStep) ? step : values.around);
+    if (playing || !canFetch || this.#preview || edited("around") || needed === values.around)
+      return;
+    const ask = () => this.ending.signal.aborted || this.edits.commit("around", needed);
+    this.#asking = setTimeout(ask, wanted === undefined ? PAUSE_BEFORE_ASKING : 0);
+  }
+
   #paint() {
     const moment = this.moment();
     const { playing, step } = this.clock;
@@ -331,7 +359,10 @@ export class Stage {
     this.inspector.paint(moment, playing);
     this.root.dataset.step = String(step);
     this.root.classList.toggle("cs-previewing", Boolean(this.#preview));
-    const numbers = [...this.top.querySelectorAll(".cs-count, .cs-readout")];
+    this.#askForTheStep(moment);
+    // A still figure has no steps to speak of.
+    const spoken = this.clock.last ? ".cs-count, .cs-readout" : ".cs-readout";
+    const numbers = [...this.top.querySelectorAll(spoken)];
     const said = playing
       ? [moment.values.hidden ? "" : moment.scene.summary]
       : numbers.map((part) => part.textContent);

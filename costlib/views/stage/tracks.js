@@ -2,13 +2,16 @@
 
 /** @import { Moment, Track } from "./types.js" */
 
+/** @param {Track} track */
+export const lastStep = ({ steps, costs }) => steps?.at(-1) ?? costs.length - 1;
+
 /**
  * The last frame at or before `position`, the next one, and how far between them it is.
  * @param {Track} track
  * @param {number} position
  */
 export function frameAt(track, position) {
-  const at = Math.min(position, track.costs.length - 1);
+  const at = Math.min(position, lastStep(track));
   const { steps } = track;
   const frame = steps ? steps.findLastIndex((step) => step <= at) : Math.floor(at);
   const next = Math.min(frame + 1, (steps ?? track.costs).length - 1);

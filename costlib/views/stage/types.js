@@ -10,6 +10,7 @@
  * @property {string} [activation]
  * @property {any} [curve] A typed curve's tree.
  * @property {string[]} [names] Its parameters.
+ * @property {boolean} [noIntercept]
  * @property {number[]} centre
  * @property {number[]} spread
  * @property {number[][] | null} powers
@@ -19,12 +20,13 @@
  */
 
 /**
- * @typedef {object} Track One run. `costs` has every step; other series have one entry a frame.
+ * @typedef {object} Track One run. Its costs and series have one entry a frame.
  * @property {string} colour
  * @property {string} [badge] What its ball says, where runs play together.
  * @property {boolean} [wild] Whether the windows follow other runs.
  * @property {boolean} [dashed] Whether its path covers another.
  * @property {number} [depth] Deeper runs are drawn first.
+ * @property {number} rate
  * @property {number[]} costs
  * @property {(number | null)[]} [heldCosts]
  * @property {{counts: number[][][], histograms: number[][][]}} [decisions] For two classes.
@@ -53,6 +55,21 @@
  * @property {{label: string, help: string, value: string, layout?: any}} [toggle]
  * @property {{label: string, help: string, step: number}} [jump] A button that goes to a step.
  * @property {string} [message] Shown in place of the plot.
+ * @property {string} [description] What it shows, for someone who cannot see it.
+ * @property {Table[]} [tables] Numbers that take the place of a figure.
+ * @property {boolean} [copies] Whether its first table can be copied.
+ * @property {Choice[]} [choices]
+ * @property {boolean} [asksForStep] Whether Python must hear of the step on show.
+ */
+
+/**
+ * @typedef {object} Table
+ * @property {string} [title]
+ * @property {string[]} heads
+ * @property {string[][]} rows
+ * @property {number[]} [steps] The step of each row.
+ * @property {string[]} [notes] What each row says when it is pointed at.
+ * @property {string} [remark]
  */
 
 /**
@@ -72,6 +89,7 @@
  * @property {boolean} [lazy] Draws no plot until the reader scrolls near it.
  * @property {boolean} [paused] Waits at step 0 for the play button.
  * @property {string} [summary]
+ * @property {string} [byHand] How well the user has fitted the line by hand.
  * @property {Record<string, any>} [inspector] On large data it has one frame, the others null.
  * @property {number} [previewed] The run that stands in for the scene's own, while α is dragged.
  * @property {{name: string, title: string}[]} [views] What each panel's menu offers.
@@ -83,7 +101,7 @@
  * @property {string} [fullApp] The address that leads out of a course page.
  */
 
-/** @typedef {{value: string, title: string, options: {name: string, title: string}[]}} Choice */
+/** @typedef {{value: string, title: string, options: {name: string, title: string}[], shown?: string}} Choice */
 
 /**
  * @typedef {object} Rate The learning rate's control.
@@ -115,7 +133,7 @@
  * @property {(left: number, top: number) => [number, number]} toData
  */
 
-/** @typedef {Moment & Axes} View */
+/** @typedef {Moment & Axes & {figure?: PanelSpec["figure"]}} View */
 /** @typedef {(pen: CanvasRenderingContext2D, layer: Spec, view: View) => void} Painter */
 /** @typedef {[number, number]} Pixel */
 
@@ -135,6 +153,8 @@
  * @property {(at: Pixel) => void} down
  * @property {(at: Pixel) => void} move
  * @property {() => void} up
+ * @property {(event: KeyboardEvent, at: Pixel) => boolean} [press] Whether it used the key.
+ * @property {() => void} [release] Called once the keys that it used have been let go.
  * @property {() => boolean} [idle] Whether it ignores the pointer for now.
  * @property {HTMLElement} [bar]
  * @property {() => void} [refresh] Brings `bar` up to date.

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from costlib.core.arrays import Array
 from costlib.core.costs.links import Exponential, Identity
+from costlib.core.courses import NOTATIONS
 from costlib.core.data.dataset import Dataset
 from costlib.core.data.polynomial import middle_of, shifted, terms_of
 from costlib.core.descent.run import Run
@@ -18,7 +20,9 @@ from costlib.core.families.formulas import Formula
 from costlib.core.families.network import Network
 from costlib.core.fitting.baseline import typical_spread
 from costlib.core.fitting.model import Model
+from costlib.core.settings import Settings
 from costlib.text import Translator
+from costlib.text.numbers import DIGITS
 from costlib.text.translator import shorten, shorten_apart
 from costlib.views.wording.names import centred_names, feature_names
 from costlib.workspace.sketch import shown_rows
@@ -39,17 +43,34 @@ def equation(model: Model, run: Run, t: Translator) -> list[str]:
         return [t("network.equation", shape=" → ".join(map(str, family.sizes)), count=family.size)]
     if not family.uses_data:
         values = model.params.round(9 - int(np.log10(np.abs(model.params).max() + 1))).tolist()
-        return [
-            "; ".join(f"{n} = {t.number(v)}" for n, v in zip(family.names, values, strict=True))
-        ]
+        write = writer(run.settings, t)
+        return ["; ".join(f"{n} = {write(v)}" for n, v in zip(family.names, values, strict=True))]
     # The typical error on screen is that of these rows.
     rows = _telling_rows(run.judged.data)
     with np.errstate(all="ignore"):
         if isinstance(family, Formula):
-            sums = [_curve(family, model, rows, t)]
+            sums = [_curve(family, model, rows, run.settings, t)]
         else:
-            sums = _sums(model, data, rows, t)
+            sums = _sums(model, data, rows, run.settings, t)
     return _with_the_target(sums, model, data, run.threshold, t)
+
+
+def writer(settings: Settings, t: Translator, digits: int = DIGITS) -> Callable[[float], str]:
+    """Writes the decimals that the user chose. Otherwise it writes these significant digits, or
+    under a course what a sheet would ask for."""
+    if settings.digits is not None:
+        return partial(t.number, places=settings.digits)
+    return (
+        partial(for_a_sheet, t=t, digits=digits)
+        if settings.course
+        else partial(t.number, digits=digits)
+    )
+
+
+def for_a_sheet(value: float, t: Translator, digits: int = DIGITS) -> str:
+    """With at least four decimals and these significant digits, and no zeros after them."""
+    whole = len(str(int(abs(value)))) if 1 <= abs(value) < 1e9 else 0
+    return t.number(value, max(digits, whole + DIGITS))
 
 
 def _telling_rows(data: Dataset) -> Dataset:
@@ -58,17 +79,19 @@ def _telling_rows(data: Dataset) -> Dataset:
     return data.take(np.union1d(shown_rows(len(data)), np.array(ends, int)))
 
 
-def _curve(family: Formula, model: Model, rows: Dataset, t: Translator) -> str:
+def _curve(family: Formula, model: Model, rows: Dataset, settings: Settings, t: Translator) -> str:
     digits = _digits_needed(model, lambda params: family.scores(params, rows.design), rows)
     # As names, the numbers are not worked out together, while their signs still are.
     known = {"x": name(feature_names(rows, 60)[0])}
     for own, value in zip(family.names, model.params, strict=True):
-        size = name(t.number(abs(value), digits))
+        size = name(writer(settings, t, digits)(abs(value)))
         known[own] = Node("neg", size) if value < 0 else size
     return plain_text(substituted(family.written, known, simple), t)
 
 
-def _sums(model: Model, data: Dataset, rows: Dataset, t: Translator) -> list[str]:
+def _sums(
+    model: Model, data: Dataset, rows: Dataset, settings: Settings, t: Translator
+) -> list[str]:
     """Against years, large terms cancel and need many digits. It is then written in year − 2020."""
     inputs, outputs = data.x[:, : data.inputs], model.family.outputs
     powers = np.eye(data.inputs, dtype=int) if data.powers is None else data.powers
@@ -88,8 +111,11 @@ def _sums(model: Model, data: Dataset, rows: Dataset, t: Translator) -> list[str
     middle = np.where(is_far | (data.degree > 1), middle_of(inputs), 0.0)
     plain, centred = counted_from(np.zeros(data.inputs)), counted_from(middle)
     is_worth_it = centred[0] + _WORTH_CENTRING <= plain[0] or plain[0] == _DIGITS[-1]
-    digits, coefficients, origin = centred if is_worth_it else plain
-    return [_sum(row, centred_names(data, origin, t, 60), digits, t) for row in coefficients]
+    is_asked_for = model.origin is None and (settings.course or settings.digits is not None)
+    is_centred = is_worth_it and settings.intercept and not is_asked_for
+    digits, coefficients, origin = centred if is_centred else plain
+    names, write = centred_names(data, origin, t, 60), writer(settings, t, digits)
+    return [linear_sum(row, names, write, NOTATIONS[settings.notation]) for row in coefficients]
 
 
 def _size(model: Model, data: Dataset) -> float:
@@ -139,10 +165,14 @@ def _with_the_target(
     return [f"z({label}) = {terms}" for label, terms in zip(labels, sums, strict=True)]
 
 
-def _sum(row: Array, features: list[str], digits: int, t: Translator) -> str:
+def linear_sum(
+    row: Array, features: list[str], write: Callable[[float], str], intercept_first: bool
+) -> str:
     factors = [f"·[{each}]" if "=" in each else f"·{each}" for each in features]
-    kept = [(value, factor) for value, factor in zip(row, [*factors, ""], strict=True) if value]
-    terms = [f"{'−' if v < 0 else '+'} {t.number(abs(v), digits)}{factor}" for v, factor in kept]
+    pairs = list(zip(row, [*factors, ""], strict=True))
+    pairs = pairs[-1:] + pairs[:-1] if intercept_first else pairs
+    kept = [(value, factor) for value, factor in pairs if value]
+    terms = [f"{'−' if v < 0 else '+'} {write(abs(v))}{factor}" for v, factor in kept]
     if not terms:
         return "0"
     return " ".join([terms[0][2:] if kept[0][0] > 0 else f"−{terms[0][2:]}", *terms[1:]])

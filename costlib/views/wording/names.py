@@ -5,13 +5,15 @@ import math
 from costlib.core.arrays import Array
 from costlib.core.costs.cost import Cost
 from costlib.core.costs.registry import CostName, find_cost
+from costlib.core.courses import course_named, written_order
 from costlib.core.data.dataset import Dataset
 from costlib.core.families.family import Family
 from costlib.core.families.formulas import Formula
 from costlib.core.families.network import Network
 from costlib.core.function import Function
 from costlib.core.objective import Objective
-from costlib.text import Message, Translator
+from costlib.core.settings import Settings
+from costlib.text import ENGLISH, Message, Translator
 from costlib.text.translator import shorten, shorten_apart
 
 _UNITS = {math.e: "nats", 2: "bits", 10: "hartleys"}
@@ -37,8 +39,17 @@ def family_name(family: Family, t: Translator) -> str:
 def objective_name(objective: Objective, t: Translator) -> str:
     """Plain text: the cost and the target, or a bare function's formula."""
     if isinstance(objective, Function):
-        return f"f(x, y) = {shorten(objective.formula, 80)}"
+        return f"{function_head(objective)} = {shorten(objective.formula, 80)}"
     return f"{cost_name(objective.cost, t)}: {shorten(objective.data.target, 60)}"
+
+
+def function_head(family: Family) -> str:
+    return f"f({', '.join(family.names)})"
+
+
+def calls_the_whole_j(settings: Settings) -> bool:
+    """Courses give the name J to the cost with its penalty, and we to the cost alone."""
+    return bool(settings.course) or (settings.penalty_factor, settings.notation) != ("1", "w_b")
 
 
 def height_letter(objective: Objective) -> str:
@@ -60,7 +71,7 @@ def with_unit(label: str, objective: Objective, t: Translator) -> str:
 def height_title(objective: Objective, t: Translator) -> str:
     """A cost with a penalty added is an objective."""
     if not objective.family.uses_data:
-        return "f(x, y)"
+        return function_head(objective.family)
     return with_unit(
         t("axis.objective" if objective.problem.penalty else "axis.cost"), objective, t
     )
@@ -68,6 +79,8 @@ def height_title(objective: Objective, t: Translator) -> str:
 
 def height_symbol(objective: Objective, t: Translator) -> str:
     """With its equals sign."""
+    if calls_the_whole_j(objective.settings):
+        return "J ="
     if objective.settings.l1:
         return t("readout.objective_both" if objective.settings.l2 else "readout.objective_l1")
     return t("readout.objective") if objective.settings.l2 else f"{height_letter(objective)} ="
@@ -101,28 +114,58 @@ def centred_names(
     return data.feature_names(names.__getitem__)
 
 
-def parameter_names(objective: Objective) -> list[str]:
-    if not objective.family.is_linear:
-        return shorten_apart(objective.family.names, 28)
-    data = objective.data
-    features = feature_names(data, 28)
-    if objective.family.outputs == 1:
-        return ["w", "b"] if len(features) == 1 else [*(f"w[{name}]" for name in features), "b"]
-    return [
-        name
-        for label in shorten_apart(data.classes.labels, 16)
-        for name in (*(f"w[{label}; {feature}]" for feature in features), f"b[{label}]")
-    ]
+def parameter_names(
+    objective: Objective, t: Translator = ENGLISH, in_full: bool = False
+) -> list[str]:
+    """In the library's order. Unless they are `in_full`, long names are cut short."""
+    family, data, settings = objective.family, objective.data, objective.settings
+    if not family.is_linear:
+        return family.names if in_full else shorten_apart(family.names, 28)
+    features = list(data.features) if in_full else feature_names(data, 28)
+    labels = [""] if family.outputs == 1 else list(data.classes.labels)
+    weight, intercept = (
+        t(f"notation.{settings.notation}.weight"),
+        t(f"notation.{settings.notation}.intercept"),
+    )
+    is_numbered = settings.notation in ("theta", "beta")
+    names: list[str] = []
+    for label in labels if in_full else shorten_apart(labels, 16):
+        for number, feature in enumerate(features, 1):
+            if is_numbered or (settings.course and len(features) > 1 and weight == "w"):
+                names.append(_indexed(f"{weight}{number}", label))
+            else:
+                is_alone = len(features) == 1 and not (label or in_full)
+                names.append(_indexed(weight, label, "" if is_alone else feature))
+        if settings.intercept:
+            names.append(_indexed(intercept, label))
+    return names
+
+
+def _indexed(name: str, *indices: str) -> str:
+    return f"{name}[{'; '.join(filter(None, indices))}]" if any(indices) else name
+
+
+def parameter_order(objective: Objective) -> list[int]:
+    """The positions of the parameters as the notation lists them."""
+    return written_order(objective.family, objective.settings.notation)
+
+
+def prediction_name(settings: Settings) -> str:
+    own = course_named(settings.course).prediction or ("h" if settings.notation == "theta" else "")
+    if own and settings.task != "multiclass":
+        return own
+    return "ŷ" if settings.task == "regression" else "p"
 
 
 def parameter_title(objective: Objective, index: int, t: Translator) -> str:
-    name = parameter_names(objective)[index]
-    if not objective.family.is_linear:
+    name, family = parameter_names(objective, t)[index], objective.family
+    if not family.is_linear:
         return name
-    if name == "w":
-        name = t("axis.weight", feature=feature_names(objective.data, 26)[0])
-    elif name == "b":
-        name = t("axis.intercept")
+    if family.outputs == 1 and len(name) < 4:
+        if family.is_weight[index]:
+            name = t("axis.weight", name=name, feature=feature_names(objective.data, 26)[index])
+        else:
+            name = t("axis.intercept", name=name)
     return with_scaling(name, objective, t)
 
 

@@ -7,9 +7,8 @@ from html import escape
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
 from costlib.core.diagnosis.finding import Finding
-from costlib.core.objective import Objective
 from costlib.text import Message, Translator
-from costlib.views.wording.equation import equation
+from costlib.views.wording.equation import equation, writer
 from costlib.views.wording.names import height_symbol, unit
 from costlib.views.wording.quality import quality_sentence
 
@@ -27,8 +26,8 @@ def equation_cards(run: Run, t: Translator) -> str:
     last, ideal = t("equation.fitted", count=len(run.costs) - 1), t(f"equation.{kind}")
     symbol = height_symbol(objective, t)
     cards = (
-        _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], objective, t)}", fitted),
-        _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, objective, t)}", exact),
+        _card("current", f"{last} · {symbol} {cost_text(run.costs[-1], run, t)}", fitted),
+        _card("minimum", f"{ideal} · {symbol} {cost_text(best.cost, run, t)}", exact),
     )
     flat = (
         objective.problem.cost.piecewise_linear
@@ -41,14 +40,15 @@ def equation_cards(run: Run, t: Translator) -> str:
     return f'<div class="cs-equations">{"".join(cards)}</div>{remark}{quality}'
 
 
-def cost_text(cost: float, objective: Objective, t: Translator) -> str:
-    return (
-        f"{t.number(cost)} {unit(objective.problem.cost, objective.settings.log_base, t)}".strip()
-    )
+def cost_text(cost: float, run: Run, t: Translator) -> str:
+    units = unit(run.objective.problem.cost, run.settings.log_base, t)
+    return f"{writer(run.settings, t)(cost)} {units}".strip()
 
 
 def rate_text(run: Run, t: Translator) -> str:
     first = t.number(run.learning_rate)
+    if run.settings.schedule:
+        return f"{first} → {t.number(run.rates[-1])}"
     return first if run.decay == 1 else f"{first} → {t.number(run.learning_rate * run.decay)}"
 
 

@@ -9,6 +9,7 @@ from numbers import Real
 
 import numpy as np
 
+from costlib.core.courses import NOTATIONS
 from costlib.core.descent.run import Run
 from costlib.core.evaluation.decisions import border
 from costlib.core.families.formulas import Formula
@@ -29,6 +30,11 @@ def run_labels(runs: Sequence[Settings], t: Translator) -> list[str]:
     """Names each run by the settings that differ among the runs to which they apply."""
     traits = {name: _trait(name, runs, t) for name in DECLARED}
     differing = [name for name, words in traits.items() if len(set(words) - {None}) > 1]
+    if "course" in differing:
+        # A course's name stands for the conventions that come with it.
+        differing = [
+            n for n in differing if any(r.conventions.get(n, ...) != getattr(r, n) for r in runs)
+        ]
     # What changes only the view is named when nothing else tells the runs apart.
     named = [name for name in differing if DECLARED[name].stage < Stage.VIEW] or differing
     named = named or ["cost" if runs[0].uses_data else "family"]
@@ -138,8 +144,14 @@ def _start(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) 
     return t("trait.start", point="; ".join(parts))
 
 
+def _in_written_order(start: tuple[float, ...], run: Settings) -> tuple[float, ...]:
+    is_first = run.family.is_linear and run.intercept and NOTATIONS[run.notation]
+    return (*start[-1:], *start[:-1]) if is_first and run.task != "multiclass" else start
+
+
 def _point(run: Settings) -> tuple[float, ...]:
-    return run.start or (tuple(run.family.start().tolist()) if run.family.is_formula else ())
+    usual = tuple(run.family.start().tolist()) if run.family.is_formula else ()
+    return _in_written_order(run.start or usual, run)
 
 
 def _degree(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
@@ -178,6 +190,23 @@ def _threshold(run: Settings, runs: Sequence[Settings], digits: int, t: Translat
     return _plain_words("threshold", shown, digits, t)
 
 
+def _fixed(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
+    values = [t.number(value, digits) for _, value in run.fixed or ()]
+    places = [str(place + 1) for place, _ in run.fixed or ()]
+    return t(
+        "trait.fixed" if values else "trait.fixed_none", places=places, values="; ".join(values)
+    )
+
+
+def _schedule(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
+    return t("trait.schedule", formula=run.schedule) if run.schedule else t("trait.schedule_none")
+
+
+def _case(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
+    values = [t.number(value, digits) for value in run.case or ()]
+    return t("trait.case", values="; ".join(values)) if values else t("trait.case_none")
+
+
 def _axes(run: Settings, runs: Sequence[Settings], digits: int, t: Translator) -> str:
     if not run.axes:
         return t("trait.axes_none")
@@ -196,4 +225,9 @@ _SPECIAL: dict[str, Callable[[Settings, Sequence[Settings], int, Translator], st
     "start": _start,
     "threshold": _threshold,
     "axes": _axes,
+    "fixed": _fixed,
+    "schedule": _schedule,
+    "case": _case,
+    "course": lambda run, runs, digits, t: t(f"course.{run.course}.short".lower()),
+    "penalty_factor": lambda run, runs, digits, t: f"λ{run.penalty_factor[1:]}",
 }

@@ -10,7 +10,7 @@ from costlib.core.data.dataset import Dataset
 from costlib.core.descent.descend import step_work
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
-from costlib.core.limits import MAX_SHOWN_STEPS
+from costlib.core.limits import MAX_CHOSEN_STEPS
 from costlib.core.minimum.minimum import is_slow_to_find
 from costlib.core.optimizers import Adam, Gd, Momentum, Newton
 from costlib.core.settings import Settings, Stage
@@ -18,7 +18,7 @@ from costlib.workspace.results.results import Incomplete, Results
 
 #: What `arriving` chooses for a line that needs nothing more.
 PLAIN: dict[str, Any] = {"optimizer": Gd.name, "steps": Settings.steps}
-_LONGER = (Settings.steps, 500, 1_000, 2_000, MAX_SHOWN_STEPS)
+_LONGER = (Settings.steps, 500, 1_000, 2_000, MAX_CHOSEN_STEPS)
 #: For each kind of model, the optimisers and numbers of steps to try, in order.
 _LADDERS = {
     "linear": (
@@ -44,11 +44,11 @@ _MANY_ROWS, _SAMPLE_ROWS = 10_000, 2_500
 def arriving(results: Results, base: Settings) -> Settings:
     """Chooses the optimiser and the steps, unless the user has. A typed rate was meant for the
     optimiser in use, so it keeps both."""
-    if base.learning_rate is not None or base.family.kind not in _LADDERS:
+    if base.given_rate is not None or base.family.kind not in _LADDERS:
         return base
     # A user's own few steps, batches or start are there to be watched, not to be made up for.
     usual = replace(base.up_to(Stage.OBJECTIVE), optimizer=base.optimizer)
-    found = _arriving(results, _ladder(usual, "optimizer" in base.automatic))
+    found = _arriving(results, _ladder(usual, "optimizer" in base.automatic and not base.course))
     return replace(base, **{name: getattr(found, name) for name in PLAIN if name in base.automatic})
 
 

@@ -14,6 +14,8 @@ from costlib.core.minimum.curve_start import counted_from
 
 #: Each with a start that shows it well. Their names, and the curves', are under `ready`.
 FUNCTIONS = {
+    "parabola": ("(w - 3)^2", (-1.0,)),
+    "two_dips": ("w^4 - 4w^2 + w", (2.2,)),
     "bowl": ("x^2 + 3y^2", (2.0, 1.5)),
     "valley": ("x^2 + 40y^2", (2.0, 1.0)),
     "saddle": ("x^2 - y^2", (1.0, 0.0)),

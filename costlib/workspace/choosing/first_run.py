@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from costlib.core.courses import COURSES, inverse_strength
 from costlib.core.descent.run import Run
-from costlib.core.diagnosis.finding import changes_problem
+from costlib.core.diagnosis.finding import RESCALINGS, changes_problem
 from costlib.core.errors import InputError
 from costlib.core.settings import Settings, check_names
 from costlib.tables import Features, Table, choose_features, ranked_targets, read_table
@@ -33,6 +34,7 @@ def explore(
 
     Any setting is a keyword. Whatever is not given is chosen from the data.
     """
+    settings = _under_our_names(settings)
     check_names(settings)
     if isinstance(source, pd.DataFrame):
         source = Table.from_frame(_with_plain_columns(source))
@@ -46,6 +48,8 @@ def explore(
     # As in the app, the problem is chosen first, and then how to descend.
     problem = {name: value for name, value in settings.items() if changes_problem({name: value})}
     problem |= {name: settings[name] for name in ("optimizer",) if problem and name in settings}
+    if "course" in settings or "fixed" in settings:
+        problem |= {name: settings[name] for name in RESCALINGS if name in settings}
     workspace = after_new_columns(workspace.with_settings(**problem), ENGLISH)
     chosen = workspace.settings.changed(**{n: settings[n] for n in settings if n not in problem})
     # An optimiser that does not suit the problem is refused, not replaced.
@@ -56,12 +60,25 @@ def explore(
     return results.run(chosen)
 
 
+def _under_our_names(given: dict[str, Any]) -> dict[str, Any]:
+    """Takes scikit-learn's `alpha` and `C`. A kind of scaling implies that there is scaling."""
+    settings = dict(given)
+    if settings.get("course") in [name for name in COURSES if COURSES[name].has_alpha_and_c]:
+        if "alpha" in settings:
+            settings["l2"] = settings.pop("alpha")
+        if "C" in settings:
+            settings["l2"] = inverse_strength(settings.pop("C"))
+    return {"standardize": True} | settings if "scaling" in settings else settings
+
+
 def _as_read(column: object) -> str:
     """A column's name as the reader tidies it."""
     return " ".join(str(column).split())
 
 
 def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
+    if len(source.table.body) == 1:
+        return with_columns_in_order(source, target)
     target = targets_of(source)[0] if target is None else source.table.column(target).name
     settings = Settings(fitting_cost(source, target))
     try:
@@ -76,6 +93,17 @@ def with_chosen_columns(source: Source, target: str | None = None) -> Workspace:
             raise
         source, chosen = replace(source, table=source.table.with_row_numbers()), (ROW_NAME,)
     return Workspace(source, chosen, target, settings=settings)
+
+
+def with_columns_in_order(source: Source, target: str | None = None) -> Workspace:
+    """As an exercise has them: y or else the last column is predicted, from all the others."""
+    names = [column.name for column in source.table.columns if column.kind != "empty"]
+    if len(names) < 2:
+        raise InputError("homework.error.one_column")
+    usual = next((name for name in names if name.lower() == "y"), names[-1])
+    target = usual if target is None else source.table.column(target).name
+    features = tuple(name for name in names if name != target)
+    return Workspace(source, features, target, settings=Settings(fitting_cost(source, target)))
 
 
 def targets_of(source: Source) -> list[str]:

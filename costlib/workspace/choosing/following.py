@@ -17,6 +17,8 @@ from costlib.workspace.results.results import Incomplete, Results
 from costlib.workspace.sketch import shown_rows
 from costlib.workspace.workspace import Workspace
 
+_LASTING = ("reduction", "penalty_factor", "scaling", "notation", "shuffle")
+
 
 def after_new_columns(workspace: Workspace, t: Translator) -> Workspace:
     """Chooses again for a workspace whose table, features or target are new."""
@@ -28,6 +30,16 @@ def after_new_columns(workspace: Workspace, t: Translator) -> Workspace:
         settings = replace(workspace.settings, family=curve.restarted())
     may_stay_raw = workspace.source.kind == "upload"
     return replace(workspace, settings=_chosen(workspace, settings, t, may_stay_raw))
+
+
+def with_course_of(old: Workspace, new: Workspace, t: Translator) -> Workspace:
+    """New data goes on under the course and the conventions that were in use."""
+    settings, usual = old.settings, old.settings.conventions
+    own = {name: getattr(settings, name) for name in _LASTING}
+    own = {name: value for name, value in own.items() if value != usual[name]}
+    if not (settings.course or own):
+        return new
+    return after_changes(new, t, course=settings.course, **own)
 
 
 def after_changes(workspace: Workspace, t: Translator, **changes: Any) -> Workspace:
@@ -76,9 +88,15 @@ def _chosen(
 ) -> Settings:
     results = Results(replace(workspace, settings=settings, comparison=()), t)
     is_a_line = settings.family.is_linear and settings.degree == 1
+    # A course's exercise, and a fixed value, are in the user's own units.
+    is_literal = bool(settings.course or settings.fixed)
     results.admit()
     with results.turn([settings]), suppress(Incomplete):
-        if "standardize" in settings.automatic and (may_stay_raw or not is_a_line):
+        if (
+            "standardize" in settings.automatic
+            and (may_stay_raw or not is_a_line)
+            and not is_literal
+        ):
             stays_raw = is_a_line and is_tame(results.dataset(settings))
             if settings.standardize == stays_raw:
                 rescaled = settings.changed(standardize=not stays_raw)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from costlib.core.arrays import round_down
+from costlib.core.diagnosis.finding import AUTOMATIC_RATE
 from costlib.core.errors import InputError
 from costlib.core.evaluation.studies import strong_penalty
 from costlib.core.limits import LARGEST_SEED
@@ -23,7 +24,7 @@ def preset(name: str, results: Results) -> Runs:
     # Plain descent seldom gets a curve anywhere, and these two make their point with any rule.
     keeps_rule = own.family.kind == "curve" and name in ("rates", "mse_mae")
     optimizer = own.optimizer if keeps_rule else "gd"
-    plain = own.changed(optimizer=optimizer, learning_rate=None, decay=None, batch_size=None)
+    plain = own.changed(optimizer=optimizer, **AUTOMATIC_RATE, schedule=None, batch_size=None)
     return PRESETS[name](results, replace(plain, automatic=own.automatic))
 
 
@@ -34,7 +35,7 @@ def why_not(name: str, results: Results) -> str | None:
         return "preset.needs_network"
     if kind == "function" and name not in ("rates", "optimizers"):
         return "preset.needs_data"
-    if name == "scaling" and kind == "curve":
+    if name == "scaling" and (kind == "curve" or settings.fixed):
         return "preset.needs_scaling"
     if name in ("mse_mae", "half") and not regression:
         return "preset.needs_numbers"
@@ -99,6 +100,11 @@ def _half(results: Results, base: Settings) -> Runs:
     return whole, whole.changed(cost="half_mse")
 
 
+def _reductions(results: Results, base: Settings) -> Runs:
+    summed = _pinned(results, base.changed(reduction="sum", l1=0.0, l2=0.0))
+    return summed, replace(summed, reduction="mean")
+
+
 def _bases(results: Results, base: Settings) -> Runs:
     cost = base.cost if base.loss.logarithmic else "binary_cross_entropy"
     nats = _pinned(results, base.changed(cost=cost, log_base=math.e, l1=0.0, l2=0.0), share=0.5)
@@ -126,6 +132,7 @@ PRESETS: dict[str, Callable[[Results, Settings], Runs]] = {
     "scaling": _scaling,
     "mse_mae": _mse_mae,
     "half": _half,
+    "sum_mean": _reductions,
     "bases": _bases,
     "penalties": _penalties,
     "starts": _starts,

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from costlib.text import ENGLISH
+from costlib.workspace.choosing.families import ready_function
 from costlib.workspace.choosing.presets import preset
 from costlib.workspace.results.results import Results
 from costlib.workspace.workspace import Workspace
@@ -31,7 +32,14 @@ class SetUp:
 
 
 _WITH_THE_LOSS = ("fit", "loss", "curve", "contour")
+_ON_A_CURVE = None, ("slope", "steps"), ("slope",)
 SET_UPS = {
+    "parabola": SetUp(
+        "function", ready_function("parabola") | {"learning_rate": 0.1, "steps": 30}, *_ON_A_CURVE
+    ),
+    "two_dips": SetUp(
+        "function", ready_function("two_dips") | {"learning_rate": 0.01, "steps": 60}, *_ON_A_CURVE
+    ),
     "high_rate": SetUp("line", {"learning_rate": 0.51, "steps": 20}),
     "narrow_valley": SetUp("anscombe_1", {"standardize": False}),
     "outlier": SetUp("outliers", preset="mse_mae", few_panels=("fit", "curve")),

@@ -14,7 +14,7 @@ from costlib.core.errors import InputError
 from costlib.core.settings import Settings
 from costlib.tables import Table
 from costlib.workspace.results.results import Incomplete, Results
-from costlib.workspace.sketch import MOST_POINTS, Sketch, sketch_of
+from costlib.workspace.sketch import MOST_POINTS, Sketch, showing_the_start, sketch_of
 from costlib.workspace.source import Canvas, Source
 from costlib.workspace.workspace import Workspace
 
@@ -59,7 +59,7 @@ def editable_sketch(results: Results) -> Sketch | None:
     if against_the_rest or not numeric or data.origins or len(sketch.classes) > len(LETTERS):
         return None
     if sketch.shape != "regions":
-        return sketch
+        return showing_the_start(sketch, results.run(workspace.settings))
     taken, count = set(map(fold_label, sketch.classes)), len(sketch.classes)
     spare = [each for each in (*LETTERS[count:], *LETTERS) if fold_label(each) not in taken]
     return replace(sketch, classes=(*sketch.classes, *dict.fromkeys(spare))[: len(LETTERS)])

@@ -8,7 +8,7 @@ from costlib.text import ENGLISH
 from costlib.workspace.choosing.first_run import features_for, with_chosen_columns
 from costlib.workspace.results.results import Results
 from costlib.workspace.source import Source
-from costlib.workspace.workspace import Workspace
+from costlib.workspace.workspace import OF_THE_COLUMNS, Workspace
 
 
 def with_reread(old: Workspace, source: Source) -> Workspace:
@@ -19,7 +19,7 @@ def with_reread(old: Workspace, source: Source) -> Workspace:
         return kept
     fresh = with_chosen_columns(source)
     cost = (old if old.settings.task == fresh.settings.task else fresh).settings.cost
-    settings = old.settings.changed(cost=cost, start=None, axes=None, delta=None)
+    settings = old.settings.changed(cost=cost, **OF_THE_COLUMNS, delta=None)
     return replace(fresh, settings=settings).with_adapted_comparison((), old)
 
 

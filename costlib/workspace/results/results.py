@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from costlib.core.data.dataset import Dataset
 from costlib.core.descent.descend import most_steps, run_of
 from costlib.core.descent.run import Run
@@ -17,7 +19,7 @@ from costlib.core.function import Function
 from costlib.core.landscape.landscape import Landscape, shared_landscape
 from costlib.core.limits import MAX_COMPARED
 from costlib.core.objective import Objective
-from costlib.core.settings import EVEN, Settings, Stage
+from costlib.core.settings import Settings, Stage
 from costlib.text import Translator
 from costlib.workspace.results.examples import examples_of
 from costlib.workspace.results.held_out import split
@@ -76,20 +78,20 @@ class Results:
         def compute() -> Run:
             return run_of(self.objective(even), self.feasible(even), self.held_out(even))
 
-        memo, even = self.workspace.source.memo, replace(settings, threshold=EVEN)
+        memo, even = self.workspace.source.memo, settings.unreported()
         run = memo.get(self.run_key(even), compute)
         if settings.applying == even.applying:
             return run
-        return memo.get(self.run_key(settings), lambda: run.with_threshold(settings.threshold))
+        return memo.get(self.run_key(settings), lambda: run.reported_as(settings))
 
     def feasible(self, settings: Settings) -> Settings:
         """The settings with as many steps as the limit on work allows, and a start that fits."""
         problem, start = self.objective(settings).problem, settings.start
         steps = min(settings.steps, max(most_steps(problem, settings) // self.together, 1))
         # New rows can bring a new class or a new indicator, and with it more parameters.
-        return replace(
-            settings, steps=steps, start=start if len(start or ()) == problem.size else None
-        )
+        start = start if len(start or ()) == problem.size else None
+        has_case = len(settings.case or ()) == problem.columns.inputs
+        return replace(settings, steps=steps, start=start, case=settings.case if has_case else None)
 
     def study(self, settings: Settings, kind: str) -> Study:
         """`kind` is "degree" or "penalty"."""
@@ -109,10 +111,11 @@ class Results:
         self, group: Sequence[Settings], equal_scale: bool = False, with_minimum: bool = True
     ) -> Landscape:
         """The one landscape of runs that share an objective."""
-        group = [replace(settings, threshold=EVEN) for settings in group]
+        group = [settings.unreported() for settings in group]
         memo, runs = self.workspace.source.memo, [self.run(settings) for settings in group]
         axes = group[0].axes
-        if axes and (max(axes) >= runs[0].params.shape[1] or axes[0] == axes[1]):
+        free = np.flatnonzero(runs[0].objective.problem.is_free).tolist()
+        if axes and (not {*axes} <= {*free} or axes[0] == axes[1]):
             axes = None
         latest = ("latest landscape", self.objective_key(group[0]))
 
@@ -140,7 +143,7 @@ class Results:
 
     def overfitting(self, settings: Settings) -> list[Finding]:
         """The finding that the run overfits, if it does."""
-        even = replace(settings, threshold=EVEN)
+        even = settings.unreported()
 
         def compute() -> list[Finding]:
             return [*filter(None, [overfitting(self.run(even), self._attempt)])]
@@ -148,7 +151,7 @@ class Results:
         return self.workspace.source.memo.get(("overfitting", self.run_key(even)), compute)
 
     def _attempt(self, settings: Settings) -> Run:
-        return self.run(replace(settings, threshold=EVEN))
+        return self.run(settings.unreported())
 
     def turn(self, runs: Sequence[Settings], more: int = 0) -> AbstractContextManager[None]:
         """Reserves room in the server's memory for these runs and `more` bytes, or waits."""
@@ -176,6 +179,8 @@ class Results:
 
     def _check_run(self, settings: Settings) -> None:
         unmoved = replace(self.feasible(settings), learning_rate=1.0, steps=0)
+        if settings.rate_formula:
+            settings.rate_formula.check(settings.steps)
         try:
             run_of(self.objective(settings), unmoved, self.held_out(settings))
         except InputError as error:

@@ -1,12 +1,13 @@
 // What the stage needs when it is all that shows: on a projector, or in a course page.
 
 import { button, element, icon, label, setText } from "../dom.js";
-
+import { Lists } from "./lists.js";
 /** @import { Stage } from "../stage.js" */
-/** @import { Choice, Moment } from "../types.js" */
+/** @import { Moment } from "../types.js" */
 
 export class ClassBar {
-  #choices = element("span", "choices");
+  #choices = new Lists((value, name) => this.stage.set(value, name));
+  #wasPresenting = false;
   #said = element("span", "said");
   #link = element("a", "chip");
   #answer;
@@ -18,22 +19,30 @@ export class ClassBar {
     this.#answer = button("answer", "", () => stage.hideAnswer(!stage.moment().values.hidden));
     this.#leave = button("leave", icon("close"), () => stage.set("mode", ""));
     Object.assign(this.#link, { target: "_blank", rel: "noopener" });
-    const parts = [this.#choices, this.#said, this.#answer, this.#link, this.#leave];
+    const parts = [this.#choices.node, this.#said, this.#answer, this.#link, this.#leave];
     this.node = element("div", "class-bar", ...parts);
     const { signal } = stage.ending;
     document.addEventListener("keydown", (event) => this.#press(event), { capture: true, signal });
     // After a click the keys must play the run, and not work the control that was clicked.
     const clicked = "button, [type=range]";
     document.addEventListener("click", ({ detail }) => detail && this.#letGo(clicked), { signal });
+    document.addEventListener("click", (event) => this.#fillScreen(event), { signal });
+    // In full screen the browser keeps Esc to itself.
+    const left = () => this.#presents && !document.fullscreenElement && stage.set("mode", "");
+    document.addEventListener("fullscreenchange", left, { signal });
     addEventListener("popstate", () => this.#followAddress(), { signal });
     document.addEventListener("change", () => this.#letGo("input[type=text]"), { signal });
   }
 
   /** @param {Moment} moment */
-  describe({ scene, values }) {
+  describe(moment) {
+    const { scene, values } = moment;
     const { words, mode, choices = [] } = scene;
     this.node.hidden = !mode && !values.hidden;
-    this.#offer(mode ? choices : [], values);
+    this.#choices.offer(mode ? choices : [], moment);
+    if (this.#wasPresenting && mode !== "present" && document.fullscreenElement)
+      document.exitFullscreen();
+    this.#wasPresenting = mode === "present";
     setText(this.#said, values.hidden ? words.guess : (mode && scene.verdict) || "");
     this.#said.title = this.#said.textContent ?? "";
     this.#answer.hidden = mode === "embed" && !values.hidden;
@@ -45,22 +54,14 @@ export class ClassBar {
     label(this.#leave, words.leave);
   }
 
-  /** @type {(choices: Choice[], values: Record<string, any>) => void} */
-  #offer(choices, values) {
-    // A list that is open would close if it were built again.
-    if (this.#choices.dataset.offered !== JSON.stringify(choices)) {
-      this.#choices.dataset.offered = JSON.stringify(choices);
-      const lists = choices.map(({ value, title, options }) => {
-        const list = element("select", "speed", ...options.map((o) => new Option(o.title, o.name)));
-        list.addEventListener("change", () => this.stage.set(value, list.value));
-        label(list, title);
-        return list;
-      });
-      this.#choices.replaceChildren(...lists);
-    }
-    this.#choices.querySelectorAll("select").forEach((list, place) => {
-      list.value = values[choices[place].value];
-    });
+  /**
+   * Only a click may ask for the whole screen, so this cannot wait for Python's new scene.
+   * @param {Event} event
+   */
+  #fillScreen({ target }) {
+    if (!(target instanceof Element && target.closest(".st-key-present"))) return;
+    // A frame or a phone may refuse, and the presentation then fills the window.
+    document.documentElement.requestFullscreen?.().catch(() => {});
   }
 
   /** The server cannot tell the Back button from an address that is out of date. */
@@ -82,11 +83,12 @@ export class ClassBar {
   /** @param {KeyboardEvent} event */
   #press(event) {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (!this.#presents || !this.stage.menu.node.hidden) return;
-    if (event.key === "Escape") return this.stage.set("mode", "");
+    if (!(this.#presents || this.stage.isAlone) || !this.stage.menu.node.hidden) return;
+    if (event.key === "Escape" && this.#presents) return this.stage.set("mode", "");
     // A clicker's keys work wherever the focus is. The others may be meant for a control.
-    const taken = event.key === " " ? "button, a, [type=text]" : "input, select";
+    const taken = event.key === " " ? "button, a, summary, [type=text]" : "input, select";
     if (!event.key.startsWith("Page") && target.matches(taken)) return;
+    if (!event.key.startsWith("Page") && target.matches("canvas:focus-visible")) return;
     if (!this.stage.player.press(event)) return;
     event.stopPropagation();
     // What was typed and not yet entered must not stand beside steps taken without it.

@@ -3,6 +3,7 @@
 import { element, setText } from "../dom.js";
 import { fill } from "../format.js";
 import { frameAt } from "../tracks.js";
+import { tableOf } from "./tables.js";
 
 /** @import { Edits } from "../edits.js" */
 /** @import { Moment } from "../types.js" */
@@ -17,11 +18,7 @@ const PLAYING_REFRESH_MS = 120;
  * @param {string[][]} rows
  */
 function table(title, heads, rows) {
-  /** @type {(tag: "th" | "td", cells: string[]) => HTMLElement} */
-  const line = (tag, cells) => element("tr", "", ...cells.map((cell) => element(tag, "", cell)));
-  const body = element("tbody", "", ...rows.map((cells) => line("td", cells)));
-  const whole = element("table", "", element("thead", "", line("th", heads)), body);
-  const scroller = element("div", "scroller", whole);
+  const scroller = element("div", "scroller", tableOf(heads, rows));
   scroller.tabIndex = 0;
   scroller.setAttribute("role", "group");
   scroller.setAttribute("aria-label", title);
@@ -107,17 +104,21 @@ function parts({ scene, number }, step) {
   const example = (row, rank) => [...sheet.rows[row].cells, ...step.examples[rank].map(write)];
   /** @type {(label: string, index: number) => string[]} */
   const quantity = (label, index) => [label, ...step.update[index].map(write)];
-  /** @type {(part: Record<string, any>, rows: string[][]) => HTMLElement} */
-  const section = ({ title, heads, lines }, rows) =>
+  /** @type {(part: Record<string, any>, rows: string[][], worked?: string[]) => HTMLElement} */
+  const section = ({ title, heads, lines }, rows, worked = []) =>
     element(
       "div",
       "part",
       element("strong", "", fill(title, sums)),
+      ...worked.map((line) => element("p", "sum", line)),
       table(fill(title, sums), heads, rows),
       ...lines.map((/** @type {string} */ line) => element("p", "", fill(line, sums))),
     );
+  /** @type {string[][]} Each begins with its row's number. */
+  const examples = step.worst.map(example);
+  if (sheet.losses?.inOrder) examples.sort(([one], [other]) => Number(one) - Number(other));
   return [
-    ...(sheet.losses ? [section(sheet.losses, step.worst.map(example))] : []),
-    section(sheet.update, sheet.quantities.map(quantity)),
+    ...(sheet.losses ? [section(sheet.losses, examples)] : []),
+    section(sheet.update, sheet.quantities.map(quantity), step.slopes),
   ];
 }

@@ -1,6 +1,7 @@
 // The menu under a panel's title: its view, how many panels there are, and pictures to save.
 
-import { button, element } from "../dom.js";
+import { button, element, setText } from "../dom.js";
+import { COPY_FORMATS, copyTable } from "./tables.js";
 
 /** @import { Panel } from "../panel.js" */
 /** @import { Stage } from "../stage.js" */
@@ -26,14 +27,16 @@ export class PanelMenu {
       document.addEventListener(type, outside, { capture: true, signal: stage.ending.signal });
   }
 
-  /** @type {(panel: Panel, opener: HTMLElement) => void} */
-  toggle(panel, opener) {
+  /** @type {(panel: Panel, opener: HTMLElement, ofCopies?: boolean) => void} */
+  toggle(panel, opener, ofCopies = false) {
     const reopens = opener !== this.#opener;
     this.close();
     if (!reopens) return;
     this.#opener = opener;
     opener.setAttribute("aria-expanded", "true");
-    this.node.replaceChildren(...this.#items(panel));
+    this.node.replaceChildren(
+      ...(ofCopies ? this.#copies(panel) : [...this.#views(panel), ...this.#others(panel)]),
+    );
     this.node.hidden = false;
     const [at, stage] = [opener, this.stage.root].map((each) => each.getBoundingClientRect());
     const { width, height } = this.node.getBoundingClientRect();
@@ -50,10 +53,21 @@ export class PanelMenu {
   }
 
   /** @param {Panel} panel */
-  #items(panel) {
+  #copies({ spec }) {
+    const { words } = this.stage.moment().scene;
+    const copy = (/** @type {string} */ format) => () => {
+      if (spec.tables) copyTable(spec.tables[0], format);
+      setText(this.stage.told, words.copied);
+    };
+    return COPY_FORMATS.map((format) => this.#item(format, words[`copy_${format}`], copy(format)));
+  }
+
+  /** @param {Panel} panel */
+  #views(panel) {
     const { stage } = this;
     const { scene, values } = stage.moment();
-    const { words, views = [] } = scene;
+    const { words, views } = scene;
+    if (!views) return [];
     /** @type {string[]} */
     const shown = values.panels;
     const own = panel.spec.kind;
@@ -67,25 +81,44 @@ export class PanelMenu {
       const kept = [...new Set([own, ...all])].slice(0, count);
       return (count === 4 ? views.map((view) => view.name) : all).filter((n) => kept.includes(n));
     };
+    const counts = COUNTS.map((count) =>
+      this.#item(`panels-${count}`, String(count), show(fewer(count)), count === shown.length),
+    );
+    return [
+      ...views.map(({ name, title }) => this.#item(name, title, show(swapped(name)), name === own)),
+      row(words.panels, counts),
+    ];
+  }
+
+  /** @param {Panel} panel */
+  #others(panel) {
+    const { stage } = this;
+    const { scene, values } = stage.moment();
+    const { words } = scene;
     /** @param {"png" | "svg" | "gif"} format */
     const save = (format) => async () => {
       const { savePanel, saveRun } = await import("../saving/pictures.js");
       await stage.whileBusy(() => (format === "gif" ? saveRun(stage) : savePanel(panel, format)));
     };
-    const counts = COUNTS.map((count) =>
-      this.#item(`panels-${count}`, String(count), show(fewer(count)), count === shown.length),
-    );
     const pictures = /** @type {const} */ (["png", "svg"]).map((format) =>
       this.#item(format, format.toUpperCase(), save(format)),
     );
-    const canSave = stage.clock.last && stage.plotly;
+    const isPlot = stage.plotly && panel.spec.figure && !panel.isBlank;
+    const plays = stage.clock.last && stage.plotly && stage.panels.some(({ spec }) => spec.figure);
     const hide = words[values.hidden ? "show_answer" : "hide_answer"];
+    const present = () =>
+      stage.isAlone ? document.exitFullscreen() : stage.root.requestFullscreen();
+    // A page that has views has its own way to present.
+    const canPresent = !scene.views && document.fullscreenEnabled;
     return [
-      ...views.map(({ name, title }) => this.#item(name, title, show(swapped(name)), name === own)),
-      row(words.panels, counts),
-      ...(canSave && !panel.isBlank ? [row(words.save_panel, pictures)] : []),
-      ...(canSave ? [this.#item("gif", words.save_run, save("gif"))] : []),
-      this.#item("answer-item", hide, () => stage.hideAnswer(!values.hidden)),
+      ...(isPlot ? [row(words.save_panel, pictures)] : []),
+      ...(plays ? [this.#item("gif", words.save_run, save("gif"))] : []),
+      ...(scene.views
+        ? [this.#item("answer-item", hide, () => stage.hideAnswer(!values.hidden))]
+        : []),
+      ...(canPresent
+        ? [this.#item("present", words[stage.isAlone ? "leave" : "present"], present)]
+        : []),
     ];
   }
 

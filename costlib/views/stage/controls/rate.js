@@ -1,6 +1,6 @@
 // The learning rate, beside the playback controls: typed, on a slider, or automatic.
 
-import { button, element, label, setText } from "../dom.js";
+import { button, element, explain, label, setText } from "../dom.js";
 
 /** @import { Edits } from "../edits.js" */
 /** @import { Moment, Rate } from "../types.js" */
@@ -8,6 +8,7 @@ import { button, element, label, setText } from "../dom.js";
 export class RateControl {
   #field = element("input", "rate-field");
   #slider = element("input", "rate-slider");
+  #letter = element("i", "", "α");
   #limit = element("span", "limit");
   #track = element("span", "rate-track", this.#slider, this.#limit);
   #auto;
@@ -54,7 +55,7 @@ export class RateControl {
         }),
       );
     }
-    this.node = element("div", "rate", element("i", "", "α"), this.#field, this.#track, this.#auto);
+    this.node = element("div", "rate", this.#letter, this.#field, this.#track, this.#auto);
     for (const [type, inHand] of Object.entries({ input: true, focusout: false })) {
       this.node.addEventListener(type, () => {
         this.#inHand = inHand;
@@ -68,6 +69,7 @@ export class RateControl {
     this.node.hidden = rate === undefined;
     // Before there is a run it keeps its room, so that the plot does not move under the pen.
     this.node.style.visibility = rate ? "" : "hidden";
+    explain(this.#letter, words.rate_help);
     label(this.#field, words.rate);
     label(this.#slider, words.rate_slider);
     setText(this.#auto, words.auto);

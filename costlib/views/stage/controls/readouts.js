@@ -1,13 +1,13 @@
 // The numbers beside the playback controls.
 
-import { element, setText } from "../dom.js";
+import { element, explain, setText } from "../dom.js";
 import { Front } from "./front.js";
 import { decisions } from "../layers/choices.js";
 import { pointLosses } from "../layers/fit.js";
 import { swatch } from "../legend.js";
 import { LESSON_READINGS } from "../lessons/index.js";
 import { mean, ratesOf } from "../preview.js";
-import { frameAt, heldBy } from "../tracks.js";
+import { frameAt, heldBy, lastStep } from "../tracks.js";
 
 /** @import { Moment, Spec } from "../types.js" */
 
@@ -20,13 +20,13 @@ export const READINGS = {
   cost(readout, moment) {
     const track = moment.scene.tracks[readout.track];
     const ahead = moment.edited("points") || moment.edited(track.follows ?? "");
-    if (!ahead) return track.costs[frameAt(track, moment.position).step];
-    return readout.previews ? mean(pointLosses(moment, track)) : NaN;
+    if (!ahead) return track.costs[frameAt(track, moment.position).frame];
+    return readout.previews ? (readout.times ?? 1) * mean(pointLosses(moment, track)) : NaN;
   },
   heldCost(readout, moment) {
     const track = moment.scene.tracks[readout.track];
     if (moment.edited("points") || heldBy(moment, track)) return NaN;
-    return track.heldCosts?.[frameAt(track, moment.position).step] ?? NaN;
+    return track.heldCosts?.[frameAt(track, moment.position).frame] ?? NaN;
   },
   series(readout, moment) {
     const track = moment.scene.tracks[readout.track];
@@ -46,8 +46,8 @@ export const READINGS = {
  */
 function isPastItsStop(readout, { scene: { tracks }, position }) {
   if (!readout.stopped) return false;
-  const ended = tracks.every((track) => position >= track.costs.length - 1);
-  return ended || position >= tracks[readout.track].costs.length;
+  const ended = tracks.every((track) => position >= lastStep(track));
+  return ended || position >= lastStep(tracks[readout.track]) + 1;
 }
 
 /** @type {(readout: Spec, moment: Moment) => string} */
@@ -86,7 +86,8 @@ export class Readouts {
       const item = element(tag, "readout", key, label, this.#values[index]);
       if (readout.stopped) this.#values[index].dataset.room = readout.stopped;
       if (readout.badge) this.front.listen(item, readout.track);
-      item.title = readout.help ?? "";
+      if (readout.badge) item.title = readout.help ?? "";
+      else explain(item, readout.help);
       return item;
     });
     this.node.replaceChildren(...items);

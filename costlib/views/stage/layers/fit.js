@@ -16,6 +16,15 @@ export const predictAt = (model, params, inputs) =>
   predictions(model, scores(model, params, features(model, inputs)));
 
 /**
+ * A score's −1 and 1 are drawn at the levels of the two classes.
+ * @type {(model: Model, params: number[], x: number, curve: Record<string, any>) => number}
+ */
+export function heightOfCurve(model, params, x, { output = 0, ofScore }) {
+  const value = predictAt(model, params, [x])[output];
+  return ofScore ? (value + 1) / 2 : value;
+}
+
+/**
  * The loss of each point of a one-feature plot, at the run's current parameters.
  * @type {(moment: Moment, track: Track) => number[]}
  */
@@ -63,8 +72,7 @@ export function curve(pen, layer, view) {
   const count = Math.ceil(width / CURVE_SPACING);
   const line = Array.from({ length: count + 1 }, (_, i) => {
     const [x] = view.toData(left + (width * i) / count, top);
-    const value = predictAt(track.model, params, [x])[layer.output ?? 0];
-    return onPanel(view, view.toPixel(x, layer.ofScore ? (value + 1) / 2 : value));
+    return onPanel(view, view.toPixel(x, heightOfCurve(track.model, params, x, layer)));
   });
   const colour = view.colour(layer.colour ?? track.colour);
   polyline(pen, line, colour, layer.params ? 1.8 : 2.6, layer.params ? [5, 6] : []);
@@ -80,6 +88,13 @@ export function residuals(pen, layer, view) {
     if (!inBatch(i) || view.values.heldOut?.[i]) continue;
     const predicted = predictAt(track.model, params, [x[i]])[layer.output ?? 0];
     pairs.push([view.toPixel(x[i], y[i]), onPanel(view, view.toPixel(x[i], predicted))]);
+  }
+  if (layer.squares && (view.scene.byHand || view.values.start?.byHand)) {
+    Object.assign(pen, {
+      fillStyle: view.colour(track.colour),
+      globalAlpha: pairs.length > 120 ? 0.03 : 0.1,
+    });
+    for (const [[across, from], [, to]] of pairs) pen.fillRect(across, from, from - to, to - from);
   }
   pen.globalAlpha = pairs.length > 120 ? 0.2 : 0.45;
   segments(pen, pairs, view.colour(track.colour), pairs.length > 120 ? 1 : 1.3);
@@ -148,6 +163,19 @@ export function supports(pen, layer, view) {
     if (side * score > ON_THE_MARGIN || view.values.heldOut?.[i]) continue;
     ring(pen, view.toPixel(x[i], y[i]), pointSize(x.length) + 4.5, view.colour("ink"));
   }
+}
+
+/**
+ * The new case: on the curve where there is one feature, and otherwise at its two features.
+ * @type {Painter}
+ */
+export function newCase(pen, layer, view) {
+  const track = view.scene.tracks[layer.track];
+  const [x, y = heightOfCurve(track.model, paramsAt(view, track), x, layer)] = layer.inputs;
+  const [at, { left, top, height }] = [onPanel(view, view.toPixel(x, y)), view.area];
+  const colour = view.colour("accent");
+  polyline(pen, [[at[0], top + height], at, [left, at[1]]], colour, 1.2, [3, 4]);
+  marker(pen, at, 3, 6, colour, view.colour("paper"));
 }
 
 /**

@@ -3,12 +3,23 @@
 import { LESSON_PAINTERS } from "../lessons/index.js";
 import { costBadges, fixedBadges, pathBadges } from "./badges.js";
 import { confusion } from "./confusion.js";
-import { curve, flagged, hint, points, predicted, residuals, supports, worst } from "./fit.js";
+import {
+  curve,
+  flagged,
+  hint,
+  newCase,
+  points,
+  predicted,
+  residuals,
+  supports,
+  worst,
+} from "./fit.js";
 import { chosen, level, rates, roc, scoreBars } from "./choices.js";
 import { lossRows } from "./loss.js";
 import { network } from "./network.js";
 import { costs, heldCosts, path, star } from "./paths.js";
 import { regions } from "./regions.js";
+import { tangent } from "./slope.js";
 
 /** @type {Record<string, import("../types.js").Painter>} */
 export const PAINTERS = {
@@ -25,6 +36,7 @@ export const PAINTERS = {
   level,
   lossRows,
   network,
+  newCase,
   rates,
   roc,
   scoreBars,
@@ -36,5 +48,6 @@ export const PAINTERS = {
   residuals,
   star,
   supports,
+  tangent,
   worst,
 };

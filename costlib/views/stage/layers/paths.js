@@ -1,6 +1,7 @@
 // A run's trail and ball: on the contours, on the surface and on the cost curve.
 
-import { frameAt, heldBy } from "../tracks.js";
+import { unpacked } from "../packed.js";
+import { between, frameAt, heldBy } from "../tracks.js";
 import { arrow, marker, near, polyline, ring } from "./marks.js";
 import { costLine, trailOf } from "./trails.js";
 
@@ -42,13 +43,37 @@ export function path(pen, layer, view) {
   for (const at of dots) marker(pen, near(at), 0, 2, colour);
   pen.globalAlpha = opacity;
   if (held) {
-    if (held.at && !layer.spatial) ball(pen, view, track, view.toPixel(...held.at));
+    const height = held.at && layer.spatial ? heightOnSurface(view.figure?.data[0], held.at) : 0;
+    if (held.at && !Number.isNaN(height)) ball(pen, view, track, view.toPixel(...held.at, height));
     return;
   }
   if (layer.series && !beyond) marker(pen, near(end), 0, 4.5, colour, view.colour("paper"));
   if (!layer.spatial) ring(pen, pieces[0][0], 7, colour);
   if (layer.arrow && !beyond && series.downU) downhill(pen, view, track, end);
   if (layer.spatial || !beyond) ball(pen, view, track, end);
+}
+
+/** @type {WeakMap<object, number[][]>} */
+const grids = new WeakMap();
+
+/**
+ * The drawn surface's height between its nodes, or NaN beyond its edge.
+ * @type {(surface: Record<string, any>, at: number[]) => number}
+ */
+function heightOnSurface(surface, at) {
+  if (!grids.has(surface)) grids.set(surface, [surface.x, surface.y, surface.z].map(unpacked));
+  const [us, vs, heights] = grids.get(surface) ?? [];
+  const [i, j] = [us, vs].map(
+    (nodes, side) =>
+      ((nodes.length - 1) * (at[side] - nodes[0])) / (nodes[nodes.length - 1] - nodes[0]),
+  );
+  if (!(i >= 0 && j >= 0 && i < us.length - 1 && j < vs.length - 1)) return NaN;
+  /** @param {number} row */
+  const along = (row) => {
+    const corner = row * us.length + Math.floor(i);
+    return between(heights[corner], heights[corner + 1], i % 1);
+  };
+  return between(along(Math.floor(j)), along(Math.floor(j) + 1), j % 1);
 }
 
 /**

@@ -101,14 +101,12 @@ export const trailOf = (view, track, spatial) => (spatial ? spatialTrail : flatT
  * @type {(view: View, track: Track, scale: number) => Pixel[]}
  */
 export function costLine(view, track, scale) {
-  const at = Math.min(view.position, track.costs.length - 1);
+  const { frame, next, share } = frameAt(track, view.position);
   /** @type {Pixel[]} */
-  const line = track.costs.slice(0, Math.ceil(at) + 1).map((cost, step) => {
-    const [x, y] = view.toPixel(step, Math.min(scale * cost, Number.MAX_VALUE));
+  const line = track.costs.slice(0, (share ? next : frame) + 1).map((cost, k) => {
+    const [x, y] = view.toPixel(track.steps?.[k] ?? k, Math.min(scale * cost, Number.MAX_VALUE));
     return [x, Math.min(Math.max(y, -1e4), view.area.top + view.area.height)];
   });
-  const [from, to] = [line[Math.floor(at)], line[Math.ceil(at)]];
-  line[line.length - 1] = [between(from[0], to[0], at % 1), between(from[1], to[1], at % 1)];
-  // A preview leaves holes for the steps that it does not have.
-  return line.filter(Boolean);
+  const [from, to] = [line[frame], line[line.length - 1]];
+  return line.with(-1, [between(from[0], to[0], share), between(from[1], to[1], share)]);
 }

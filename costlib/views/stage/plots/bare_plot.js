@@ -79,7 +79,8 @@ export function drawBare(pen, { data, layout }, { area, toPixel }, write) {
 }
 
 /** @param {string} [text] With the entities that keep Plotly from reading it as markup. */
-const plain = (text = "") => new DOMParser().parseFromString(text, "text/html").body.textContent;
+export const plain = (text = "") =>
+  new DOMParser().parseFromString(text, "text/html").body.textContent;
 
 /** @type {(axis: any, write: Moment["number"]) => [number, string][]} */
 function ticks({ range, type, tickvals, ticktext, showticklabels }, write) {

@@ -3,6 +3,7 @@
 import { fill } from "../format.js";
 import { swatch } from "../legend.js";
 import { readingOf } from "../controls/readouts.js";
+import { lastStep } from "../tracks.js";
 import { Gif } from "./gif.js";
 
 /** @import { Panel } from "../panel.js" */
@@ -41,7 +42,7 @@ export async function savePanel(panel, format) {
 
 /** @param {Stage} stage */
 export async function saveRun(stage) {
-  const panels = stage.panels.filter((panel) => !panel.isBlank);
+  const panels = stage.panels.filter((panel) => panel.spec.figure && !panel.isBlank);
   const sizes = panels.map(sizeOf);
   const columns = Math.min(panels.length, 2);
   const [across, down] = [
@@ -93,16 +94,22 @@ function stepsOf({ clock }) {
 
 /** @typedef {{label: string, colour?: string, mark?: string | number, badge?: string}} Key */
 
-/** @type {(moment: Moment) => Key[]} The step, and each run's cost at it. */
+/** @type {(moment: Moment) => Key[]} The step, and each run's cost at it and its rate. */
 function captionOf(moment) {
   const { scene, number, position, values } = moment;
   const costs = scene.readouts.filter((readout) => readout.type === "cost");
+  /** @param {import("../types.js").Spec} readout A compared run's label may name it already. */
+  const rateOf = ({ label, track }) =>
+    label.includes("α") || !lastStep(scene.tracks[track])
+      ? ""
+      : ` · α = ${number(scene.tracks[track].rate)}`;
   const keys = costs.map((readout) => ({
-    label: `${readout.label} ${readingOf(readout, moment)}`,
+    label: `${readout.label} ${readingOf(readout, moment)}${rateOf(readout)}`,
     colour: readout.colour,
     badge: readout.badge,
   }));
-  const last = Math.max(...scene.tracks.map((track) => track.costs.length - 1));
+  const last = Math.max(0, ...scene.tracks.map(lastStep));
+  if (!last) return keys;
   const counts = { step: number(Math.floor(position)), last: values.hidden ? "?" : number(last) };
   return [{ label: fill(scene.words.step_of, counts) }, ...keys];
 }

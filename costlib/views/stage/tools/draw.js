@@ -1,5 +1,6 @@
 // Adds, sprays, drags and erases points.
 
+import { byHand } from "./by_hand.js";
 import { drawingBar } from "./drawing_bar.js";
 import { distance, isInside, nearestPoint, tidyData } from "./reach.js";
 
@@ -29,7 +30,9 @@ export function draw(host) {
   /** @type {Pixel} From the pointer to the point that it holds, so that the point does not jump. */
   let grip = [0, 0];
   let held = -1;
-
+  const line = byHand(host);
+  /** @type {Pixel | undefined} Where the line was pressed. Unless it is dragged, that is a click. */
+  let onLine;
   /** @type {(at: Pixel, index: number) => void} */
   function place(at, index) {
     const [x, y] = tidyData(view(), at);
@@ -88,33 +91,67 @@ export function draw(host) {
       }
       bar.refresh();
     },
-    idle: () => !memory.brush,
-    grabs: (at) =>
-      memory.brush === "point" ? nearestPoint(view(), at) >= 0 : isInside(view(), at),
+    idle: () => !memory.brush && !spec().hand,
+    grabs(at) {
+      if (memory.brush === "point") return nearestPoint(view(), at) >= 0 || line.grabs(at);
+      return memory.brush ? isInside(view(), at) : line.grabs(at);
+    },
     down(at) {
-      before = view().values.points;
-      points = only(before, () => true);
-      last = at;
-      if (memory.brush === "point") {
-        const nearest = nearestPoint(view(), at);
-        const [x, y] = nearest < 0 ? at : view().toPixel(points.x[nearest], points.y[nearest]);
-        grip = [x - at[0], y - at[1]];
-        held = nearest < 0 ? add(at) : nearest;
-      } else {
-        for (let count = 0; count < 3; count++) dab(at);
-      }
-      edits.preview("points", points);
+      onLine = isOnLine(at) || !memory.brush ? at : undefined;
+      if (onLine) line.down(at);
+      else press(at);
     },
-    move(at) {
-      if (memory.brush === "point" && held >= 0) place([at[0] + grip[0], at[1] + grip[1]], held);
-      // A quick stroke reports few positions, so the brush walks the way between them.
-      while (memory.brush !== "point" && distance(last, at) >= SPRAY_SPACING) {
-        const share = SPRAY_SPACING / distance(last, at);
-        last = [last[0] + share * (at[0] - last[0]), last[1] + share * (at[1] - last[1])];
-        dab(last);
-      }
-      edits.preview("points", points);
+    move: (at) => (onLine ? line.move(at) : drag(at)),
+    up() {
+      if (onLine && (line.hasMoved() || !memory.brush)) return line.up();
+      if (onLine) press(onLine);
+      change(before, points);
     },
-    up: () => change(before, points),
+    press(event, at) {
+      // Someone who works by keys means to draw, and cannot stray as a click can.
+      if (["Enter", " "].includes(event.key)) memory.brush ||= "point";
+      if (!["Delete", "Backspace"].includes(event.key)) return Boolean(line.press?.(event, at));
+      const [all, nearest] = [view().values.points, nearestPoint(view(), at)];
+      change(
+        all,
+        only(all, (i) => i !== nearest),
+      );
+      return true;
+    },
+    release: () => line.release?.(),
   };
+
+  /** @param {Pixel} at */
+  function isOnLine(at) {
+    const isFree = memory.brush === "point" ? nearestPoint(view(), at) < 0 : !memory.brush;
+    return isFree && line.grabs(at);
+  }
+
+  /** @param {Pixel} at */
+  function press(at) {
+    before = view().values.points;
+    points = only(before, () => true);
+    last = at;
+    if (memory.brush === "point") {
+      const nearest = nearestPoint(view(), at);
+      const [x, y] = nearest < 0 ? at : view().toPixel(points.x[nearest], points.y[nearest]);
+      grip = [x - at[0], y - at[1]];
+      held = nearest < 0 ? add(at) : nearest;
+    } else {
+      for (let count = 0; count < 3; count++) dab(at);
+    }
+    edits.preview("points", points);
+  }
+
+  /** @param {Pixel} at */
+  function drag(at) {
+    if (memory.brush === "point" && held >= 0) place([at[0] + grip[0], at[1] + grip[1]], held);
+    // A quick stroke reports few positions, so the brush walks the way between them.
+    while (memory.brush !== "point" && distance(last, at) >= SPRAY_SPACING) {
+      const share = SPRAY_SPACING / distance(last, at);
+      last = [last[0] + share * (at[0] - last[0]), last[1] + share * (at[1] - last[1])];
+      dab(last);
+    }
+    edits.preview("points", points);
+  }
 }

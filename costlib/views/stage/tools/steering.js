@@ -1,10 +1,12 @@
 // Tools that steer the view of a run: its start, its step and the camera.
 
+import { ARROWS } from "../keyboard.js";
 import { distance, isInside, reach, tidyData } from "./reach.js";
 
 /** @import { Pixel, Tool, ToolHost } from "../types.js" */
 
 const RADIANS_A_PIXEL = 0.012;
+const KEY_STRIDE = 10;
 
 /**
  * Picks a point of the landscape's plane, and gives it to the value that the spec names.
@@ -12,7 +14,8 @@ const RADIANS_A_PIXEL = 0.012;
  */
 export function start({ clock, edits, spec, view }) {
   let active = false;
-
+  /** @type {Pixel | undefined} Where the keys have moved it so far. */
+  let steered;
   /** @param {Pixel} at */
   function move(at) {
     if (!active) return;
@@ -20,7 +23,7 @@ export function start({ clock, edits, spec, view }) {
     /** @type {number[][]} */
     const [origin, alongU, alongV] = spec().plane;
     const params = origin.map((value, j) => value + u * alongU[j] + v * alongV[j]);
-    edits.preview(spec().value, { at: [u, v], params });
+    edits.preview(spec().value, { at: spec().onCurve ? undefined : [u, v], params });
   }
 
   return {
@@ -37,6 +40,20 @@ export function start({ clock, edits, spec, view }) {
     },
     move,
     up: () => active && edits.commit(spec().value),
+    press({ key }) {
+      const arrow = ARROWS[key];
+      if (!arrow) return false;
+      const [across, down] = steered ?? view().toPixel(spec().from[0], spec().from[1]);
+      steered = [across + KEY_STRIDE * arrow[0], down + KEY_STRIDE * arrow[1]];
+      active = true;
+      clock.pauseAt(0);
+      move(steered);
+      return true;
+    },
+    release() {
+      steered = undefined;
+      edits.commit(spec().value);
+    },
   };
 }
 
@@ -44,11 +61,17 @@ export function start({ clock, edits, spec, view }) {
 export function scrub({ clock, view }) {
   /** @param {Pixel} at */
   const move = (at) => view().area && clock.pauseAt(Math.round(view().toData(...at)[0]));
-  return { grabs: () => false, down: move, move, up() {} };
+  /** @param {KeyboardEvent} event */
+  function press({ key }) {
+    const [across] = ARROWS[key] ?? [];
+    if (across) clock.stepBy(across > 0 ? 1 : -1);
+    return Boolean(across);
+  }
+  return { grabs: () => false, down: move, move, up() {}, press };
 }
 
 /**
- * For fingers only: Plotly's own rotation would stop the page from scrolling.
+ * For fingers and keys only: Plotly's own rotation would stop the page from scrolling.
  * @type {(host: ToolHost) => Tool}
  */
 export function orbit({ turn }) {
@@ -63,5 +86,10 @@ export function orbit({ turn }) {
       last = x;
     },
     up() {},
+    press({ key }) {
+      const [across] = ARROWS[key] ?? [];
+      if (across) turn(-RADIANS_A_PIXEL * KEY_STRIDE * across);
+      return key in ARROWS;
+    },
   };
 }

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -13,13 +14,25 @@ from costlib.core.costs.losses import best_prediction, cost, loss
 from costlib.core.evaluation.decisions import accuracy, precision_and_recall
 from costlib.core.families.family import Shape
 from costlib.core.families.network import Network
-from costlib.text import Translator
+from costlib.exercises import descents
+from costlib.exercises.dice import Dice
+from costlib.exercises.exercise import Exercise
+from costlib.exercises.making import KINDS, Kind, draw
+from costlib.text import Message, Translator
 from costlib.views.lessons import working
 from costlib.views.lessons.probes import BINARY
 from costlib.views.lessons.shares import SPECIES
 
 # Two decimals are asked for. An exact half may go either way, as schools differ on it.
 _HUNDREDTH = Fraction(1, 100)
+#: The sentence for each slip, from those that "Check my work" uses.
+SLIPS = {
+    "summed": Message("slip.sum.losses"),
+    "unhalved": Message("slip.half.double"),
+    "sign": Message("slip.sign.loss"),
+    "base": Message("slip.log_base", {"log": "log₁₀"}),
+    "nats": Message("slip.log_base", {"log": "ln"}),
+}
 
 
 @dataclass(frozen=True)
@@ -29,11 +42,11 @@ class Question:
     given: str
     answer: float
     working: tuple[str, ...]
-    #: What the usual mistakes lead to, by their names under `lesson.slip`.
+    #: What the usual mistakes lead to, by their names in `SLIPS`.
     slips: Mapping[str, float] = field(default_factory=dict)
 
     def verdict(self, reply: Fraction) -> str:
-        """ "right", or else a name under `lesson.slip`."""
+        """ "right", "rounding", "wrong", or a name in `SLIPS`."""
         miss = abs(reply - Fraction(f"{self.answer:.12g}"))
         if miss <= _HUNDREDTH / 2:
             return "right"
@@ -41,6 +54,17 @@ class Question:
             if abs(reply - Fraction(mistaken)) < _HUNDREDTH:
                 return name
         return "rounding" if miss < _HUNDREDTH else "wrong"
+
+
+def sentence_for(verdict: str) -> Message:
+    return SLIPS.get(verdict) or Message(f"slip.{verdict}")
+
+
+def exercises(lesson: str, seed: int) -> list[Exercise]:
+    """Those with several answers, which follow a lesson's short questions."""
+    kinds = _EXERCISES.get(lesson, {}).items()
+    drawn = {name: draw(kind, (seed, name), Dice(seed, name), None, set()) for name, kind in kinds}
+    return [replace(exercise, kind=name, digits=2) for name, exercise in drawn.items()]
 
 
 def questions(lesson: str, seed: int, t: Translator) -> list[Question]:
@@ -215,4 +239,12 @@ _QUESTIONS: dict[str, tuple[Callable[[Random, Translator], Question], ...]] = {
     "binary": (_photo(1), _photo(0), _three_photos),
     "overfitting": (_best_degree, _baseline, _recall),
     "networks": (_forward, _parameters),
+}
+
+
+_EXERCISES: dict[str, dict[str, Kind]] = {
+    "loss_and_cost": {"gradient": KINDS["gradient"], "steps": partial(descents.steps, count=1)},
+    "binary": {"logistic_step": KINDS["logistic_step"]},
+    "overfitting": {"penalty": KINDS["penalty"]},
+    "networks": {"backprop": KINDS["backprop"]},
 }

@@ -1,0 +1,1 @@
+"""How often "Check my work" names the slip, on seeded problems whose slips are plain NumPy."""

@@ -1,0 +1,156 @@
+"""Reads what a program printed: a list, a column, an array, or lines that name their numbers."""
+
+import re
+from dataclasses import dataclass, field
+
+from costlib.core.checking.search import Answer, Quantity
+from costlib.core.checking.written import Written
+from costlib.core.courses import course_named, written_order
+from costlib.core.descent.run import Run
+from costlib.core.errors import InputError
+
+MOST_CHARACTERS = 200_000
+_NUMBER = r"[-+−]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|nan\b|inf\b)"
+_TOKEN = re.compile(rf"({_NUMBER})|([^\W\d][\w/∂]*(?:\[\d+\])?)", re.IGNORECASE)
+# What libraries print around a number, and a total such as the 100 of "Epoch 3/100".
+_WRAPPING = re.compile(
+    r"(?:np\.|numpy\.)?float\d+|\b(?:array|tensor)\b|(?:dtype|grad_fn|shape|device)=(?:\([^)]*\)|[^,)\s]*)"
+    r"|requires_grad=\w+|(?<=\d) ?(?:/|of|de) ?\d+\b|#"
+)
+_STEP = re.compile(r"it(er\w*)?|epoch|[ée]poca|step|passo|[iktn]")
+_COST = re.compile(r"(\w*_)?(cost|custo|loss|perda|mse|error|erro)(_\w*)?|[jlf]")
+_GRADIENT = re.compile(r"(?:d[jlf]_?/?d|grad(?:ient)?e?_?|d(?=[wbθ]|theta))(.*)")
+_INTERCEPT = re.compile(r"b|bias|c|intercepto?|(?:theta|θ|beta|β|w|b)_?\[?0\]?")
+_WEIGHTS = re.compile(r"w|m|a|slope|inclinação|weights?|pesos?|coef\w*")
+_NUMBERED = re.compile(r"(?:theta|θ|beta|β|w|b)_?\[?(\d{1,4})\]?")
+_WHOLE = re.compile(r"theta|θ|beta|β|params?|parameters|parâmetros|")
+
+
+@dataclass
+class _Row:
+    step: int | None = None
+    values: dict[Quantity, dict[int, str]] = field(default_factory=dict)
+
+
+def read_printout(text: str, run: Run) -> list[Answer]:
+    """Steps that are named count as the run's course counts them, and others from 0."""
+    if len(text) > MOST_CHARACTERS:
+        raise InputError("marked.error.too_long", limit=MOST_CHARACTERS)
+    text = _WRAPPING.sub(" ", text)
+    if re.search(r"\.\.\.|…", text) and not re.search(r"[:=]", text):
+        raise InputError("marked.error.elided")
+    if "." not in text and not re.search(r"\d,\d+,|\[\s*-?\d+,\d+\]", text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    rows = _named_rows(text, run) or _plain_rows(text, run)
+    first, size, answers = (
+        course_named(run.settings.course).first_iteration,
+        run.objective.problem.size,
+        [],
+    )
+    for place, row in enumerate(rows):
+        step = place if row.step is None else row.step - first
+        for quantity, texts in row.values.items() if step >= 0 else ():
+            if not any(re.search("nan|inf", each, re.IGNORECASE) for each in texts.values()):
+                written = {at: Written.of(each) for at, each in texts.items()}
+                values = tuple(written.get(at) for at in range(1 if quantity == "cost" else size))
+                answers.append(Answer(step, quantity, values))
+    if not answers:
+        raise InputError("marked.error.no_numbers")
+    return answers
+
+
+def _named_rows(text: str, run: Run) -> list[_Row]:
+    """A new row begins where a step is named, or where a quantity is named again."""
+    rows = [_Row()]
+    for name, numbers in _labelled(text):
+        if _STEP.fullmatch(name) and name not in _own_names(run) and numbers[0].isdigit():
+            rows.append(_Row(int(numbers[0])))
+            numbers, name = numbers[1:], "cost" if len(numbers) == 2 else ""
+        slope = _GRADIENT.fullmatch(name)
+        is_cost = _COST.fullmatch(name) and name not in _own_names(run)
+        if is_cost and len(numbers) > 1:
+            continue
+        quantity: Quantity = "cost" if is_cost else "gradient" if slope else "params"
+        places = [0] if is_cost else _places(slope[1] if slope else name, len(numbers), run)
+        if (
+            not numbers
+            or len(places) != len(numbers)
+            or not (name or slope or rows[-1].step is not None)
+        ):
+            continue
+        if rows[-1].values.get(quantity, {}).keys() & places:
+            rows.append(_Row())
+        rows[-1].values.setdefault(quantity, {}).update(zip(places, numbers, strict=True))
+    rows = [row for row in rows if row.values]
+    # A closing line such as "found: w = …" belongs to no step that can be known.
+    return [row for row in rows if row.step is not None] or rows
+
+
+def _labelled(text: str) -> list[tuple[str, list[str]]]:
+    """Each word that has numbers after it on its line, in lower case, and those numbers."""
+    found: list[tuple[str, list[str]]] = []
+    for line in text.splitlines():
+        found.append(("", []))
+        for number, word in _TOKEN.findall(line):
+            if word:
+                found.append((word.lower(), []))
+            else:
+                found[-1][1].append(number)
+    return [each for each in found if each[1]]
+
+
+def _own_names(run: Run) -> list[str]:
+    family = run.objective.family
+    return [] if family.is_linear else [name.lower() for name in family.names]
+
+
+def _places(name: str, count: int, run: Run) -> list[int]:
+    """The positions of the parameters that a name stands for."""
+    problem, own = run.objective.problem, _own_names(run)
+    if name in own:
+        return [own.index(name)]
+    if own or _WHOLE.fullmatch(name):
+        return _in_order(run, name in ("theta", "θ", "beta", "β")) if count == problem.size else []
+    weights = problem.family.is_weight.nonzero()[0].tolist()
+    if _INTERCEPT.fullmatch(name):
+        return [place for place in range(problem.size) if place not in weights]
+    if numbered := _NUMBERED.fullmatch(name):
+        return weights[int(numbered[1]) - 1 :][:1]
+    if not _WEIGHTS.fullmatch(name):
+        return []
+    return weights if count == len(weights) else _in_order(run, False)
+
+
+def _in_order(run: Run, is_theta: bool) -> list[int]:
+    family, settings = run.objective.family, run.settings
+    return written_order(family, settings.notation if not is_theta else "theta")
+
+
+def _plain_rows(text: str, run: Run) -> list[_Row]:
+    """One number to a row is the cost. More are the parameters, with perhaps the step before them
+    and the cost after them."""
+    size, groups = run.objective.problem.size, re.findall(r"[\[(]([^\[\]()]*)[\])]", text)
+    lines = groups if len(groups) > 1 else [] if groups else text.splitlines()
+    table = [numbers for line in lines if (numbers := re.findall(_NUMBER, _without_words(line)))]
+    if len(table) < 2:
+        table = [[number] for number in re.findall(_NUMBER, _without_words(text))]
+    if len({len(row) for row in table}) > 1:
+        raise InputError("marked.error.ragged")
+    steps = [row[0] for row in table]
+    is_counted = len(table[:1] and table[0]) > 1 and all(map(str.isdigit, steps))
+    is_counted = is_counted and list(map(int, steps)) == sorted({*map(int, steps)})
+    rows = []
+    for numbers in table:
+        row, numbers = _Row(int(numbers[0]) if is_counted else None), numbers[is_counted:]
+        if len(numbers) not in (1, size, size + 1):
+            raise InputError("marked.error.columns", count=len(numbers), size=size)
+        if len(numbers) != size or size == 1:
+            row.values["cost"] = {0: numbers[-1]}
+        if len(numbers) > 1:
+            row.values["params"] = dict(zip(_in_order(run, False), numbers, strict=False))
+        rows.append(row)
+    return rows
+
+
+def _without_words(text: str) -> str:
+    return _TOKEN.sub(lambda found: found[1] or " ", text)

@@ -1,0 +1,225 @@
+"""Finds the slips that give a student's numbers, by working the run in each of their ways."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Literal
+
+import numpy as np
+
+from costlib.core.arrays import Array, lazy
+from costlib.core.checking.paper import Own, Paper, Shorten, Step
+from costlib.core.checking.slips import Slip, slips_for
+from costlib.core.checking.ways import RIGHT, Rounding, Way, exactly
+from costlib.core.checking.written import Written
+from costlib.core.descent.run import Run
+from costlib.core.limits import MAX_WORK
+from costlib.core.progress import report
+
+Quantity = Literal["params", "predictions", "cost", "gradient"]
+#: In the order in which they are worked out at a step.
+QUANTITIES: tuple[Quantity, ...] = ("params", "predictions", "cost", "gradient")
+#: Nobody rounds by hand for more steps than this.
+MOST_STEPS_BY_HAND = 20
+# What Python adds to each update, in multiplications.
+_OVERHEAD, _MOST_WORK = 60_000, MAX_WORK / 4
+# How likely a reason may be to fit by mere chance: one slip, and two together.
+_CHANCES = (0.35, 0.01)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A quantity at one step, in the library's order. None is a blank."""
+
+    step: int
+    quantity: Quantity
+    values: tuple[Written | None, ...]
+
+    @lazy
+    def given(self) -> list[tuple[int, Written]]:
+        return [(place, each) for place, each in enumerate(self.values) if each is not None]
+
+    @property
+    def numbers(self) -> Array:
+        return np.array([np.nan if each is None else each.value for each in self.values])
+
+
+@dataclass(frozen=True, eq=False)
+class Reason:
+    slips: tuple[Slip, ...]
+    way: Way
+
+    @classmethod
+    def of(cls, *slips: Slip) -> Reason:
+        return cls(slips, Way.of(*(slip.changes for slip in slips)))
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(slip.kind for slip in self.slips)
+
+
+class OutOfWork(Exception):
+    """The limit on work was reached before every slip had been tried."""
+
+
+class Search:
+    def __init__(self, run: Run) -> None:
+        self.run, self.paper = run, Paper(run)
+        self._walks: dict[Hashable, tuple[list[Step], Iterator[Step]]] = {}
+        self._pairs: dict[Quantity, list[Reason]] = {}
+        self._spent = 0.0
+        # On a large table the walks would outweigh the table, so none is kept.
+        self._keeps = self.paper.problem.rows.work < 20_000
+
+    @lazy
+    def singles(self) -> list[Reason]:
+        return [Reason.of(slip) for slip in slips_for(self.run)]
+
+    @lazy
+    def pairs(self) -> list[Reason]:
+        return _pairs_of(self.singles)
+
+    def _pairs_for(self, quantity: Quantity) -> list[Reason]:
+        """Of the slips of a kind that look alike in this quantity, only the first is paired."""
+        if quantity not in self._pairs:
+            firsts: dict[Hashable, Reason] = {}
+            for reason in self.singles:
+                if (way := reason.way.as_seen_in(quantity)) != RIGHT:
+                    firsts.setdefault((reason.kinds, way), reason)
+            self._pairs[quantity] = _pairs_of(list(firsts.values()))
+        return self._pairs[quantity]
+
+    def step(self, way: Way, number: int, own: Own, shorten: Shorten = exactly) -> Step:
+        key = way.steps, shorten, *((at, each.tobytes()) for at, each in own.items())
+        if key not in self._walks:
+            self._walks = self._walks if self._keeps else {}
+            self._walks[key] = [], self.paper.walk(way.steps, shorten, own)
+        steps, walk = self._walks[key]
+        if len(steps) <= number and way.steps != RIGHT.steps:
+            self._spend(way, number + 1 - len(steps))
+        with np.errstate(all="ignore"):
+            while len(steps) <= number:
+                steps.append(next(walk))
+                if not self._keeps and len(steps) > 1:
+                    steps[-2].forget()
+        return steps[number]
+
+    def values(
+        self, way: Way, step: int, quantity: Quantity, own: Own, shorten: Shorten = exactly
+    ) -> Array | None:
+        """What someone who works in this way writes down. None before the first step."""
+        reading = way.reading
+        number = step + (reading.params_shift if quantity == "params" else reading.shift)
+        if number < 0:
+            return None
+        is_recorded = way.steps == RIGHT.steps and not own and shorten is exactly
+        if is_recorded and number < len(self.run.costs) and quantity == "params":
+            found = self.run.params[number]
+        elif quantity == "params" and number:
+            found = self.step(way, number - 1, own, shorten).following
+        else:
+            found = self._of_the_step(self.step(way, number, own, shorten), quantity, way)
+        is_swapped = reading.swapped and quantity in ("params", "gradient")
+        return found[self.paper.intercept_first] if is_swapped else found
+
+    def _of_the_step(self, step: Step, quantity: Quantity, way: Way) -> Array:
+        if quantity in ("params", "gradient"):
+            return step.here.params if quantity == "params" else step.gradient
+        with np.errstate(all="ignore"):
+            if quantity == "predictions":
+                return step.here.prediction.value.T.ravel()
+            return np.array([way.reading.cost(step.here.bare_cost, step.here.penalty)])
+
+    def fitting(self, way: Way, answer: Answer, own: Own, by_hand: bool = True) -> list[bool]:
+        """For each value that is given, whether this way gives it, perhaps rounding as it goes."""
+        exact = self.values(way, answer.step, answer.quantity, own)
+        if exact is None:
+            return [False] * len(answer.given)
+        fits = [each.fits(exact[at], exact[at]) for at, each in answer.given]
+        is_near = way is RIGHT or all(_is_near(each, exact[at]) for at, each in answer.given)
+        if all(fits) or not (by_hand and is_near and answer.step <= MOST_STEPS_BY_HAND):
+            return fits
+        return [
+            is_exact or self._fits_rounded(way, answer, own, at, each, float(exact[at]))
+            for is_exact, (at, each) in zip(fits, answer.given, strict=True)
+        ]
+
+    def fits(self, way: Way, answer: Answer, own: Own, by_hand: bool = True) -> bool:
+        return all(self.fitting(way, answer, own, by_hand))
+
+    def reasons(self, answer: Answer, bases: Sequence[Own]) -> tuple[list[Reason], Own]:
+        """The single slips that give the answer from one of these bases, or else the pairs."""
+        for are_pairs, own in product((False, True), bases):
+            reasons = self._pairs_for(answer.quantity) if are_pairs else self.singles
+            chance = _CHANCES[are_pairs]
+            found = [reason for reason in reasons if self.fits(reason.way, answer, own)]
+            if found and self._chance(reasons, found, answer, own) < chance:
+                return found, own
+        return [], bases[0]
+
+    def _fits_rounded(
+        self, way: Way, answer: Answer, own: Own, place: int, written: Written, exact: float
+    ) -> bool:
+        """People mix their ways of rounding, so whatever is as near as one of them counts."""
+        for rounding in _roundings(written, answer):
+            values = self.values(way, answer.step, answer.quantity, own, rounding)
+            miss = math.nan if values is None else abs(values[place] - exact)
+            if math.isfinite(miss) and written.fits(exact - miss, exact + miss):
+                return True
+        return False
+
+    def _chance(self, tried: list[Reason], found: list[Reason], answer: Answer, own: Own) -> float:
+        """How often some such slip would fit an answer like this one that was wrong at random."""
+        places, written = zip(*answer.given, strict=True)
+        given, widths = np.array([[each.value, each.width] for each in written]).T
+
+        def results(reasons: list[Reason]) -> Array:
+            values = (self.values(each.way, answer.step, answer.quantity, own) for each in reasons)
+            return np.array([each[list(places)] for each in values if each is not None])
+
+        (right,), is_right = (
+            results([Reason((), RIGHT)]),
+            np.array(self.fitting(RIGHT, answer, own)),
+        )
+        misses = np.abs(results(found) - given).min(axis=0)
+        # Hitting 7.5 on the dot is better evidence than landing within its last digit.
+        widths = np.where(
+            misses < 1e-9 * np.abs(given) + 1e-13, widths / 10, np.maximum(widths, 2 * misses)
+        )
+        around = np.where(
+            is_right, widths + 2 * misses, np.maximum(np.abs(given), np.abs(right)) / 4
+        )
+        rivals = np.unique(results(tried).round(12), axis=0)
+        count = (np.abs(rivals - given) <= np.maximum(around, widths)).all(axis=1).sum()
+        return float(count * np.prod(np.minimum(widths / (2 * around + 1e-300), 1)[~is_right]))
+
+    def _spend(self, way: Way, steps: int) -> None:
+        rows = self.paper.problem.rows
+        updates = len(rows) if way.steps.batching.startswith("each_row") else 0
+        self._spent += steps * (3 * rows.work + (1 + updates) * _OVERHEAD)
+        report("checking", self._spent / _MOST_WORK)
+        if self._spent > _MOST_WORK:
+            raise OutOfWork
+
+
+def _pairs_of(singles: list[Reason]) -> list[Reason]:
+    slips = combinations((reason.slips[0] for reason in singles), 2)
+    return [Reason.of(one, other) for one, other in slips if one.kind != other.kind]
+
+
+def _is_near(written: Written, value: float) -> bool:
+    """Whether rounding along the way could make up the difference."""
+    return abs(value - written.value) <= 20 * written.width + 0.01 * abs(written.value)
+
+
+def _roundings(written: Written, answer: Answer) -> Iterator[Rounding]:
+    """To its decimals, and to its significant digits unless another value has more."""
+    kinds = [(written.places, False)] if (written.places or 0) > 0 else []
+    if written.digits >= 3 and all(each.digits <= written.digits for _, each in answer.given):
+        kinds.append((written.digits, True))
+    for (digits, is_significant), cuts, depth in product(kinds, (False, True), (1, 2, 3, 4)):
+        if digits is not None and digits < 10:
+            yield Rounding(digits, is_significant, cuts, depth)

@@ -1,0 +1,1 @@
+"""The Homework page: an exercise as its sheet gives it, and the student's answers, marked."""
