@@ -13,6 +13,7 @@ SUITES = (
     "reading",
     "choosing",
     "arrivals",
+    "checking",
     "browser",
     "delivery",
     "inside_a_step",

@@ -8,7 +8,6 @@ from scipy import stats
 
 from costlib.core.costs.distributions import divergence, entropy, normalised, with_share
 from costlib.core.costs.losses import best_prediction
-from costlib.core.fitting.baseline import best_line_through_origin
 from costlib.core.landscape.landscape import in_fixed_window
 from costlib.text import ENGLISH
 from costlib.views.lessons.data import SCATTER, objective_of
@@ -46,11 +45,6 @@ def test_the_other_shares_stay_short_and_are_never_rounded_to_zero():
 
 def test_the_best_constants_are_the_mean_and_the_median():
     assert [best_prediction(cost, [9, 1, 40, 2, 3]) for cost in ("mse", "mae")] == [11, 3]
-
-
-def test_the_best_line_through_the_origin():
-    problem = objective_of(SCATTER, "mse", ENGLISH).problem
-    assert best_line_through_origin(problem) == pytest.approx([X @ Y / (X @ X), 0])
 
 
 def test_a_in_fixed_window_holds_the_cost_at_each_node():

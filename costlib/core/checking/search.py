@@ -206,8 +206,17 @@ class Search:
 
 
 def _pairs_of(singles: list[Reason]) -> list[Reason]:
-    slips = combinations((reason.slips[0] for reason in singles), 2)
-    return [Reason.of(one, other) for one, other in slips if one.kind != other.kind]
+    """A slip that takes many passes for a step is slow to try. So it is paired only in its
+    likeliest form, and with the likeliest form of each other slip."""
+    slips = [reason.slips[0] for reason in singles]
+    likeliest = {(slip.key, *slip.values.values()): slip for slip in reversed(slips)}.values()
+    slow = {reason.slips[0] for reason in singles if reason.way.steps.takes_many_passes}
+    return [
+        Reason.of(one, other)
+        for one, other in combinations(slips, 2)
+        if one.kind != other.kind
+        and (slow.isdisjoint((one, other)) or (one in likeliest and other in likeliest))
+    ]
 
 
 def _is_near(written: Written, value: float) -> bool:

@@ -36,6 +36,10 @@ class Steps(NamedTuple):
     integer: bool = False
     swapped_start: bool = False
 
+    @property
+    def takes_many_passes(self) -> bool:
+        return self.batching.startswith("each") or self.order.startswith("each")
+
 
 class Reading(NamedTuple):
     """How the results are written down."""

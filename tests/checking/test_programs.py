@@ -1,0 +1,131 @@
+"""Students' programs: what they print, and their functions."""
+
+import numpy as np
+import pytest
+
+import costlib
+from costlib import Dataset, InputError, Objective, check_code, check_history, descend
+from costlib.core.checking.history import compare_history, search_along
+from costlib.core.checking.printout import read_printout
+
+X, Y = np.array([1.0, 2.5, 3, 4.5]), np.array([2.0, 4, 5.5, 9])
+OBJECTIVE = Objective(Dataset.from_arrays(X, Y), "half_mse", standardize=False)
+RUN = descend(OBJECTIVE, learning_rate=0.02, steps=300)
+
+
+def program(rate=0.02, y=Y, combine=np.mean, steps=300):
+    w = b = 0.0
+    rows = []
+    for _ in range(steps + 1):
+        errors = w * X + b - y
+        rows.append((w, b, combine(errors**2) / 2))
+        w, b = w - rate * combine(errors * X), b - rate * combine(errors)
+    return np.array(rows)
+
+
+def kinds(findings):
+    return {finding.kind for finding in findings}
+
+
+PRINTED = {
+    "list": lambda rows: str(rows[:20, 2].tolist()),
+    "numpy scalars": lambda rows: str(list(rows[:20, 2])),
+    "column": lambda rows: "\n".join(f"{cost:.4f}" for cost in rows[:20, 2]),
+    "commas": lambda rows: "\n".join(f"{cost:.4f}".replace(".", ",") for cost in rows[:20, 2]),
+    "array": lambda rows: repr(rows[:20, 2]),
+    "matrix": lambda rows: str(rows[:20, :2]),
+    "table": lambda rows: "\n".join(f"{i}\t{w:.5f}\t{b:.5f}" for i, (w, b, _) in enumerate(rows)),
+    "lines": lambda rows: "\n".join(
+        f"Iteration {i:4}: Cost {rows[i, 2]:.2e} w: {rows[i, 0]:.3f} b: {rows[i, 1]:.3f}"
+        for i in range(0, 301, 100)
+    ),
+    "epochs": lambda rows: "\n".join(
+        f"Época {i}/300, custo = {rows[i, 2]:.6f}" for i in (0, 1, 2, 50, 300)
+    ),
+}
+
+
+@pytest.mark.parametrize("form", PRINTED)
+@pytest.mark.parametrize(
+    ("written", "kind"),
+    [({}, None), ({"combine": np.sum}, "sum"), ({"y": Y[:, None]}, "broadcast")],
+)
+def test_a_printout_in_any_usual_form_gets_its_reason(form, written, kind):
+    answers = read_printout(PRINTED[form](program(**written)), RUN)
+    report = compare_history(search_along(RUN, answers), answers)
+    found = {each for reason in report.reasons for each in reason.kinds}
+    assert found == ({kind} if kind else set())
+    assert (report.first_wrong is None) == (kind is None)
+
+
+@pytest.mark.parametrize("text", ["hello", "[1.0, 2.0, ..., 9.0]", "1.5 2.5\n3.5", "1.5 " * 99_999])
+def test_text_that_is_not_a_printout_is_refused(text):
+    with pytest.raises(InputError):
+        read_printout(text, RUN)
+
+
+def test_a_history_is_right_or_names_its_rate():
+    rows = program(steps=900)
+    assert kinds(check_history(RUN, costs=rows[:, 2], params=rows[:, :2])) == {"right"}
+    (finding,) = check_history(RUN, costs=program(rate=0.035)[:, 2])
+    assert (finding.kind, finding.fix) == ("rate", {"learning_rate": 0.035})
+
+
+def test_costs_that_were_kept_after_each_update_are_off_by_one():
+    assert kinds(check_history(RUN, costs=program()[1:, 2])) == {"off_by_one"}
+
+
+def test_a_history_that_nothing_explains_gets_no_reason():
+    costs = program()[:, 2] * np.random.default_rng(0).uniform(0.8, 1.2, 301)
+    assert kinds(check_history(RUN, costs=costs)) == {"unknown"}
+
+
+def cost(p, y=Y):
+    return np.mean((p[0] * X + p[1] - y) ** 2) / 2
+
+
+def gradient(p, y=Y):
+    errors = p[0] * X + p[1] - y
+    return np.mean(errors * X), np.mean(errors)
+
+
+def test_right_functions_are_right():
+    assert kinds(check_code(OBJECTIVE, cost=cost, gradient=gradient)) == {"right"}
+
+
+def test_a_column_of_targets_against_a_row_of_predictions():
+    column = Y[:, None]
+    findings = check_code(OBJECTIVE, lambda p: cost(p, column), lambda p: gradient(p, column))
+    assert kinds(findings) == {"broadcast"}
+    assert "(4, 1)" in str(findings[0])
+    assert repr(findings).startswith("broadcast: ")
+    # The library's own cost is never the m × m one.
+    assert costlib.cost("half_mse", column, 2 * X) == pytest.approx(cost([2, 0]))
+
+
+def test_an_unknown_mistake_is_placed_and_compared_with_their_own_cost():
+    (finding,) = check_code(OBJECTIVE, cost, lambda p: gradient(p) + np.array([0, 0.7]))
+    assert finding.kind == "unknown"
+    assert "component 1 is" in str(finding)
+    assert "does not agree" in str(finding)
+
+
+@pytest.mark.parametrize(
+    ("function", "kind"),
+    [
+        (lambda p: p[5], "exception"),
+        (lambda p: [np.nan, 1], "not_finite"),
+        (lambda p: np.ones((2, 4)), "shape"),
+        (lambda p: None, "shape"),
+        (lambda p: 4 * np.array(gradient(p)), "sum"),
+        (lambda p: gradient(p[::-1])[::-1], "swapped"),
+    ],
+)
+def test_a_function_that_goes_wrong_is_a_finding(function, kind):
+    assert kind in kinds(check_code(OBJECTIVE, gradient=function))
+
+
+def test_a_logistic_gradient_without_its_sigmoid():
+    y = np.array([0, 1, 0, 1])
+    objective = Objective(Dataset.from_arrays(X, y), "binary_cross_entropy", standardize=False)
+    assert kinds(check_code(objective, gradient=lambda p: gradient(p, y))) == {"no_sigmoid"}
