@@ -128,9 +128,9 @@ class StageDriver:
 def unfold(page, control):
     """Opens the side menu's group that holds the control, if it is in one that is folded."""
     if control in _GROUPS:
-        group = page.locator(f"[class*=st-key-group-{_GROUPS[control]}] details")
+        group = page.locator(f"[class*=st-key-group-{_GROUPS[control]}] details").first
         if not group.evaluate("(details) => details.open"):
-            group.locator("summary").click()
+            group.locator("summary").first.click()
         # Any scrolling closes a list, and a group that is unfolding scrolls.
         page.wait_for_function(
             "!document.getAnimations().some((each) => each.effect.target.matches('details'))"
