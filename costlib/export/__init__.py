@@ -4,8 +4,8 @@ from costlib.core.descent.run import Run, checked_run
 from costlib.export.language import translator_for
 from costlib.export.numpy_script.script import standalone_script
 from costlib.export.page import run_page
-from costlib.export.sheets import examples_frame, trajectory_frame
-from costlib.export.spreadsheet import to_csv
+from costlib.export.sheets import examples_frames, trajectory_frame
+from costlib.export.spreadsheet import csv_file, to_csv
 from costlib.views.static.figures import lone_track
 
 __all__ = ["examples_csv", "html", "script", "trajectory_csv"]
@@ -31,4 +31,4 @@ def trajectory_csv(run: Run, *, language: str = "en") -> str:
 def examples_csv(run: Run, *, language: str = "en") -> str:
     """A row for each example, with its prediction and its loss at the last step."""
     t = translator_for(language)
-    return to_csv(examples_frame(checked_run(run), t), t)
+    return csv_file(examples_frames(checked_run(run), t), t).decode("utf-8-sig")

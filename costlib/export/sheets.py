@@ -1,5 +1,7 @@
 """A run as tables: one row for each step, or one for each example."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from costlib.core.evaluation.decisions import predicted_classes
 from costlib.core.evaluation.examples import examine
 from costlib.core.evaluation.held_out import Judged
 from costlib.core.objective import Objective
+from costlib.export.spreadsheet import PIECE_CELLS
 from costlib.text import Translator
 from costlib.views.wording.names import height_title, with_scaling, with_unit
 
@@ -35,25 +38,27 @@ def trajectory_frame(run: Run, t: Translator) -> pd.DataFrame:
     return frame_of(columns)
 
 
-def examples_frame(run: Run, t: Translator, lines: Array | None = None) -> pd.DataFrame:
-    """`lines` numbers the rows of the user's table. Without it they count from 1."""
+def examples_frames(run: Run, t: Translator, lines: Array | None = None) -> Iterator[pd.DataFrame]:
+    """A few rows at a time, in the table's order. `lines` numbers the rows of the user's table.
+    Without it they count from 1."""
     if not run.objective.family.uses_data:
         raise InputError("error.function_has_no_data")
-    own = _examples_of(run, run.objective, t, lines)
-    if not run.held_out:
-        return frame_of(own)
-    held, sizes = (
-        _examples_of(run, run.held_out, t, lines),
-        (len(run.objective.data), len(run.held_out.data)),
-    )
-    both = [(name, np.concatenate([a, b])) for (name, a), (_, b) in zip(own, held, strict=True)]
-    both.append((t("share.sheet.held_out"), np.repeat([0, 1], sizes)))
-    order = np.argsort(both[0][1], kind="stable")
-    return frame_of([(name, values[order]) for name, values in both])
+    parts = [run.objective, *([run.held_out] if run.held_out else [])]
+    step = PIECE_CELLS // (run.objective.data.inputs + run.objective.family.outputs + 4)
+    for first in range(0, max(of.data.rows.max() for of in parts) + 1, step):
+        frames = []
+        for is_held, of in enumerate(parts):
+            rows = np.flatnonzero((first <= of.data.rows) & (of.data.rows < first + step))
+            if len(rows):
+                mark = [(t("share.sheet.held_out"), np.full(len(rows), is_held))]
+                columns = _examples_of(run, of, rows, t, lines) + (mark if run.held_out else [])
+                frames.append(frame_of(columns).set_axis(of.data.rows[rows]))
+        if frames:
+            yield pd.concat(frames).sort_index(kind="stable")
 
 
-def _examples_of(run: Run, of: Judged, t: Translator, lines: Array | None) -> Columns:
-    objective, data, examples = run.objective, of.data, examine(of, run.params[-1])
+def _examples_of(run: Run, of: Judged, rows: Array, t: Translator, lines: Array | None) -> Columns:
+    objective, data, examples = run.objective, of.data.take(rows), examine(of, run.params[-1], rows)
     columns: Columns = [
         (t("inspect.row"), data.rows + 1 if lines is None else lines[data.rows]),
         *zip(data.features[: data.inputs], data.x.T, strict=False),
@@ -61,10 +66,11 @@ def _examples_of(run: Run, of: Judged, t: Translator, lines: Array | None) -> Co
     if run.model.task == "regression":
         columns += [(data.target, data.y), (t("share.sheet.prediction"), examples.predictions[0])]
     else:
-        columns += _class_columns(run, of, examples.predictions, t)
+        columns += _class_columns(run, of, rows, examples.predictions, t)
     columns.append((with_unit(t("inspect.loss"), objective, t), examples.losses))
     if objective.class_weights is not None:
-        columns.append((t("share.sheet.class_weight"), objective.class_weights[data.classes.codes]))
+        weights = objective.class_weights[of.data.classes.codes[rows]]
+        columns.append((t("share.sheet.class_weight"), weights))
     return columns
 
 
@@ -73,11 +79,11 @@ def frame_of(columns: Columns) -> pd.DataFrame:
     return frame.set_axis([name for name, _ in columns], axis="columns")
 
 
-def _class_columns(run: Run, of: Judged, chances: Array, t: Translator) -> Columns:
+def _class_columns(run: Run, of: Judged, rows: Array, chances: Array, t: Translator) -> Columns:
     objective, data, classes = run.objective, run.objective.data, of.data.classes
     labels, picked = (
         np.array(classes.labels, dtype=object),
-        predicted_classes(of, run.params[-1], run.threshold),
+        predicted_classes(of, run.params[-1], run.threshold, rows),
     )
     foretold = [labels[classes.positive or 0]] if len(chances) == 1 else list(labels)
     symbol = "P" if objective.problem.cost.gives_probabilities else "z"
@@ -85,7 +91,7 @@ def _class_columns(run: Run, of: Judged, chances: Array, t: Translator) -> Colum
     if data.labels is None and not labels[0].startswith("≠"):
         labels = labels.astype(float)
     return [
-        (data.target, labels[classes.codes]),
+        (data.target, labels[classes.codes[rows]]),
         *zip([f"{symbol}({label})" for label in foretold], chances, strict=True),
         (t("axis.predicted_class"), labels[picked]),
     ]

@@ -1,13 +1,20 @@
 """CSV that a spreadsheet opens rightly in the reader's language."""
 
+import codecs
+import io
+from collections.abc import Iterable, Iterator
+
 import pandas as pd
 
 from costlib.text import Translator
+from costlib.workspace.memory import BUDGET
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+#: How many cells are written at a time, and the memory that they take meanwhile.
+PIECE_CELLS, _PIECE_BYTES = 50_000, 15_000_000
 
 
-def to_csv(frame: pd.DataFrame, t: Translator) -> str:
+def to_csv(frame: pd.DataFrame, t: Translator, named: bool = True) -> str:
     """Numbers keep every digit. Where the decimal mark is a comma, semicolons part the cells."""
     mark = t.decimal_mark
     cells = frame.copy(deep=False)
@@ -18,10 +25,26 @@ def to_csv(frame: pd.DataFrame, t: Translator) -> str:
     return cells.to_csv(
         sep=";" if mark == "," else ",",
         decimal=mark,
-        header=[_as_text(str(name)) for name in frame.columns],
+        header=[_as_text(str(name)) for name in frame.columns] if named else False,
         index=False,
         lineterminator="\n",
     )
+
+
+def csv_pieces(frames: Iterable[pd.DataFrame], t: Translator) -> Iterator[bytes]:
+    """One file of frames with the same columns, as `csv_bytes` would give it."""
+    yield codecs.BOM_UTF8
+    for place, frame in enumerate(frames):
+        yield to_csv(frame, t, named=not place).encode(errors="replace")
+
+
+def csv_file(frames: Iterable[pd.DataFrame], t: Translator) -> bytes:
+    """Reserves memory as the file grows, so that its size need not be foretold."""
+    file = io.BytesIO()
+    for piece in csv_pieces(frames, t):
+        BUDGET.reserve(file.tell() + _PIECE_BYTES)
+        file.write(piece)
+    return file.getvalue()
 
 
 def csv_bytes(text: str) -> bytes:

@@ -1,5 +1,6 @@
 """Arrow holds the cells, since a Python string for each would take ten times the memory."""
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,17 @@ def strings(texts: list[str]) -> Strings:
 def strings_of(cells: "pd.Series[Any]") -> Strings:
     """A gap becomes an empty string, as it is in a file."""
     return pa.chunked_array(pa.array(cells.fillna(""))).combine_chunks().cast(pa.string())
+
+
+def joined(pieces: Iterable[Strings]) -> Strings:
+    """As `pa.concat_arrays` for strings with no nulls, but each piece can be freed once added."""
+    text, ends = bytearray(), bytearray(4)
+    for piece in filter(len, pieces):
+        _, offsets, letters = piece.buffers()
+        own = np.frombuffer(offsets, np.int32, len(piece) + 1, 4 * piece.offset)
+        ends += (own[1:] - own[0] + len(text)).tobytes()
+        text += memoryview(letters)[own[0] : own[-1]]
+    return pa.StringArray.from_buffers(len(ends) // 4 - 1, pa.py_buffer(ends), pa.py_buffer(text))
 
 
 def as_mask(flags: Any) -> Mask:

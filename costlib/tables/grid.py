@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from costlib.tables.arrays import Floats, Integers, Strings
+from costlib.tables.arrays import Floats, Integers, Strings, joined
+
+_PIECE_BYTES = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,12 @@ class Grid:
         return list(self.row(index).to_pylist())
 
     def column(self, position: int, rows: Integers) -> Strings:
+        """A large one is taken in pieces, since Arrow doubles its buffer as that fills."""
+        if len(rows) < 2 or (count := self.cells.get_total_buffer_size() // _PIECE_BYTES) < 2:
+            return self._taken(position, rows)
+        return joined(self._taken(position, some) for some in np.array_split(rows, count))
+
+    def _taken(self, position: int, rows: Integers) -> Strings:
         absent = self.extents[rows] <= position
         places = pa.array(self.starts[rows] + position, mask=absent if absent.any() else None)
         cells = self.cells.take(places)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import expit, logit
-from scipy.stats import rankdata
 
 from costlib.core.arrays import Array
 from costlib.core.evaluation.held_out import Judged
@@ -30,7 +29,12 @@ def threshold_at(score: float) -> float:
     return float(np.clip(expit(score), SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD))
 
 
-def predicted_classes(of: Judged, params: Array, threshold: float = EVEN) -> Array:
+def predicted_classes(
+    of: Judged, params: Array, threshold: float = EVEN, rows: Array | None = None
+) -> Array:
+    """Of every example, or of those at `rows`."""
+    if rows is not None:
+        return _classify(of, of.problem.scores(params, of.problem.rows.take(rows)), threshold)
     return np.concatenate([_classify(of, scores, threshold) for scores, _ in _blocks(of, params)])
 
 
@@ -69,7 +73,9 @@ def area_under_roc(of: Judged, params: Array) -> float | None:
     leads = np.concatenate([_positive_lead(of, scores) for scores, _ in _blocks(of, params)])
     is_positive = of.data.classes.codes == of.data.classes.positive
     positives, negatives = int(is_positive.sum()), int((~is_positive).sum())
-    wins = rankdata(leads)[is_positive].sum() - positives * (positives + 1) / 2
+    # A tie is half a win. Importing `scipy.stats` to rank the rows would take 23 MB.
+    rivals, own = np.sort(leads[~is_positive]), np.sort(leads[is_positive])
+    wins = (rivals.searchsorted(own, "left") + rivals.searchsorted(own, "right")).sum() / 2
     return float(wins / (positives * negatives)) if positives and negatives else None
 
 

@@ -3,6 +3,7 @@
 Users' text enters a script only here, and only through `repr`.
 """
 
+from collections.abc import Iterator
 from pprint import pformat
 
 import numpy as np
@@ -14,6 +15,7 @@ from costlib.core.evaluation.held_out import Judged
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.export.sheets import frame_of
+from costlib.export.spreadsheet import PIECE_CELLS
 from costlib.text import Translator
 from costlib.views.wording.names import centred_names
 
@@ -25,18 +27,21 @@ def is_large(rows: int, inputs: int) -> bool:
     return rows * (inputs + 1) > _MOST_LISTED
 
 
-def data_frame(run: Run) -> pd.DataFrame:
-    """The user's own features and then the target, all as numbers. Held-out rows come last."""
-    if not run.held_out:
-        return _frame(run.objective)
-    frames = [_frame(run.objective), _frame(run.held_out)]
-    for mark, frame in enumerate(frames):
-        frame.insert(frame.shape[1], "held_out", mark, allow_duplicates=True)
-    return pd.concat(frames)
+def data_frames(run: Run) -> Iterator[pd.DataFrame]:
+    """The user's own features and then the target, all as numbers, a few rows at a time. Held-out
+    rows come last."""
+    for is_held, of in enumerate([run.objective, *([run.held_out] if run.held_out else [])]):
+        whole = _frame(of)
+        step = PIECE_CELLS // whole.shape[1]
+        for first in range(0, len(whole), step):
+            frame = whole.iloc[first : first + step]
+            if run.held_out:
+                frame.insert(frame.shape[1], "held_out", is_held, allow_duplicates=True)
+            yield frame
 
 
 def data_code(run: Run, t: Translator, file_name: str | None) -> str:
-    """With `file_name`, the script reads `data_frame` from that CSV beside it."""
+    """With `file_name`, the script reads `data_frames` from that CSV beside it."""
     objective = run.objective
     data, task = objective.data, objective.problem.cost.task
     lines = [
@@ -109,7 +114,7 @@ def _examples(run: Run, file_name: str | None) -> str:
     if file_name:
         options = 'delimiter=",", skiprows=1, ndmin=2, encoding="utf-8"'
         return f"file = Path(__file__).with_name({file_name!r})\ndata = np.loadtxt(file, {options})"
-    frame = data_frame(run)
+    frame = pd.concat(data_frames(run))
     if is_large(len(frame), run.objective.data.inputs):
         # Python needs about a kilobyte to compile each number of a list.
         text = frame.to_csv(header=False, index=False, lineterminator="\n")

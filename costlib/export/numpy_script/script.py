@@ -14,10 +14,10 @@ from costlib.core.families.formulas import Curve
 from costlib.core.function import Function
 from costlib.core.objective import Objective
 from costlib.export.numpy_script.costs import CostCode, cost_code, helpers_for
-from costlib.export.numpy_script.data import data_code, data_frame
+from costlib.export.numpy_script.data import data_code, data_frames
 from costlib.export.numpy_script.families import family_code, function_code
 from costlib.export.numpy_script.textbook import BATCHES_CODE, NEWTON_IN_A_BASIS, UPDATE_CODE
-from costlib.export.spreadsheet import csv_bytes, to_csv
+from costlib.export.spreadsheet import csv_pieces
 from costlib.text import Message, Translator
 from costlib.text.translator import ENGLISH
 from costlib.views.wording.names import height_title
@@ -46,9 +46,14 @@ def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(f"{stem}.py", standalone_script(run, t, f"{stem}.csv"))
-        frame = data_frame(run).rename(columns=lambda name: " ".join(name.split()))
-        archive.writestr(f"{stem}.csv", csv_bytes(to_csv(frame, ENGLISH)))
+        frames = (frame.rename(columns=_on_one_line) for frame in data_frames(run))
+        with archive.open(f"{stem}.csv", "w") as file:
+            file.writelines(csv_pieces(frames, ENGLISH))
     return buffer.getvalue()
+
+
+def _on_one_line(name: str) -> str:
+    return " ".join(name.split())
 
 
 def _imports(functions: list[str], data_file: str | None) -> str:

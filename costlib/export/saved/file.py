@@ -1,5 +1,6 @@
 """The workspace file: JSON, with a large table's cells packed."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -22,6 +23,8 @@ _MOST_PLAIN_BYTES = 200_000
 _MOST_PARTS, _BYTES_A_PART = 1_000_000, 100
 # One block of cells, as Python objects.
 _BLOCK_BYTES = 10_000_000
+# Only short numbers make a table larger than this, and they shrink when written.
+_MOST_WRITTEN_BYTES = 140_000_000
 
 
 def write_file(workspace: Workspace) -> bytes:
@@ -32,7 +35,12 @@ def write_file(workspace: Workspace) -> bytes:
             workspace = replace(workspace, source=replace(source, table=table))
         fields = write_document(workspace, packed=is_large(workspace.source.table))
         document = {"format": FORMAT, "version": VERSION, **fields}
-        content = json.dumps(document, indent=1, allow_nan=False).encode()
+        file, pieces = (
+            io.BytesIO(),
+            json.JSONEncoder(indent=1, allow_nan=False).iterencode(document),
+        )
+        file.writelines(piece.encode() for piece in pieces)
+        content = file.getvalue()
     _check_size(content)
     return content
 
@@ -67,11 +75,13 @@ def table_bytes(table: Table) -> int:
 
 def writing_turn(source: Source, spelled: bool) -> AbstractContextManager[None]:
     """Room to write a table down. For its spellings, its file is split again."""
-    written = 2 * table_bytes(source.table)
-    content, splitting = source.content, 0
-    if spelled and content:
-        splitting = source.memo.get("reading memory", lambda: reading_memory(content))
-    return BUDGET.turn(_BLOCK_BYTES + max(written, splitting))
+    size = table_bytes(source.table)
+    needs = _BLOCK_BYTES + min(2 * size, _MOST_WRITTEN_BYTES)
+    if spelled and (content := source.content):
+        # Reading held the cells and the table together, and the table is now there already.
+        reading = source.memo.get("reading memory", lambda: reading_memory(content))
+        needs = max(needs, reading - size)
+    return BUDGET.turn(needs)
 
 
 @contextmanager

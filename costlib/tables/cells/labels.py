@@ -10,8 +10,8 @@ from costlib.tables.arrays import Mask, Strings, equal_to, matches
 from costlib.tables.cells.words import LABEL_GAP
 from costlib.tables.notes import Note, remark
 
-# With more different cells than this a column is free text, which nothing treats as classes.
-_MOST_LABELS = 20_000
+# With more or longer labels than this a column is free text, which nothing treats as classes.
+_MOST_LABELS, _MOST_LABEL_BYTES = 20_000, 4_000_000
 _LIKE_NA = r"[A-Z]{2}|EMEA|APAC|APJ|LATAM|ANZ|MENA|EUW|EUR|OCE|ROW"
 _SHORT_WORD = r"NO|SI|JA|OK|KO|ON|UP|HI|LO|MR|MS"
 
@@ -50,8 +50,10 @@ def unify_labels(name: str, cells: Strings, gaps: Mask) -> tuple["pd.Series[str]
         cells = pc.if_else(gaps, pa.scalar(None, cells.type), cells)
     notes = []
     # A look at the start spares free text a tally of all its cells.
-    if len(cells[: 2 * _MOST_LABELS].unique()) <= _MOST_LABELS and (
-        len(tally := pc.value_counts(cells.drop_null())) <= _MOST_LABELS
+    if (
+        len(cells[: 2 * _MOST_LABELS].unique()) <= _MOST_LABELS
+        and len(tally := pc.value_counts(cells.drop_null())) <= _MOST_LABELS
+        and tally.nbytes <= _MOST_LABEL_BYTES
     ):
         order = np.argsort(-np.asarray(tally.field("counts")), kind="stable")
         written = tally.field("values").take(order)

@@ -40,7 +40,8 @@ class NumberColumn:
 
     @cached_property
     def _parts(self) -> tuple[Measures | None, Numerals]:
-        written = self.cells if self.stored is None else pc.if_else(self._is_stored, "", self.cells)
+        stored = self._is_stored
+        written = pc.if_else(stored, "", self.cells) if stored.any() else self.cells
         numerals = find_numerals(written)
         if self._is_stored.sum() * 2 > len(written):
             return None, numerals
@@ -101,8 +102,11 @@ class NumberColumn:
 
     @cached_property
     def _words(self) -> Mask:
-        words = ~self._numbers
-        words[words] = ~matches(self.cells.filter(words), f"{NUMBER_GAP}|{_INFINITY}")
+        words, not_a_word = ~self._numbers, f"{NUMBER_GAP}|{_INFINITY}"
+        # Filtering would copy nearly all of a column of prose.
+        if words.sum() * 2 > len(words):
+            return words & ~matches(self.cells, not_a_word)
+        words[words] = ~matches(self.cells.filter(words), not_a_word)
         return words
 
     def is_all_numbers(self) -> bool:

@@ -49,23 +49,13 @@ class Archive(File):
             with suppress(InputError):
                 if issubclass(kind := self.format_of(content), Archive):
                     continue
-                self.expanded_bytes = max(self.expanded_bytes, kind(content).expanded_bytes)
+                file = kind(content)
+                # Any table may be chosen, so the most demanding one counts.
+                self.expanded_bytes = max(self.expanded_bytes, file.expanded_bytes)
+                self.parser_bytes = max(self.parser_bytes, file.parser_bytes)
             self._tables[part.filename] = part
         if not self._tables:
             raise InputError("table.error.no_table_in_zip")
-
-    def memory(self, separator: str | None) -> float:
-        """For the most demanding table, since any may be chosen."""
-        needs, refusals = [], []
-        for name in self._tables:
-            try:
-                needs.append(self._open(name).memory(separator))
-            except InputError as error:
-                # A copy, since the traceback holds the unpacked file.
-                refusals.append(InputError(error.key, **error.values))
-        if not needs:
-            raise refusals[0]
-        return max(needs) + 1.2 * max(part.file_size for part in self._tables.values())
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         if sheet is None:

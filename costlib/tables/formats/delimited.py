@@ -1,6 +1,7 @@
 """Delimited text as a grid."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ from costlib.core.limits import MAX_COLUMNS, MAX_ROWS
 from costlib.core.progress import report
 from costlib.tables.cells.numerals import find_numerals
 from costlib.tables.formats.separator import guess_separator, take_declaration
-from costlib.tables.formats.splitting import join_blocks, split_blocks
+from costlib.tables.formats.splitting import Block, join_blocks, split_blocks
 from costlib.tables.grid import Grid
 from costlib.tables.layout.assembly import SPLITTING_SHARE
 from costlib.tables.limits import MARGIN_ROWS, MAX_TEXT_CELLS, check_shape
@@ -34,21 +35,23 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     separator, notes = (
         (separator or declared, []) if separator or declared else guess_separator(text)
     )
-    blocks, rows, width, cells = [], 0, 0, 0
+    grid = join_blocks(_checked_blocks(text, separator))
+    pa.default_memory_pool().release_unused()
+    if (place := text.find(_REPLACEMENT)) >= 0:
+        notes.append(warning("damaged_text", line=text.count(b"\n", 0, place) + 1))
+    return grid, separator, notes + _swallowed_rows(grid, separator)
+
+
+def _checked_blocks(text: bytes, separator: str | None) -> Iterator[Block]:
+    rows, width, cells = 0, 0, 0
     for block in split_blocks(text, separator):
         rows += int(np.count_nonzero(block.extents))
         width, cells = max(width, int(block.extents.max())), cells + len(block.cells)
         # One overlong row is left out later, so only the cells that exist count here.
         most_cells = MAX_TEXT_CELLS if cells > MAX_TEXT_CELLS else rows * width
         check_shape(rows, width, most_cells, spare=2 * MARGIN_ROWS)
-        blocks.append(block)
+        yield block
         report("reading", SPLITTING_SHARE * min(block.end / max(len(text), 1), 1))
-    grid = join_blocks(blocks)
-    del blocks
-    pa.default_memory_pool().release_unused()
-    if (place := text.find(_REPLACEMENT)) >= 0:
-        notes.append(warning("damaged_text", line=text.count(b"\n", 0, place) + 1))
-    return grid, separator, notes + _swallowed_rows(grid, separator)
 
 
 def _check_line_count(text: bytes) -> None:

@@ -9,7 +9,8 @@ from costlib.core.errors import InputError
 from costlib.tables.grid import Grid
 from costlib.tables.notes import Note
 
-MILLION = 1_000_000
+#: What a row and a typed cell add to a file's `expanded_bytes`, besides their text.
+ROW_BYTES, CELL_BYTES = 14, 16
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class File(ABC):
 
     #: Its size once unpacked, with every repeated text written out.
     expanded_bytes: int
+    #: The memory that its parser takes for parts that no limit bounds, such as merges.
+    parser_bytes = 0
     #: The encoding that the user chose for its text, if any.
     encoding: str | None = None
 
@@ -49,14 +52,6 @@ class File(ABC):
     @staticmethod
     @abstractmethod
     def recognises(data: bytes) -> bool: ...
-
-    @abstractmethod
-    def memory(self, separator: str | None) -> float:
-        """At most how many bytes reading it adds to the peak of resident memory.
-
-        The factors were fitted to lie above the peaks of fresh processes, and
-        `benchmarks/reading.py` checks that they still do.
-        """
 
     @abstractmethod
     def split(self, separator: str | None, sheet: str | None) -> Split: ...

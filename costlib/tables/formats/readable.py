@@ -36,8 +36,6 @@ _SIGNATURES = {
 _MARKUP = re.compile(rb"\s*(<(!doctype|html|\?xml|table|svg)|\{\\rtf)", re.I)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _LONE_RETURN = re.compile(rb"\r(?!\r?\n)")
-# What `decode` loads on its first use.
-DECODER_MEMORY = 25_000_000
 _SNIFFED_BYTES = 8192
 _PIECE_BYTES = 1 << 18
 

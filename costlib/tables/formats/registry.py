@@ -12,6 +12,10 @@ from costlib.tables.formats.workbooks.ods import Ods
 from costlib.tables.formats.workbooks.xls import Xls
 from costlib.tables.formats.workbooks.xlsx import Xlsx
 
+# What a first read loads, and the most that any file within the limits takes.
+_LEAST_MEMORY, _MOST_MEMORY = 40_000_000, 360_000_000
+_MEMORY_PER_BYTE = 7
+
 
 class _Zip(Archive):
     @staticmethod
@@ -29,9 +33,11 @@ def open_file(data: bytes, encoding: str | None = None) -> File:
     return file
 
 
-def reading_memory(content: bytes, *, separator: str | None = None) -> int:
-    """At most how many bytes `read_table` adds at its peak, its table included and `content` not.
+def reading_memory(content: bytes) -> int:
+    """The bytes to set aside for `read_table`, its table included and `content` not.
 
     It may raise what reading would, for a file past the limits.
     """
-    return int(open_file(load(content)).memory(separator))
+    file = open_file(load(content))
+    usual = min(_LEAST_MEMORY + _MEMORY_PER_BYTE * file.expanded_bytes, _MOST_MEMORY)
+    return max(usual, file.parser_bytes)

@@ -66,7 +66,7 @@ def _opening(text: bytes) -> bytes:
 
 
 def _try(sample: bytes, separator: str | None) -> _Trial:
-    grid = join_blocks(list(split_blocks(sample, separator)))
+    grid = join_blocks(split_blocks(sample, separator))
     dates, runs = matches(grid.cells, DATE), matches(grid.cells, _RUN_OF_NUMBERS)
     cells = grid.cells
     if separator not in (None, " "):

@@ -1,13 +1,13 @@
 """Cuts text into cells. Unlike a CSV library, it keeps ragged rows and every row's line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from costlib.tables.arrays import Integers, Strings, lengths
+from costlib.tables.arrays import Integers, Strings, joined, lengths
 from costlib.tables.cells.formulas import unguarded
 from costlib.tables.formats.quotes import quoted_spans
 from costlib.tables.grid import Grid, row_extents
@@ -44,14 +44,20 @@ def split_blocks(text: bytes, separator: str | None) -> Iterator[Block]:
         start = end
 
 
-def join_blocks(blocks: list[Block]) -> Grid:
-    heights = np.concatenate([block.heights for block in blocks])
+def join_blocks(blocks: Iterable[Block]) -> Grid:
+    shapes = []
+
+    def cells_of(block: Block) -> Strings:
+        shapes.append((block.widths, block.extents, block.heights))
+        return block.cells
+
+    cells = joined(map(cells_of, blocks))
+    widths, extents, heights = map(np.concatenate, zip(*shapes, strict=True))
     next_lines = np.cumsum(heights, dtype=np.int32) + 1
-    extents = np.concatenate([block.extents for block in blocks])
     return Grid(
-        cells=pa.concat_arrays([block.cells for block in blocks]),
+        cells=cells,
         starts=np.cumsum(extents, dtype=np.int32) - extents,
-        widths=np.concatenate([block.widths for block in blocks]),
+        widths=widths,
         extents=extents,
         lines=next_lines - heights,
         last_line=int(next_lines[-1]) - 1,

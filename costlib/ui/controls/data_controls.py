@@ -192,7 +192,7 @@ def pick_features(added: list[str], removed: list[str]) -> None:
 
 
 def _positive_class(t: Translator, workspace: Workspace) -> None:
-    classes = state.results().examples(workspace.settings).classes
+    classes = state.results().dataset(workspace.settings).classes
     current = classes.labels[classes.positive or 0]
     labels = list(dict.fromkeys([*workspace.class_labels()[: 10 * MAX_CLASSES], current]))
 

@@ -18,8 +18,8 @@ from costlib.workspace import Workspace
 from costlib.workspace.choosing.first_run import with_chosen_columns
 from costlib.workspace.choosing.following import after_new_columns
 from costlib.workspace.editing.rereading import with_reread
-from costlib.workspace.editing.uploading import uploaded_source
-from costlib.workspace.memory import NoRoom
+from costlib.workspace.editing.uploading import uploaded_source, with_features_that_fit
+from costlib.workspace.memory import BUDGET
 
 
 def data_drop_zone(t: Translator) -> None:
@@ -36,7 +36,7 @@ def open_table(name: str, content: bytes, again: bool = False, **options: Any) -
             report("opening", 0.05)
         source = uploaded_source(name, content, options)
         chosen = with_reread(old, source) if again else with_chosen_columns(source)
-        return after_new_columns(chosen, state.translator())
+        return after_new_columns(with_features_that_fit(chosen), state.translator())
 
     refused_file.forget()
     if is_workspace_file(content):
@@ -77,7 +77,7 @@ def drop_zone(name: str, label: str, on_file: Callable[[str, bytes], object], **
         if file is None:
             raise InputError("keep.upload_lost")
         if file.type == host.TURNED_AWAY:
-            raise NoRoom("memory.too_large" if b"too_large" in file.data else "memory.full")
+            raise BUDGET.refusal(int(file.data) if file.data.isdigit() else 0)
         on_file(file.name, file.data)
 
     st.file_uploader(label, key=key, on_change=edits.listen(key, dropped), **more)  # noqa: TID251

@@ -10,13 +10,13 @@ from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
-from costlib.ui.session import streamlit_private
+from costlib.ui.session import state, streamlit_private
 from costlib.ui.session.scripts import lasting_response
 from costlib.workspace.memory import BUDGET, NoRoom
 from costlib.workspace.memory.allocator import avoid_fragmentation, release_freed_memory
 from costlib.workspace.memory.footprint import unshared
 
-#: The type of an upload that there was no room to receive. Its content is the refusal's key.
+#: The type of an upload that there was no room to receive. Its content is the bytes that it needed.
 TURNED_AWAY = "application/x-costscape-turned-away"
 _SWEEP_SECONDS = 5.0
 _SECONDS_TO_BEGIN_A_DOWNLOAD = 20.0
@@ -26,7 +26,8 @@ _parse_upload = MultiPartParser.parse
 
 
 def prepare() -> None:
-    """Configures the server. Only the first call in a process has any effect."""
+    """Configures the server. Calling it again changes nothing."""
+    BUDGET.visitors_own = _visitors_own
     if not streamlit_private.is_served() or not _prepared.acquire(blocking=False):
         return
     # The arrays are thin, so more threads only get in each other's way. The library holds on to
@@ -40,6 +41,16 @@ def prepare() -> None:
     MultiPartParser.spool_max_size = sys.maxsize
     MultiPartParser.parse = _receive_upload  # type: ignore[method-assign,assignment]
     streamlit_private.on_server_loop(_SWEEP_SECONDS, _sweep)
+
+
+def _visitors_own() -> list[object]:
+    """Nothing, outside a page's thread."""
+    if not streamlit_private.is_in_a_page():
+        return []
+    visit = state.visit()
+    steps = *visit.history.past, *visit.history.undone
+    had = visit.workspace, *visit.shelf.kept.values(), *(step.workspace for step in steps)
+    return [visit, *had, *(workspace.source.memo for workspace in had)]
 
 
 def _sweep() -> None:
@@ -59,10 +70,10 @@ async def _receive_upload(parser: MultiPartParser) -> FormData:
         # The upload is briefly in memory twice: as it arrived, and as it is handed on.
         while not BUDGET.try_to_hold(parser, unshared(2 * size)):
             await asyncio.sleep(0.1)
-    except NoRoom as refusal:
+    except NoRoom:
         async for _ in parser.stream:
             pass
-        reason, kind = io.BytesIO(refusal.key.encode()), Headers({"content-type": TURNED_AWAY})
+        reason, kind = io.BytesIO(b"%d" % (2 * size)), Headers({"content-type": TURNED_AWAY})
         return FormData([("file", UploadFile(reason, filename="refused", headers=kind))])
     try:
         return await _parse_upload(parser)

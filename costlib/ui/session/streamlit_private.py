@@ -27,6 +27,10 @@ def is_served() -> bool:
     return runtime.exists() and type(_runtime()) is runtime.Runtime
 
 
+def is_in_a_page() -> bool:
+    return get_script_run_ctx(suppress_warning=True) is not None
+
+
 def page_identity() -> str:
     return str(_context().page_script_hash)
 

@@ -9,8 +9,8 @@ from costlib.export.numpy_script.data import is_large
 from costlib.export.numpy_script.script import script_with_data, standalone_script
 from costlib.export.page import comparison_page, run_page
 from costlib.export.saved import write_file
-from costlib.export.sheets import examples_frame, trajectory_frame
-from costlib.export.spreadsheet import csv_bytes, to_csv
+from costlib.export.sheets import examples_frames, trajectory_frame
+from costlib.export.spreadsheet import csv_bytes, csv_file, to_csv
 from costlib.text import Translator
 from costlib.ui.compare.results import compared_tracks
 from costlib.ui.controls.widgets import segments
@@ -67,15 +67,15 @@ def _downloads_of_run(results: Results, settings: Settings, suffix: str) -> None
     t, lines = results.t, results.workspace.source.table.lines
     run = partial(results.run, settings)
     offer = partial(_download_row, results=results, runs=[settings], suffix=suffix)
-    examples = results.examples(settings)
-    if is_large(len(examples), examples.inputs):
+    data, held = results.dataset(settings), results.held_out(settings)
+    if is_large(len(data) + len(held or ()), data.inputs):
         stem = t("share.stem.script") + suffix
         offer("script", "zip", lambda: script_with_data(run(), t, stem), about="about_zip")
     else:
         offer("script", "py", lambda: standalone_script(run(), t))
     offer("steps", "csv", lambda: csv_bytes(to_csv(trajectory_frame(run(), t), t)))
     if settings.uses_data:
-        offer("examples", "csv", lambda: csv_bytes(to_csv(examples_frame(run(), t, lines), t)))
+        offer("examples", "csv", lambda: csv_file(examples_frames(run(), t, lines), t))
 
 
 def _animation(results: Results, page: str) -> str:

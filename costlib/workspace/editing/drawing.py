@@ -48,6 +48,9 @@ def editable_sketch(results: Results) -> Sketch | None:
     if workspace.is_on_canvas:
         return _from_canvas(results)
     try:
+        # With rows held out, all of them together would be another copy of a large table.
+        if len(results.dataset(workspace.settings)) > MOST_POINTS:
+            return None
         data = results.examples(workspace.settings)
     except Incomplete:
         return None

@@ -62,8 +62,10 @@ def _pinned_bytes(turns: set[_Turn]) -> int:
 class Budget:
     def __init__(self, limit: int, slack: int = 0) -> None:
         self.limit, self._slack = limit, slack
-        #: Bytes that the web server holds for visitors, such as uploads that are not yet read.
+        #: Bytes that the web server holds for visitors, such as downloads. They soon go again.
         self.held_elsewhere: Callable[[], int] = lambda: 0
+        #: The owners of what the visitor now being served holds, which no waiting would free.
+        self.visitors_own: Callable[[], Iterable[object]] = tuple
         self._held, self._cached = Ledger(), Ledger()
         self._work_claims: dict[int, int] = {}
         self._results: OrderedDict[Slot, object] = OrderedDict()
@@ -91,19 +93,31 @@ class Budget:
             self._held.enter(id(owner), blocks)
             self._evict()
 
-    def admit(self, size: int, work: int = 0) -> None:
-        """Raises `NoRoom` unless `size` more bytes can be held, and `work` bytes then reserved."""
-        if PROCESS_BYTES + size + work > self.limit:
-            raise NoRoom("memory.too_large")
+    def admit(self, size: int, work: int = 0, data: object = None) -> None:
+        """Raises `NoRoom` unless `size` more bytes can be held, and `work` bytes then reserved.
+        `data` is the owner of what the work is on."""
         if not self._can_admit(size, work):
             # Tables that nobody can reach may still be waiting for the collector.
-            gc.collect()
+            if PROCESS_BYTES + size + work <= self.limit:
+                gc.collect()
             if not self._can_admit(size, work):
-                raise NoRoom("memory.full")
+                raise self.refusal(size, work, data)
+
+    def refusal(self, size: int, work: int = 0, data: object = None) -> NoRoom:
+        """It says to try again only if there would be room once all other visitors had left."""
+        theirs = data, *self.visitors_own()
+        with self._locked():
+            owners = [id(own) for own in theirs if id(own) in self._held]
+            blocks = {block for own in owners for block in self._held.blocks_of(own).items()}
+            largest = max([work, *(self._work_claims.get(own, 0) for own in owners)])
+        alone = PROCESS_BYTES + sum(held for _, held in blocks) + size + largest
+        return NoRoom("memory.full" if alone <= self.limit else "memory.too_large")
 
     def claim(self, owner: object, work: int) -> None:
         """Makes later admissions leave `work` bytes free, for as long as `owner` lives."""
         with self._locked():
+            if id(owner) not in self._held:
+                self.hold(owner, {})
             self._work_claims[id(owner)] = work
 
     def try_to_hold(self, owner: object, blocks: Footprint) -> bool:
@@ -146,6 +160,11 @@ class Budget:
             if not outer:
                 self._end(turn)
 
+    def reserve(self, size: int) -> None:
+        """Enlarges the current turn, if any, to have `size` bytes beyond the results it uses."""
+        if (turn := self._current_turn.get()) and size > turn.reserved:
+            self._wait_for_room(turn, sum(turn.blocks.values()) + size, [])
+
     def recall(self, slot: Slot) -> object:
         with self._locked():
             if slot in self._results:
@@ -186,10 +205,10 @@ class Budget:
     def _can_admit(self, size: int, work: int) -> bool:
         with self._locked():
             largest = max([work, *self._work_claims.values()])
-            return PROCESS_BYTES + self.held + size + largest <= self.limit
+            return PROCESS_BYTES + self._held.total + size + largest <= self.limit
 
     def _fits_alone(self, needs: int) -> bool:
-        return PROCESS_BYTES + self.held + needs <= self.limit
+        return PROCESS_BYTES + self._held.total + needs <= self.limit
 
     def _wait_for_room(self, turn: _Turn, needs: int, uses: list[Slot]) -> None:
         if self._try_to_begin(turn, needs, uses):

@@ -4,12 +4,14 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar, cast
 
-from costlib.workspace.memory.budget import BUDGET, Budget
+from costlib.workspace.memory.budget import BUDGET, PROCESS_BYTES, Budget
 from costlib.workspace.memory.footprint import footprint
 
 T = TypeVar("T")
 
 _SMALL_DATA, _SMALL_WORK = 200_000, 40_000_000
+# A session, and the samples that it has opened.
+_VISIT_BYTES = 3_000_000
 
 
 class Memo:
@@ -20,7 +22,13 @@ class Memo:
         blocks = footprint(data)
         budget.hold(self, blocks)
         self._budget = budget
-        self._admitted = _SMALL_WORK if sum(blocks.values()) < _SMALL_DATA else 0
+        self._size = sum(blocks.values())
+        self._admitted = _SMALL_WORK if self._size < _SMALL_DATA else 0
+
+    @property
+    def room(self) -> int:
+        """The most that work on the data can have, which is with nobody else on the server."""
+        return self._budget.limit - PROCESS_BYTES - self._size - _VISIT_BYTES
 
     def peek(self, key: Hashable) -> Any:
         return self._budget.recall((id(self), key))
@@ -42,7 +50,7 @@ class Memo:
         """Raises `NoRoom` if `work` bytes would crowd other visitors out. Work no larger than an
         earlier claim always passes, and so does small work on small data, such as a drawing."""
         if work > self._admitted:
-            self._budget.admit(0, work)
+            self._budget.admit(0, work, self)
 
     def claim(self, work: int) -> None:
         self._admitted = max(self._admitted, work)

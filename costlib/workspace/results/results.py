@@ -19,6 +19,7 @@ from costlib.core.limits import MAX_COMPARED
 from costlib.core.objective import Objective
 from costlib.core.settings import EVEN, Settings, Stage
 from costlib.text import Translator
+from costlib.workspace.memory import BUDGET
 from costlib.workspace.results.examples import examples_of
 from costlib.workspace.results.held_out import split
 from costlib.workspace.results.working_memory import working_memory
@@ -40,15 +41,13 @@ class Results:
 
     def examples(self, settings: Settings) -> Dataset:
         """Every row, with no polynomial terms."""
-        source = self.workspace.source
         key = self._data_key(replace(settings, degree=1, held_out=0.0))
-        known: Dataset | None = source.memo.peek(key)
-        if known is not None:
-            return known
+        return self.workspace.source.memo.get(key, lambda: self._new_examples(settings))
+
+    def _new_examples(self, settings: Settings) -> Dataset:
         self._check_complete()
-        features, target = self.workspace.features, self.workspace.target
-        data = examples_of(source, features, target, self._positive(settings), self.t)
-        return source.memo.keep(key, data)
+        workspace, positive = self.workspace, self._positive(settings)
+        return examples_of(workspace.source, workspace.features, workspace.target, positive, self.t)
 
     def dataset(self, settings: Settings) -> Dataset:
         """The rows to train on."""
@@ -165,7 +164,11 @@ class Results:
             with self.turn(runs):
                 for settings in runs:
                     self._check_run(settings)
-        workspace.source.memo.claim(work)
+        if workspace.source.is_shared:
+            # A sample is never freed, so the claim goes with the visitor's settings.
+            BUDGET.claim(workspace, work)
+        else:
+            workspace.source.memo.claim(work)
 
     def admit(self) -> int:
         """The bytes that its runs need. Raises `NoRoom` if the server could not give them."""
@@ -212,7 +215,8 @@ class Results:
 
     def _split(self, settings: Settings) -> tuple[Dataset, Dataset]:
         def compute() -> tuple[Dataset, Dataset]:
-            data = self.examples(settings)
+            # The two parts hold every row, so the whole is not kept beside them.
+            data = self._new_examples(settings)
             try:
                 return split(self.workspace, settings, data)
             except InputError as error:

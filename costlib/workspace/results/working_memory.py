@@ -41,13 +41,15 @@ def working_memory(workspace: Workspace, runs: Sequence[Settings]) -> int:
         sizes = pairwise([width(settings.degree) - 1, *hidden, outputs])
         size = sum((inputs + 1) * units for inputs, units in sizes)
         size = settings.family.size if isinstance(settings.family, Curve) else size
-        return min(settings.steps * size, limits.MAX_RECORDED)
+        # Runs that are shown together share the limit on what is recorded.
+        return min(settings.steps * size, limits.MAX_RECORDED // len(runs))
 
     # Each data set is there as given and standardised, and one at a time is whitened as well.
     widths = [width(degree) for degree in {settings.degree for settings in runs}]
     numbers = rows * (2 * sum(widths) + max(widths) + _VECTORS) + 4 * sum(map(recorded, runs))
-    # A split is another copy of the rows.
-    if any(settings.held_out for settings in runs):
+    # A split takes the place of the whole, unless another split or a polynomial needs its own rows.
+    splits = {(s.held_out, s.held_out and (s.split_by, s.split_seed, s.task)) for s in runs}
+    if any(s.held_out and (len(splits) > 1 or s.degree > 1) for s in runs):
         numbers += rows * (width(1) + 2)
     if any(isinstance(settings.family, Curve) for settings in runs):
         # SciPy's least squares holds a few copies of the curve's slopes at every row.

@@ -16,14 +16,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
-from costlib.tables.formats.file import File, Split
-from costlib.tables.formats.readable import DECODER_MEMORY, decode, first_characters
+from costlib.tables.formats.file import CELL_BYTES, File, Split
+from costlib.tables.formats.readable import decode, first_characters
 from costlib.tables.formats.records.columns import (
     Cells,
     check_records,
     date_cells,
     number_cells,
-    records_memory,
     split_of,
     text_cells,
 )
@@ -66,7 +65,7 @@ class Arff(File):
         text = decode(data)[0]
         if not (marker := _DATA.search(text)):
             raise InputError("table.error.broken_arff", line=text.rstrip().count(b"\n") + 1)
-        self._start, self._text_bytes = marker.end(), len(text)
+        self._start = marker.end()
         self._has_weights = False
         self._attributes: list[_Attribute] = []
         for declaration in _DECLARATION.finditer(text, 0, self._start):
@@ -77,15 +76,9 @@ class Arff(File):
                 "table.error.broken_arff", line=text.count(b"\n", 0, marker.start()) + 1
             )
         # Comments and blank lines are counted too.
-        self._rows = text.count(b"\n", self._start) + 1
-        check_shape(max(self._rows - MARGIN_ROWS, 0), len(self._attributes), MAX_SHEET_CELLS)
-
-    def memory(self, separator: str | None) -> float:
-        words = 0 if all(each.is_number for each in self._attributes) else self._text_bytes
-        # The library's patterns keep a record of each character of a quoted value.
-        line = 150 * min(words, _LONGEST_LINE)
-        table = records_memory(self._rows, len(self._attributes), words)
-        return DECODER_MEMORY + 2 * self._text_bytes + line + table
+        rows = text.count(b"\n", self._start) + 1
+        check_shape(max(rows - MARGIN_ROWS, 0), len(self._attributes), MAX_SHEET_CELLS)
+        self.expanded_bytes += CELL_BYTES * rows * len(self._attributes)
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         lines = array("i")

@@ -10,14 +10,13 @@ import pyarrow as pa
 
 from costlib.core.arrays import Array
 from costlib.core.errors import InputError
-from costlib.tables.formats.file import MILLION, File, Split
+from costlib.tables.formats.file import CELL_BYTES, File, Split
 from costlib.tables.formats.records import unpack_arrays
 from costlib.tables.formats.records.columns import (
     Cells,
     check_records,
     date_cells,
     number_cells,
-    records_memory,
     split_of,
     text_cells,
 )
@@ -31,6 +30,8 @@ _SIGNATURES = {
     "dta": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01[\0\x01]",
 }
 _MOST_SECONDS = 30
+# The child process counts too, as if the file were this much larger.
+_CHILD_BYTES = 14_000_000
 
 
 class Arrays(File):
@@ -38,10 +39,10 @@ class Arrays(File):
     def recognises(data: bytes) -> bool:
         return _kind(data) is not None
 
-    def memory(self, separator: str | None) -> float:
-        """These formats compress numbers about tenfold at most, unless they are all alike."""
-        cells = min(len(self.data), MAX_SHEET_CELLS)
-        return 100 * MILLION + records_memory(cells // 10, 10, 0)
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        # These formats compress numbers about tenfold at most, unless they are all alike.
+        self.expanded_bytes = _CHILD_BYTES + CELL_BYTES * min(len(data), MAX_SHEET_CELLS)
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         kind = _kind(self.data) or ""

@@ -1,6 +1,6 @@
 """Named columns of typed values, as a grid."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,15 +8,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import Floats, Integers, Strings, lengths, release_memory, strings
-from costlib.tables.formats.file import MILLION, Split
+from costlib.tables.arrays import (
+    Floats,
+    Integers,
+    Strings,
+    joined,
+    lengths,
+    release_memory,
+    strings,
+)
+from costlib.tables.formats.file import Split
 from costlib.tables.grid import Grid, row_extents
 from costlib.tables.limits import MAX_SHEET_CELLS, check_shape
 from costlib.tables.notes import Note, warning
 
 #: Whole numbers beyond this stay digits, so that an ID keeps its last ones.
 LARGEST_EXACT = 2**53
-_BLOCK_CELLS = 200_000
+_BLOCK_BYTES = 4_000_000
 _DEPENDS_ON_MARK = r"^\D*\d{1,3}[.,]\d{3}\D*$"
 
 
@@ -31,13 +39,6 @@ class Cells(NamedTuple):
 
 def check_records(rows: int, columns: int) -> None:
     check_shape(rows, columns, MAX_SHEET_CELLS)
-
-
-def records_memory(rows: int, columns: int, text_bytes: int) -> float:
-    """To make a table of columns that hold `text_bytes` of text, besides their numbers."""
-    cells = min(rows * columns, MAX_SHEET_CELLS)
-    start = 30 * MILLION + 100 * min(cells, _BLOCK_CELLS) + 4 * min(text_bytes, 10 * MILLION)
-    return start + 70 * cells + 110 * rows + 8000 * columns + 4.5 * text_bytes
 
 
 def text_cells(name: str, texts: Any) -> Cells:
@@ -81,18 +82,21 @@ def _grid(columns: list[Cells], lines: Integers) -> Grid:
     for place, column in enumerate(columns):
         if column.stored is not None:
             stored[1:, place] = column.stored
-    blocks = [strings([column.name for column in columns])]
-    step = _BLOCK_CELLS // width
-    for at in range(0, len(lines), step):
-        by_column = pa.concat_arrays([column.texts[at : at + step] for column in columns])
-        blocks.append(by_column.take(np.arange(len(by_column)).reshape(width, -1).T.ravel()))
+    cells = joined(_row_by_row(columns))
     categories = frozenset(place for place, column in enumerate(columns) if column.is_category)
     columns.clear()
-    release_memory(stored.nbytes)
-    cells = pa.concat_arrays(blocks)
-    del blocks
     release_memory(cells.nbytes)
     starts = np.arange(height + 1) * width
     extents, lines = row_extents(lengths(cells), starts), np.append(0, lines)
     shape = starts[:-1], np.diff(starts), extents
     return Grid(cells, *shape, lines, int(lines[-1]), stored.ravel(), True, categories)
+
+
+def _row_by_row(columns: list[Cells]) -> Iterator[Strings]:
+    """The names and then the cells, in blocks that stay small however long the texts are."""
+    yield strings([column.name for column in columns])
+    rows, width = len(columns[0].texts), len(columns)
+    step = rows // (sum(column.texts.nbytes for column in columns) // _BLOCK_BYTES + 1) + 1
+    for at in range(0, rows, step):
+        by_column = pa.concat_arrays([column.texts[at : at + step] for column in columns])
+        yield by_column.take(np.arange(len(by_column)).reshape(width, -1).T.ravel())

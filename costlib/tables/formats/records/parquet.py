@@ -9,15 +9,14 @@ import pyarrow.parquet as pq
 
 from costlib.core.errors import InputError
 from costlib.core.limits import MAX_ROWS
-from costlib.tables.arrays import release_memory
-from costlib.tables.formats.file import MILLION, File, Split, refusing_damage
+from costlib.tables.arrays import joined, release_memory
+from costlib.tables.formats.file import CELL_BYTES, File, Split, refusing_damage
 from costlib.tables.formats.records.columns import (
     LARGEST_EXACT,
     Cells,
     check_records,
     date_cells,
     number_cells,
-    records_memory,
     split_of,
     text_cells,
 )
@@ -28,6 +27,7 @@ from costlib.tables.notes import remark
 _BROKEN = "table.error.broken_parquet"
 _LONGEST_FOOTER = 8 * MEGABYTE
 _DATE_BYTES = 30
+_BATCH_ROWS = 50_000
 _PER_SECOND = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
@@ -41,9 +41,9 @@ class Parquet(File):
         super().__init__(data)
         if data.endswith(b"PARE"):
             raise InputError("table.error.password")
-        self._footer_bytes = int.from_bytes(data[-8:-4], "little")
-        if self._footer_bytes > _LONGEST_FOOTER:
+        if (footer_bytes := int.from_bytes(data[-8:-4], "little")) > _LONGEST_FOOTER:
             raise InputError(_BROKEN)
+        self.parser_bytes = 30 * footer_bytes
         with refusing_damage(_BROKEN):
             self._file = pq.ParquetFile(pa.BufferReader(data), pre_buffer=False)
             fields = list(self._file.schema_arrow)
@@ -69,7 +69,8 @@ class Parquet(File):
             self._text_bytes += self._text_size(column)
             check_unpacked(self._text_bytes)
         release_memory(self._pages)
-        self.expanded_bytes = self._pages + self._text_bytes + 8 * self._rows * self._columns
+        cells = self._rows * self._columns
+        self.expanded_bytes = self._pages + self._text_bytes + CELL_BYTES * cells
 
     def _text_size(self, column: Any) -> int:
         """Found without ever writing out more than the limit."""
@@ -83,10 +84,6 @@ class Parquet(File):
             # The delta encodings cannot be read as a dictionary. No text is longer than the pages.
             return _written_out(self._file, column.path, MAX_UNPACKED_BYTES // self._pages)
 
-    def memory(self, separator: str | None) -> float:
-        table = records_memory(self._rows, self._columns + 1, self._text_bytes)
-        return 10 * MILLION + 30 * self._footer_bytes + self._pages + table
-
     def split(self, separator: str | None, sheet: str | None) -> Split:
         with refusing_damage(_BROKEN):
             about = self._file.schema_arrow.pandas_metadata or {}
@@ -96,14 +93,18 @@ class Parquet(File):
             columns, durations = self._counted_index(index), []
             # pandas writes its index last, where it would pass for the target.
             for name in sorted(self._names, key=lambda name: name not in index):
-                batches = self._file.iter_batches(MAX_ROWS, columns=[name], use_threads=False)
-                for values in pa.Table.from_batches(batches).columns:
-                    cells = _cells(_shown_name(name, values.type), values)
+                for cells, kind in self._columns_named(name):
                     columns.append(cells._replace(is_category=name in declared))
-                    durations += [name] if pa.types.is_duration(values.type) else []
+                    durations += [name] if pa.types.is_duration(kind) else []
                 release_memory(self._pages)
             notes = [remark("durations", columns=durations)] if durations else []
             return split_of(columns, np.arange(1, self._rows + 1), self._nested, notes)
+
+    def _columns_named(self, name: str) -> list[tuple[Cells, Any]]:
+        """Each with its type. The values as they were read are freed on returning."""
+        batches = self._file.iter_batches(_BATCH_ROWS, columns=[name], use_threads=False)
+        columns = pa.Table.from_batches(batches).columns
+        return [(_cells(_shown_name(name, own.type), own), own.type) for own in columns]
 
     def _counted_index(self, index: list[Any]) -> list[Cells]:
         """Of an index in even steps, such as years, pandas writes only the ends."""
@@ -148,6 +149,8 @@ def _cells(name: str, chunks: Any) -> Cells:
     chunks.validate(full=True)
     if pa.types.is_dictionary(chunks.type):
         chunks = chunks.cast(chunks.type.value_type)
+    if chunks.type in (pa.string(), pa.large_string(), pa.string_view()):
+        return Cells(name, joined(text_cells(name, chunk).texts for chunk in chunks.chunks))
     values, kind = chunks.combine_chunks(), chunks.type
     if pa.types.is_boolean(kind):
         return text_cells(name, pc.if_else(values, "True", "False"))

@@ -7,7 +7,7 @@ from costlib.core.errors import InputError
 from costlib.tables.formats.file import refusing_damage
 from costlib.tables.formats.workbooks.merges import Merge
 from costlib.tables.formats.workbooks.parts import parse, refuse
-from costlib.tables.formats.workbooks.size import SheetSize, check_together, sheets_memory
+from costlib.tables.formats.workbooks.size import MERGE_BYTES, SheetSize, check_together
 from costlib.tables.formats.workbooks.workbook import Sheet, Workbook
 from costlib.tables.formats.zips import is_zip, open_zip, pieces
 from costlib.tables.limits import check_unpacked
@@ -40,15 +40,10 @@ class Ods(Workbook):
                 refuse()
             xml = pieces(archive, archive.getinfo("content.xml"))
             parse(xml, content.opened, content.closed, content.text)
-        self._sizes = [sheet.size for sheet in content.sheets]
-        check_together(self._sizes)
-        self.expanded_bytes = size + sum(each.text_bytes + 8 * each.area for each in self._sizes)
-
-    def memory(self, separator: str | None) -> float:
-        # The engine keeps a rectangle of values and one of formulas for every sheet.
-        kept = sum(90 * each.area + 32 * each.cells + 2 * each.text_bytes for each in self._sizes)
-        kept += 40 * self._content.row_elements
-        return kept + sheets_memory(self._sizes, self._content.longest_text)
+        sizes = [sheet.size for sheet in content.sheets]
+        check_together(sizes)
+        self.expanded_bytes = size + sum(each.expanded_bytes for each in sizes)
+        self.parser_bytes = MERGE_BYTES * sum(each.merges for each in sizes)
 
     def formats_percentages(self) -> bool:
         return self._content.percentages
@@ -77,7 +72,7 @@ class _Content:
 
     def __init__(self) -> None:
         self.sheets: list[_Sheet] = []
-        self.percentages, self.longest_text, self.row_elements = False, 0, 0
+        self.percentages = False
         self._sheet, self._in_sheet = _Sheet(), False
         self._row, self._height, self._column = 0, 1, 0
         # How many copies the engine makes of the open cell, and the bytes of each.
@@ -91,7 +86,6 @@ class _Content:
             self._bytes += _count(attributes, "text:c")
         elif name == "table:table-row":
             self._height = _count(attributes, "table:number-rows-repeated")
-            self.row_elements += 1
         elif name == "table:table":
             if self._in_sheet:
                 refuse()
@@ -134,7 +128,6 @@ class _Content:
             if self._copies:
                 self._sheet.unsaved += self._copies * self._awaits_value
                 self._sheet.size.shared_bytes += self._copies * self._bytes
-                self.longest_text = max(self.longest_text, self._bytes)
             self._in_cell = self._has_text = False
         elif name == "text:p":
             self._awaits_value = False

@@ -4,7 +4,6 @@ import re
 import zipfile
 from collections.abc import Iterable
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,7 +15,6 @@ from costlib.tables.formats.zips import PIECE_BYTES, pieces
 
 _REFERENCE = re.compile(r"([A-Za-z]{0,7})(\d{1,10})")
 _OWN_TYPES = {None, "n", "b", "d", "e", "str", "inlineStr"}
-_NUMBER_BYTES = 20
 _DIGITS, _LETTERS = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
@@ -74,8 +72,6 @@ def _add_cells(size: SheetSize, xml: bytes, shared: SharedStrings) -> bool:
     if patterns.unusual.search(xml):
         return False
     found = patterns.filled.findall(xml)
-    only_numbers = b'"str"' not in xml and b"is>" not in xml
-    size.own_bytes += max(_text_bytes(xml) - _NUMBER_BYTES * len(found) * only_numbers, 0)
     if found:
         references = pa.array(found, pa.string())
         rows = pc.ascii_ltrim(references, _LETTERS).cast(pa.int64())
@@ -86,17 +82,6 @@ def _add_cells(size: SheetSize, xml: bytes, shared: SharedStrings) -> bool:
         size.shared_bytes += shared.total(list(map(int, patterns.use.findall(xml))))
         size.check()
     return True
-
-
-def _text_bytes(xml: bytes) -> int:
-    """What lies outside the tags. In CDATA, text can look like a tag."""
-    codes = np.frombuffer(xml, np.uint8)
-    opens, closes = np.flatnonzero(codes == ord("<")), np.flatnonzero(codes == ord(">"))
-    if len(opens) != len(closes):
-        closes = np.append(closes, len(xml) - 1)[np.searchsorted(closes, opens)]
-    tags = int((closes - opens + 1).sum())
-    paired = (closes > opens).all() and (opens[1:] > closes[:-1]).all() and b"<![" not in xml
-    return len(xml) - tags if paired else len(xml)
 
 
 def _column_number(letters: str) -> int:
@@ -131,7 +116,6 @@ class _AnySheet:
             self._row = _position(attributes["r"])[0]
 
     def text(self, piece: str) -> None:
-        self.size.own_bytes += len(piece)
         if self._depth > 1 and self._is_shared:
             # Text in several pieces is no index that can be trusted.
             self._index = "?" if self._index else piece

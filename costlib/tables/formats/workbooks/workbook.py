@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from costlib.core.errors import InputError
-from costlib.tables.arrays import Integers, lengths
+from costlib.tables.arrays import Integers, Strings, joined, lengths
 from costlib.tables.cells.formulas import unguarded
 from costlib.tables.formats.file import File, Split, refusing_damage
 from costlib.tables.formats.workbooks.merges import Merge, fill_merges
@@ -109,16 +109,16 @@ def _holds_table(grid: Grid) -> bool:
 def _cells(sheet: CalamineSheet) -> tuple[Grid, list[Merge]]:
     """A few rows at a time, since a Python object for every cell would double the memory."""
     height, width = (last + 1 for last in sheet.end or (-1, -1))
-    texts, stored = [pa.array([], pa.string())], np.empty(height * width)
-    done = 0
-    for written, numbers in _blocks(sheet, width) if height else ():
-        texts.append(unguarded(pc.utf8_trim_whitespace(pa.array(written, pa.string()))))
-        stored[done : done + len(numbers)] = numbers
-        done += len(numbers)
-    merges = sheet.merged_cell_ranges or []
-    del sheet
-    cells = pa.concat_arrays(texts)
-    del texts
+    stored = np.empty(height * width)
+
+    def texts() -> Iterator[Strings]:
+        done = 0
+        for written, numbers in _blocks(sheet, width) if height else ():
+            stored[done : done + len(numbers)] = numbers
+            done += len(numbers)
+            yield unguarded(pc.utf8_trim_whitespace(pa.array(written, pa.string())))
+
+    cells, merges = joined(texts()), sheet.merged_cell_ranges or []
     starts = np.arange(height + 1) * width
     extents = row_extents(lengths(cells), starts)
     lines = np.arange(1, height + 1)

@@ -12,15 +12,14 @@ import olefile
 from costlib.core.errors import InputError
 from costlib.tables.formats.file import refusing_damage
 from costlib.tables.formats.workbooks.parts import refuse
-from costlib.tables.formats.workbooks.size import SheetSize, check_together, sheets_memory
+from costlib.tables.formats.workbooks.size import MERGE_BYTES, SheetSize, check_together
 from costlib.tables.formats.workbooks.workbook import Sheet, Workbook
 from costlib.tables.formats.workbooks.xls_strings import string_lengths
 from costlib.tables.limits import check_slow_file
 
 _END, _PASSWORD, _CONTINUE, _SHEET, _STRINGS = 0x0A, 0x2F, 0x3C, 0x85, 0xFC
 _STYLE, _NUMBER_FORMAT, _DIMENSIONS, _MERGES = 0xE0, 0x41E, 0x200, 0xE5
-_FORMULA, _NUMBERS, _SHARED_TEXT, _FORMULA_TEXT = 0x06, 0xBD, 0xFD, 0x207
-_OWN_TEXTS = (0x204, 0xD6, _FORMULA_TEXT, _FORMULA)
+_FORMULA, _NUMBERS, _SHARED_TEXT = 0x06, 0xBD, 0xFD
 _CELLS = {0x203, 0x204, 0x205, 0x27E, 0xD6, _FORMULA, _NUMBERS, _SHARED_TEXT}
 _PAIR, _WHOLE = struct.Struct("<HH").unpack_from, struct.Struct("<I").unpack_from
 _PERCENTAGE = re.compile(rb"0\0?( \0?)?%")
@@ -45,21 +44,10 @@ class Xls(Workbook):
             if len(ends) < len(starts):
                 refuse()
             self._sheets = [_measure(stream[start : ends[start]], lengths) for start in starts]
-        self._sizes = [sheet.size for sheet in self._sheets]
-        check_together(self._sizes)
-        self._strings, self._longest_string = len(lengths), max(lengths, default=0)
-        self.expanded_bytes += sum(each.shared_bytes + 8 * each.area for each in self._sizes)
-
-    def memory(self, separator: str | None) -> float:
-        # The engine keeps a rectangle of values for every sheet, and one of formulas if it has any.
-        kept = sum(
-            (64 if sheet.formulas else 40) * sheet.size.area
-            + 32 * sheet.size.cells
-            + sheet.size.text_bytes
-            for sheet in self._sheets
-        )
-        whole = 4 * len(self.data) + 60 * self._strings
-        return whole + kept + sheets_memory(self._sizes, self._longest_string)
+        sizes = [sheet.size for sheet in self._sheets]
+        check_together(sizes)
+        self.expanded_bytes += sum(size.expanded_bytes for size in sizes)
+        self.parser_bytes = 60 * len(lengths) + MERGE_BYTES * sum(size.merges for size in sizes)
 
     def formats_percentages(self) -> bool:
         return self._percentages
@@ -132,10 +120,9 @@ def _measure(stream: memoryview, lengths: list[int]) -> _Sheet:
         if kind == _SHARED_TEXT:
             index = _WHOLE(body, 6)[0]
             size.shared_bytes += lengths[index] if index < len(lengths) else 0
-        elif kind in _OWN_TEXTS:
-            size.own_bytes += 2 * len(body)
-            sheet.formulas += kind == _FORMULA
-            sheet.any_result |= kind == _FORMULA and not _EMPTY_RESULT.match(body, 6)
+        elif kind == _FORMULA:
+            sheet.formulas += 1
+            sheet.any_result |= not _EMPTY_RESULT.match(body, 6)
         elif kind == _MERGES:
             size.merges += len(body) // 8
         elif kind == _DIMENSIONS:

@@ -14,7 +14,7 @@ from costlib.tables.arrays import Integers
 from costlib.tables.formats.file import refusing_damage
 from costlib.tables.formats.workbooks.shared_strings import SharedStrings
 from costlib.tables.formats.workbooks.sheet_size import is_sheet, sheet_size
-from costlib.tables.formats.workbooks.size import SheetSize, sheets_memory
+from costlib.tables.formats.workbooks.size import MERGE_BYTES, SheetSize
 from costlib.tables.formats.workbooks.workbook import Sheet, Workbook
 from costlib.tables.formats.zips import is_zip, open_zip, pieces, unpacked
 from costlib.tables.limits import check_unpacked
@@ -54,11 +54,11 @@ class Xlsx(Workbook):
                     shared.add(archive, part)
             # A sheet may have any name, in any folder.
             self.sheets = [self._measured(p, shared) for p in parts if is_sheet(pieces(archive, p))]
-        self.expanded_bytes = size + sum(sheet.shared_bytes for sheet in self.sheets)
+        self.expanded_bytes = size + sum(sheet.expanded_bytes for sheet in self.sheets)
         kept = ("styles.xml", "workbook.xml", "workbook.xml.rels")
         other = sum(part.file_size for part, name in parts.items() if name.endswith(kept))
-        self._kept_memory = 40 * len(shared.lengths) + int(shared.lengths.sum()) + 8 * other
-        self._longest_string = shared.longest
+        merges = max((sheet.merges for sheet in self.sheets), default=0)
+        self.parser_bytes = 40 * len(shared.lengths) + 8 * other + MERGE_BYTES * merges
 
     def _measured(self, part: zipfile.ZipInfo, shared: SharedStrings) -> SheetSize:
         size = sheet_size(self._zip, part, shared)
@@ -70,9 +70,6 @@ class Xlsx(Workbook):
                 unsaved += len(_UNSAVED.findall(whole + end))
         self._unsaved[posixpath.basename(part.filename).lower()] = unsaved
         return size
-
-    def memory(self, separator: str | None) -> float:
-        return self._kept_memory + sheets_memory(self.sheets, self._longest_string)
 
     def formats_percentages(self) -> bool:
         styles = self._part(_STYLES) if _STYLES in self._parts else b""
