@@ -14,21 +14,29 @@ from websockets.asyncio.client import connect
 
 from benchmarks.classroom import SAMPLE_TITLES, Visitor
 from benchmarks.common import Row, peak_megabytes
+from costlib import Network
 from costlib.core.limits import MAX_CELLS, MAX_ROWS
+from costlib.export.saved import address, write_link
+from costlib.text import ENGLISH
+from costlib.workspace import Workspace
 from tests.browser.harness import (
     LAPTOP,
     StageDriver,
     choose,
+    downloaded,
     flip_standardising,
     launch,
     running_app,
     settle,
 )
 from tests.tables.test_workbook_size import book
+from tests.tables.writers import parquet
 
 FEATURES = MAX_CELLS // 2 // MAX_ROWS
 SMALLEST_HOST = 690
-OUTCOME = "a:has-text('000 rows'), [data-testid=stAlertContentError], [data-testid=stException]"
+OUTCOME = (
+    "a:text-matches('(000|^4) rows'), [data-testid=stAlertContentError], [data-testid=stException]"
+)
 
 
 class Load:
@@ -73,6 +81,46 @@ def _largest_with_three_costs(load: Load, files: dict[str, Path]) -> None:
         load.note(page)
 
 
+def _whole_job(name: str) -> Callable[[Load, dict[str, Path]], None]:
+    """Opens the file, holds out 30%, and takes every download, then opens the saved workspace."""
+
+    def apply(load: Load, files: dict[str, Path]) -> None:
+        page = load.visitor()
+        load.upload([page], files[name])
+        page.locator("[class*=st-key-group-held-out] summary").click()
+        settle(page)
+        with StageDriver(page).repainted():
+            choose(page, ENGLISH("control.held_out.label"), "30%")
+        load.note(page)
+        page.get_by_role("button", name="Share and export").click()
+        page.get_by_role("tab", name="Export").click()
+        for button in "Python script", "Examples (CSV)":
+            downloaded(page, button)
+        page.get_by_role("tab", name="Save and open").click()
+        files["saved"].write_bytes(downloaded(page, "Save workspace"))
+        page.keyboard.press("Escape")
+        page.locator(OUTCOME).first.click()
+        downloaded(page, "Download")
+        load.note(page)
+
+    return apply
+
+
+def _opening(name: str) -> Callable[[Load, dict[str, Path]], None]:
+    return lambda load, files: load.upload([load.visitor()], files[name])
+
+
+def _six_networks(load: Load, files: dict[str, Path]) -> None:
+    blobs = Workspace.of_sample("blobs")
+    deep = blobs.settings.changed(family=Network((16, 16, 16)), steps=5_000)
+    runs = tuple(deep.changed(learning_rate=0.01 * count) for count in range(1, 7))
+    page = load.visitor()
+    page.goto(address(load.address, "compare", write_link(blobs.with_comparison(runs)) or {}))
+    page.locator(".cs-results tbody tr").nth(5).wait_for()
+    load.note(page)
+    load.upload([load.visitor()], files["four rows"])
+
+
 def _eight_visitors(load: Load, files: dict[str, Path]) -> None:
     load.upload([load.visitor() for _ in range(8)], files["medium"])
 
@@ -91,10 +139,6 @@ def _eight_reloads(load: Load, files: dict[str, Path]) -> None:
 def _two_of_the_largest(load: Load, files: dict[str, Path]) -> None:
     load.upload([load.visitor(), load.visitor()], files["largest"])
     load.upload([load.visitor()], files["largest"])
-
-
-def _shared_string(load: Load, files: dict[str, Path]) -> None:
-    load.upload([load.visitor()], files["workbook"])
 
 
 def _settings_on_samples(load: Load, _: dict[str, Path]) -> None:
@@ -125,7 +169,14 @@ LOADS: dict[str, Callable[[Load, dict[str, Path]], None]] = {
     "one visitor uploads such a file and reloads, eight times": _eight_reloads,
     "two of the largest files at once, then a third": _two_of_the_largest,
     "four visitors try 650 long runs on the samples": _settings_on_samples,
-    "a workbook whose 100,000 cells share one 30 KB string": _shared_string,
+    "a workbook whose 100,000 cells share one 30 KB string": _opening("workbook"),
+    "the whole job on the largest file": _whole_job("largest"),
+    "opening the workspace file of that job": _opening("saved"),
+    "the whole job on 48 MB with an 18 KB note on every 500th row": _whole_job("notes"),
+    "the whole job on 15 MB of JSON lines": _whole_job("lines"),
+    "the whole job on 14 MB of Parquet": _whole_job("parquet"),
+    "the whole job on 26,000,000 single digits": _whole_job("digits"),
+    "six 16-16-16 networks on Three blobs, then a four-row CSV": _six_networks,
 }
 
 
@@ -135,7 +186,11 @@ def measure() -> Iterator[Row]:
             "largest": _table(Path(folder) / "largest.csv", MAX_ROWS),
             "medium": _table(Path(folder) / "medium.csv", 220_000),
             "workbook": _workbook(Path(folder) / "shared.xlsx"),
+            "saved": Path(folder) / "saved.json",
         }
+        for name, content in _other_files():
+            files[name] = Path(folder) / name
+            files[name].write_bytes(content)
         for work, apply in LOADS.items():
             with running_app() as (address, server), launch(playwright) as browser:
                 load = Load(browser, address)
@@ -155,6 +210,21 @@ def _table(file: Path, rows: int) -> Path:
     y = (x.mean(axis=1) + rng.integers(0, 1000, rows)).astype(int)
     pd.DataFrame(x).add_prefix("x").assign(y=y).to_csv(file, index=False)
     return file
+
+
+def _other_files() -> Iterator[tuple[str, bytes]]:
+    rng = np.random.default_rng(0)
+    yield "four rows", b"x,y\n1,2\n2,4\n3,5\n4,9\n"
+    frame = pd.DataFrame(rng.integers(0, 1000, (MAX_ROWS, 3)), columns=["a", "b", "y"])
+    yield "lines", frame[:600_000].to_json(orient="records", lines=True).encode()
+    names = [f"customer {row:07} of the shop on the high street" for row in range(MAX_ROWS)]
+    yield "parquet", parquet({"name": names, "x": frame["a"], "y": rng.normal(size=MAX_ROWS)})
+    notes = np.full(MAX_ROWS, "", object)
+    notes[::500] = [f"{row} " + "lorem ipsum dolor " * 1000 for row in range(MAX_ROWS // 500)]
+    frame.insert(2, "note", notes)
+    yield "notes", frame.to_csv(index=False).encode()
+    digits = pd.DataFrame(rng.integers(0, 10, (260_000, 99))).add_prefix("x")
+    yield "digits", digits.assign(y=digits.sum(axis=1)).to_csv(index=False).encode()
 
 
 def _workbook(file: Path) -> Path:

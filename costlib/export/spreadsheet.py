@@ -2,7 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator
+import zipfile
+from collections.abc import Iterable, Mapping
+from typing import IO
 
 import pandas as pd
 
@@ -31,20 +33,34 @@ def to_csv(frame: pd.DataFrame, t: Translator, named: bool = True) -> str:
     )
 
 
-def csv_pieces(frames: Iterable[pd.DataFrame], t: Translator) -> Iterator[bytes]:
-    """One file of frames with the same columns, as `csv_bytes` would give it."""
-    yield codecs.BOM_UTF8
-    for place, frame in enumerate(frames):
-        yield to_csv(frame, t, named=not place).encode(errors="replace")
-
-
 def csv_file(frames: Iterable[pd.DataFrame], t: Translator) -> bytes:
-    """Reserves memory as the file grows, so that its size need not be foretold."""
-    file = io.BytesIO()
-    for piece in csv_pieces(frames, t):
-        BUDGET.reserve(file.tell() + _PIECE_BYTES)
-        file.write(piece)
-    return file.getvalue()
+    """One file of frames with the same columns, as `csv_bytes` would give it."""
+    whole = io.BytesIO()
+    _write(frames, t, whole, whole)
+    return whole.getvalue()
+
+
+def zipped_csv(
+    frames: Iterable[pd.DataFrame], t: Translator, name: str, others: Mapping[str, str]
+) -> bytes:
+    """A ZIP of the texts in `others`, and of `csv_file` under `name`."""
+    whole = io.BytesIO()
+    with zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for other, text in others.items():
+            archive.writestr(other, text)
+        with archive.open(name, "w") as file:
+            _write(frames, t, file, whole)
+    return whole.getvalue()
+
+
+def _write(
+    frames: Iterable[pd.DataFrame], t: Translator, file: IO[bytes], whole: IO[bytes]
+) -> None:
+    """Reserves memory as `whole` grows, so that its size need not be foretold."""
+    file.write(codecs.BOM_UTF8)
+    for place, frame in enumerate(frames):
+        BUDGET.reserve(whole.tell() + _PIECE_BYTES)
+        file.write(to_csv(frame, t, named=not place).encode(errors="replace"))
 
 
 def csv_bytes(text: str) -> bytes:

@@ -67,3 +67,16 @@ def test_negative_classes_stay_numbers():
 def test_an_unknown_language_is_refused():
     with pytest.raises(costlib.InputError, match="no language called fr"):
         trajectory_csv(one_step(), language="fr")
+
+
+@pytest.mark.parametrize("cost", ["mse", "binary_cross_entropy", "cross_entropy"])
+def test_files_written_in_pieces_are_as_if_written_whole(cost, monkeypatch):
+    training, held = random_data(cost, 90, 2).split(0.3)
+    run = costlib.descend(costlib.Objective(training, cost), steps=3).tried_on(held)
+    whole, script = read(examples_csv(run)), costlib.export.script(run)
+    monkeypatch.setattr("costlib.export.sheets.PIECE_CELLS", 30)
+    monkeypatch.setattr("costlib.export.numpy_script.data.PIECE_CELLS", 30)
+    pd.testing.assert_frame_equal(read(examples_csv(run)), whole)
+    assert whole["row"].tolist() == list(range(1, 91))
+    assert np.flatnonzero(whole.iloc[:, -1]).tolist() == held.rows.tolist()
+    assert costlib.export.script(run) == script

@@ -46,7 +46,7 @@ def test_the_sheets_of_a_workbook_inside():
 
 def test_the_estimate_is_for_what_is_inside():
     text = b"x,y\n" + b"1,2\n" * 500_000
-    assert reading_memory(zipped({"a.csv": SMALL, "b.csv": text})) > reading_memory(text)
+    assert reading_memory(zipped({"a.csv": SMALL, "b.csv": text})) == reading_memory(text)
 
 
 def altered(**fields):

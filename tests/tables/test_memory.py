@@ -1,50 +1,71 @@
-"""What the estimate counts. Whether its factors are right is for the benchmarks to measure."""
+"""Reading in pieces, and the room set aside for it. The benchmarks measure the real peaks."""
 
+import json
+
+import numpy as np
+import pyarrow as pa
 import pytest
 
-from costlib import InputError
-from costlib.core.limits import MAX_ROWS
-from costlib.tables import reading_memory
-from costlib.tables.formats.text_size import text_size
+from costlib import InputError, read_table
+from costlib.core.limits import MAX_FILE_BYTES, MAX_ROWS
+from costlib.tables import grid, reading_memory
+from costlib.tables.arrays import joined
+from costlib.tables.formats.records import columns, json_file, parquet
+from costlib.workspace.memory.budget import PROCESS_BYTES, SMALLEST_HOST
+from tests.tables import writers
 from tests.tables.test_workbook_size import USE, book, column
 
-ROWS = 60_000
+WORDS = [f"palavra {'é' * (row % 7)}{row}" for row in range(50)]
+RECORDS = [{"word": word, "y": row} for row, word in enumerate(WORDS)]
+
+
+def test_joined_pieces_are_the_texts_in_order():
+    texts = pa.array(["a", "", "ção", "bb", "c"])
+    whole = joined([texts[2:4], texts[:0], texts[1:2], texts])
+    whole.validate(full=True)
+    assert whole.to_pylist() == ["ção", "bb", "", "a", "", "ção", "bb", "c"]
+    assert joined([]).to_pylist() == []
 
 
 @pytest.mark.parametrize(
-    ("names", "row", "encoding"),
+    "write",
     [
-        ("a,b,c\n", "1.5,20,300\n", "ascii"),
-        ("a;b;c\r\n", "1,5;ação;3\r\n", "cp1252"),
-        ("a;b;c\r", "1,5;ação;3\r", "utf-8"),
-        ("a\tb\tc\n", "1,5\t漢字\t3\n", "utf-16"),
-        ("ação\tb\tc\n", "1,5\tx\t3\n", "utf-16-le"),
-        ("a,b,c\n", '"1,5","2,25","x, y, z"\n', "ascii"),
-        ("a b c\n", "1.5    20   300\n", "ascii"),
-        ('"a,b,c"\n', '"1.5,20,300"\n', "ascii"),
+        lambda: b"word,y\n" + "".join("{word},{y}\n".format(**r) for r in RECORDS).encode(),
+        lambda: "\n\n".join(map(json.dumps, RECORDS)).encode(),
+        lambda: writers.parquet({"word": WORDS, "y": range(50)}),
     ],
 )
-def test_lines_cells_and_bytes_are_counted(names, row, encoding):
-    text = names + row * ROWS
-    size = text_size(text.encode(encoding), None)
-    assert size.width == 3
-    assert ROWS < size.lines < ROWS + 10
-    assert 3 * ROWS < size.cells < 3 * ROWS + 30
-    assert 1 <= size.text_bytes / len(text.encode()) < 1.2
+def test_the_size_of_the_pieces_does_not_change_the_table(write, monkeypatch):
+    monkeypatch.setattr(grid, "_PIECE_BYTES", 100)
+    monkeypatch.setattr(columns, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(json_file, "_BLOCK_LINES", 7)
+    monkeypatch.setattr(parquet, "_BATCH_ROWS", 7)
+    assert read_table(write()).frame.to_dict("records") == RECORDS
 
 
-def test_lines_that_will_be_left_out_are_counted():
-    size = text_size(b"a,b\n" + b"1,2\n3,4\n5,6\n7,8\n\n,\n# x,y\n1,2\n1,2,3\n" * 100, None)
-    assert (size.blank_lines, size.odd_lines) == (100, 400)
+def test_a_broken_line_of_json_is_named_in_any_block(monkeypatch):
+    monkeypatch.setattr(json_file, "_BLOCK_LINES", 7)
+    with pytest.raises(InputError) as caught:
+        read_table(b'{"x":1}\n\n' * 10 + b'{"x":}\n{"x":1}\n')
+    assert (caught.value.key, caught.value.values) == ("table.error.broken_json", {"line": 21})
 
 
-def test_only_columns_of_words_count_as_words():
-    size = text_size(b"a,b\n" + b"12345,abcdefghij\n" * ROWS, None)
-    assert size.word_bytes == pytest.approx(10 * ROWS, rel=0.01)
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda: (b"1," * 99 + b"1\n") * (MAX_FILE_BYTES // 200),
+        lambda: b'{"x":10,"y":20}\n' * MAX_ROWS,
+        lambda: writers.parquet({"text": ["texto " * 13] * MAX_ROWS, "y": np.arange(MAX_ROWS)}),
+        lambda: book(column(USE, 2_700)),
+    ],
+)
+def test_a_file_at_the_limits_is_given_room_on_the_smallest_host(write):
+    content = write()
+    assert 300_000_000 < len(content) + reading_memory(content) < SMALLEST_HOST - PROCESS_BYTES
 
 
-def test_a_workbook_is_charged_for_every_copy_of_a_shared_string():
-    assert reading_memory(book(column(USE, 2_000))) > 2 * 2_000 * 30_000
+def test_what_no_limit_bounds_is_counted_in_full():
+    assert reading_memory(b'[{"x":[' + b"[]," * 6_000_000 + b"[]]}]") > SMALLEST_HOST
 
 
 @pytest.mark.parametrize(
@@ -52,10 +73,3 @@ def test_a_workbook_is_charged_for_every_copy_of_a_shared_string():
 )
 def test_odd_files_have_an_estimate(content):
     assert reading_memory(content) > len(content)
-
-
-def test_too_many_rows_are_refused_as_such_but_blank_lines_are_not():
-    with pytest.raises(InputError) as caught:
-        reading_memory(b"1,2\n" * (MAX_ROWS + 1_000))
-    assert caught.value.key == "table.error.too_many_rows"
-    assert reading_memory(b'1,2\n"",""\n' * MAX_ROWS) > 16 * MAX_ROWS

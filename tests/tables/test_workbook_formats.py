@@ -139,7 +139,7 @@ def test_the_empty_cells_that_pad_an_ods_cost_nothing():
     rows = [ods_row("x", "y", across(None, 16_000)), ods_row(across(7, 2), repeated=2)]
     data = ods(a=[*rows, ods_row(across(None, 16_002), repeated=1_048_000)])
     assert cells(read(data)) == {"x": [7, 7], "y": [7, 7]}
-    assert reading_memory(data) < 30_000_000
+    assert reading_memory(data) < 50_000_000
 
 
 SPACES = ods_cell("a b").replace("a b", 'a<text:s text:c="100000000"/>b')

@@ -138,7 +138,9 @@ def test_a_full_server_refuses_an_upload_until_a_table_is_removed(monkeypatch):
     monkeypatch.setattr(
         "costlib.workspace.editing.uploading.reading_memory", lambda *_, **__: 60_000_000
     )
-    assert "server" in upload(app, "second.csv", content).error[0].value
+    refusal = upload(app, "second.csv", content).error[0].value
+    assert "remove a table" in refusal
+    assert "Try again" not in refusal
     assert workspace(app).source.name == before
     rerun(app.button(key="do-remove-own:1").click())
     assert workspace(upload(rerun(app), "second.csv", content)).source.name == "second.csv"

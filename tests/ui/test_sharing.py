@@ -1,4 +1,6 @@
+import io
 import json
+import zipfile
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -52,7 +54,7 @@ def with_table(rows):
 
 def test_nothing_is_made_before_it_is_asked_for(monkeypatch):
     made = []
-    for name in ("write_file", "run_page", "standalone_script", "to_csv"):
+    for name in ("write_file", "run_page", "standalone_script", "to_csv", "csv_file"):
         monkeypatch.setattr(downloads, name, lambda *given: made.append(given))
     monkeypatch.setattr(link, "write_link", made.append)
     app = open_app()
@@ -60,6 +62,19 @@ def test_nothing_is_made_before_it_is_asked_for(monkeypatch):
     assert not offered(app)
     assert "Python script" in offered(with_control(app))
     assert made == [workspace(app)]
+
+
+def test_examples_with_very_many_probabilities_come_in_a_zip(monkeypatch):
+    offers = {}
+    monkeypatch.setattr(downloads, "_MOST_PROBABILITIES", 100)
+    monkeypatch.setattr(
+        downloads, "_download", lambda _, make, name, __: offers.update({name: make})
+    )
+    with_control(open_app(**write_link(Workspace.of_sample("blobs"))))
+    with zipfile.ZipFile(io.BytesIO(offers["costscape_examples.zip"]())) as archive:
+        examples = pd.read_csv(archive.open("costscape_examples.csv"))
+    np.testing.assert_allclose(examples.filter(like="P(").sum(axis=1), 1)
+    assert len(examples) == len(Workspace.of_sample("blobs").source.table.frame)
 
 
 def test_a_sample_gets_its_link_at_once_without_the_senders_language():

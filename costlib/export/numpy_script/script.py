@@ -1,8 +1,6 @@
 """Writes the script that repeats a run, with only the code that this run needs."""
 
-import io
 import math
-import zipfile
 from dataclasses import asdict
 from string import Template
 from textwrap import fill
@@ -17,7 +15,7 @@ from costlib.export.numpy_script.costs import CostCode, cost_code, helpers_for
 from costlib.export.numpy_script.data import data_code, data_frames
 from costlib.export.numpy_script.families import family_code, function_code
 from costlib.export.numpy_script.textbook import BATCHES_CODE, NEWTON_IN_A_BASIS, UPDATE_CODE
-from costlib.export.spreadsheet import csv_pieces
+from costlib.export.spreadsheet import zipped_csv
 from costlib.text import Message, Translator
 from costlib.text.translator import ENGLISH
 from costlib.views.wording.names import height_title
@@ -43,13 +41,9 @@ def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> 
 
 def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
     """A ZIP of the script and the CSV that it reads, whose marks are NumPy's in any language."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(f"{stem}.py", standalone_script(run, t, f"{stem}.csv"))
-        frames = (frame.rename(columns=_on_one_line) for frame in data_frames(run))
-        with archive.open(f"{stem}.csv", "w") as file:
-            file.writelines(csv_pieces(frames, ENGLISH))
-    return buffer.getvalue()
+    frames = (frame.rename(columns=_on_one_line) for frame in data_frames(run))
+    script = {f"{stem}.py": standalone_script(run, t, f"{stem}.csv")}
+    return zipped_csv(frames, ENGLISH, f"{stem}.csv", script)
 
 
 def _on_one_line(name: str) -> str:

@@ -1,8 +1,9 @@
 """Download buttons. Each file is made only when its button is pressed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from costlib.export.numpy_script.data import is_large
@@ -10,7 +11,7 @@ from costlib.export.numpy_script.script import script_with_data, standalone_scri
 from costlib.export.page import comparison_page, run_page
 from costlib.export.saved import write_file
 from costlib.export.sheets import examples_frames, trajectory_frame
-from costlib.export.spreadsheet import csv_bytes, csv_file, to_csv
+from costlib.export.spreadsheet import csv_bytes, csv_file, to_csv, zipped_csv
 from costlib.text import Translator
 from costlib.ui.compare.results import compared_tracks
 from costlib.ui.controls.widgets import segments
@@ -20,6 +21,8 @@ from costlib.workspace import Settings
 from costlib.workspace.results.results import Incomplete, Results
 
 _RUN = "run to export"
+# Each takes 20 bytes as text, and the server holds the whole file.
+_MOST_PROBABILITIES = 4_000_000
 _TYPES = {
     "html": "text/html",
     "py": "text/x-python",
@@ -68,14 +71,24 @@ def _downloads_of_run(results: Results, settings: Settings, suffix: str) -> None
     run = partial(results.run, settings)
     offer = partial(_download_row, results=results, runs=[settings], suffix=suffix)
     data, held = results.dataset(settings), results.held_out(settings)
-    if is_large(len(data) + len(held or ()), data.inputs):
+    rows = len(data) + len(held or ())
+    if is_large(rows, data.inputs):
         stem = t("share.stem.script") + suffix
         offer("script", "zip", lambda: script_with_data(run(), t, stem), about="about_zip")
     else:
         offer("script", "py", lambda: standalone_script(run(), t))
     offer("steps", "csv", lambda: csv_bytes(to_csv(trajectory_frame(run(), t), t)))
-    if settings.uses_data:
-        offer("examples", "csv", lambda: csv_file(examples_frames(run(), t, lines), t))
+    if not settings.uses_data:
+        return
+
+    def examples() -> Iterator[pd.DataFrame]:
+        return examples_frames(run(), t, lines)
+
+    if settings.task == "multiclass" and rows * len(data.classes.labels) > _MOST_PROBABILITIES:
+        name = file_name("examples", "csv", t)
+        offer("examples", "zip", lambda: zipped_csv(examples(), t, name, {}), about="about_zip")
+    else:
+        offer("examples", "csv", lambda: csv_file(examples(), t))
 
 
 def _animation(results: Results, page: str) -> str:

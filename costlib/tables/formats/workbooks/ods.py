@@ -20,6 +20,8 @@ _EXCEL_PARTS = (".rels", "workbook.xml", "workbook.bin", "sharedstrings.xml", "s
 
 
 class Ods(Workbook):
+    engine_merges = False
+
     @staticmethod
     def recognises(data: bytes) -> bool:
         if not is_zip(data) or "mimetype" not in (archive := open_zip(data)).namelist():

@@ -34,6 +34,9 @@ class Sheet(NamedTuple):
 class Workbook(File):
     """The engine gives the values. Each format finds what the engine does not say."""
 
+    #: Whether the engine knows the merged cells. If it does not, asking is an error.
+    engine_merges = True
+
     @abstractmethod
     def formats_percentages(self) -> bool:
         """Whether any cell shows 0.125 as 12.5%."""
@@ -51,7 +54,7 @@ class Workbook(File):
 
     def split(self, separator: str | None, sheet: str | None) -> Split:
         with refusing_damage():
-            found, sheets = _read_sheet(self.data, sheet)
+            found, sheets = _read_sheet(self.data, sheet, self.engine_merges)
             grid, zero_notes = _without(found.grid, self.placeholders(found))
             grid, merge_notes = fill_merges(grid, self.merges(found))
             notes = [remark("sheet", sheet=found.name)] if len(sheets) > 1 else []
@@ -83,7 +86,7 @@ def _without(grid: Grid, placeholders: Integers) -> tuple[Grid, list[Note]]:
     return grid, [warning("uncomputed", names=names)]
 
 
-def _read_sheet(data: bytes, wanted: str | None) -> tuple[Sheet, tuple[str, ...]]:
+def _read_sheet(data: bytes, wanted: str | None, merges: bool) -> tuple[Sheet, tuple[str, ...]]:
     """The named sheet or else the first with a table, and the names of all."""
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -93,7 +96,8 @@ def _read_sheet(data: bytes, wanted: str | None) -> tuple[Sheet, tuple[str, ...]
         hidden = {each.name for each in listed if each.visible != SheetVisibleEnum.Visible}
         fullest: list[Sheet] = []
         for name in sorted(sheets, key=hidden.__contains__) if wanted is None else [wanted]:
-            sheet = Sheet(name, book.sheet_names.index(name), *_cells(book.get_sheet_by_name(name)))
+            place = book.sheet_names.index(name)
+            sheet = Sheet(name, place, *_cells(book.get_sheet_by_name(name), merges))
             if _holds_table(sheet.grid):
                 return sheet, sheets
             fullest = [max([*fullest, sheet], key=lambda each: len(each.grid.filled_rows))]
@@ -106,7 +110,7 @@ def _holds_table(grid: Grid) -> bool:
     return grid.stored is not None and int(np.isfinite(grid.stored).sum()) > 3
 
 
-def _cells(sheet: CalamineSheet) -> tuple[Grid, list[Merge]]:
+def _cells(sheet: CalamineSheet, with_merges: bool) -> tuple[Grid, list[Merge]]:
     """A few rows at a time, since a Python object for every cell would double the memory."""
     height, width = (last + 1 for last in sheet.end or (-1, -1))
     stored = np.empty(height * width)
@@ -118,7 +122,7 @@ def _cells(sheet: CalamineSheet) -> tuple[Grid, list[Merge]]:
             done += len(numbers)
             yield unguarded(pc.utf8_trim_whitespace(pa.array(written, pa.string())))
 
-    cells, merges = joined(texts()), sheet.merged_cell_ranges or []
+    cells, merges = joined(texts()), (sheet.merged_cell_ranges or []) if with_merges else []
     starts = np.arange(height + 1) * width
     extents = row_extents(lengths(cells), starts)
     lines = np.arange(1, height + 1)
