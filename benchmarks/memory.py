@@ -34,9 +34,8 @@ from tests.tables.writers import parquet
 
 FEATURES = MAX_CELLS // 2 // MAX_ROWS
 SMALLEST_HOST = 690
-OUTCOME = (
-    "a:text-matches('(000|^4) rows'), [data-testid=stAlertContentError], [data-testid=stException]"
-)
+OPENED = "a:has-text('000 rows'), a:has-text('4 rows')"
+OUTCOME = f"{OPENED}, [data-testid=stAlertContentError], [data-testid=stException]"
 
 
 class Load:
@@ -99,7 +98,7 @@ def _whole_job(name: str) -> Callable[[Load, dict[str, Path]], None]:
         page.get_by_role("tab", name="Save and open").click()
         files["saved"].write_bytes(downloaded(page, "Save workspace"))
         page.keyboard.press("Escape")
-        page.locator(OUTCOME).first.click()
+        page.locator(OPENED).first.click()
         downloaded(page, "Download")
         load.note(page)
 

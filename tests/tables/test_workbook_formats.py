@@ -174,7 +174,7 @@ def test_an_ods_with_a_password():
 def test_the_shared_strings_of_an_xls_are_measured_across_its_records():
     texts = ["a" * 9_000, "ação" * 3_000, "漢字" * 6_000, *(f"é{at}" for at in range(3_000))]
     data = xls(a=[[text, text] for text in texts])
-    assert Xls(data)._sizes[0].shared_bytes == 2 * len("".join(texts).encode())
+    assert Xls(data)._sheets[0].size.shared_bytes == 2 * len("".join(texts).encode())
     assert cells(read(data, header=0))["x2"] == texts
 
 

@@ -13,6 +13,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.web.server.starlette.starlette_gzip_middleware import SelectiveGZipMiddleware
 
+from costlib.ui.session.large_responses import in_pieces
+
 
 def _context() -> Any:
     return get_script_run_ctx()
@@ -121,6 +123,8 @@ def answer_first(respond: Callable[[Scope], Awaitable[ASGIApp | None]]) -> None:
     async def handle(self: Any, request: Scope, receive: Receive, send: Send) -> None:
         if response := await respond(request):
             await response(request, receive, send)
+        elif request["type"] == "http" and "/media/" in request["path"]:
+            await in_pieces(self.app)(request, receive, send)
         else:
             await as_usual(self, request, receive, send)
 
