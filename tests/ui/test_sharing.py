@@ -64,9 +64,9 @@ def test_nothing_is_made_before_it_is_asked_for(monkeypatch):
     assert made == [workspace(app)]
 
 
-def test_examples_with_very_many_probabilities_come_in_a_zip(monkeypatch):
+def test_very_many_examples_come_in_a_zip(monkeypatch):
     offers = {}
-    monkeypatch.setattr(downloads, "_MOST_PROBABILITIES", 100)
+    monkeypatch.setattr(downloads, "_MOST_CSV_BYTES", 100)
     monkeypatch.setattr(
         downloads, "_download", lambda _, make, name, __: offers.update({name: make})
     )

@@ -21,8 +21,8 @@ from costlib.workspace import Settings
 from costlib.workspace.results.results import Incomplete, Results
 
 _RUN = "run to export"
-# Each takes 20 bytes as text, and the server holds the whole file.
-_MOST_PROBABILITIES = 4_000_000
+# The server holds the whole file, so a larger one is zipped. Cells take about this much as text.
+_MOST_CSV_BYTES, _INPUT_BYTES, _RESULT_BYTES = 80_000_000, 7, 20
 _TYPES = {
     "html": "text/html",
     "py": "text/x-python",
@@ -84,7 +84,8 @@ def _downloads_of_run(results: Results, settings: Settings, suffix: str) -> None
     def examples() -> Iterator[pd.DataFrame]:
         return examples_frames(run(), t, lines)
 
-    if settings.task == "multiclass" and rows * len(data.classes.labels) > _MOST_PROBABILITIES:
+    outputs = len(data.classes.labels) if settings.task == "multiclass" else 1
+    if rows * (_INPUT_BYTES * data.inputs + _RESULT_BYTES * (outputs + 2)) > _MOST_CSV_BYTES:
         name = file_name("examples", "csv", t)
         offer("examples", "zip", lambda: zipped_csv(examples(), t, name, {}), about="about_zip")
     else:
