@@ -43,7 +43,7 @@ def examples_frames(run: Run, t: Translator, lines: Array | None = None) -> Iter
     Without it they count from 1."""
     if not run.objective.family.uses_data:
         raise InputError("error.function_has_no_data")
-    parts = [run.objective, *([run.held_out] if run.held_out else [])]
+    parts = parts_of(run)
     step = PIECE_CELLS // (run.objective.data.inputs + run.objective.family.outputs + 4)
     for first in range(0, max(of.data.rows.max() for of in parts) + 1, step):
         frames = []
@@ -55,6 +55,11 @@ def examples_frames(run: Run, t: Translator, lines: Array | None = None) -> Iter
                 frames.append(frame_of(columns).set_axis(of.data.rows[rows]))
         if frames:
             yield pd.concat(frames).sort_index(kind="stable")
+
+
+def parts_of(run: Run) -> list[Judged]:
+    """The training rows, and then any that are held out."""
+    return [run.objective, run.held_out] if run.held_out else [run.objective]
 
 
 def _examples_of(run: Run, of: Judged, rows: Array, t: Translator, lines: Array | None) -> Columns:

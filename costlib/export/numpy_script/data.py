@@ -14,7 +14,7 @@ from costlib.core.descent.run import Run
 from costlib.core.evaluation.held_out import Judged
 from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
-from costlib.export.sheets import frame_of
+from costlib.export.sheets import frame_of, parts_of
 from costlib.export.spreadsheet import PIECE_CELLS
 from costlib.text import Translator
 from costlib.views.wording.names import centred_names
@@ -30,7 +30,7 @@ def is_large(rows: int, inputs: int) -> bool:
 def data_frames(run: Run) -> Iterator[pd.DataFrame]:
     """The user's own features and then the target, all as numbers, a few rows at a time. Held-out
     rows come last."""
-    for is_held, of in enumerate([run.objective, *([run.held_out] if run.held_out else [])]):
+    for is_held, of in enumerate(parts_of(run)):
         whole = _frame(of)
         step = PIECE_CELLS // whole.shape[1]
         for first in range(0, len(whole), step):

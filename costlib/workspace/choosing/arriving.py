@@ -99,7 +99,7 @@ def is_tame(data: Dataset) -> bool:
 def _on_a_sample(results: Results) -> Callable[[Settings], Run]:
     workspace, table = results.workspace, results.workspace.source.table
     frame = table.frame[[*workspace.features, workspace.target]]
-    columns = tuple(map(table.column, frame))
+    columns = tuple(column for column in table.columns if column.name in frame)
     few = replace(table, frame=frame.sample(_SAMPLE_ROWS, random_state=0), columns=columns)
     source = replace(workspace.source, table=few, content=None)
     return replace(results, workspace=replace(workspace, source=source)).run
