@@ -174,7 +174,7 @@ LOADS: dict[str, Callable[[Load, dict[str, Path]], None]] = {
     "the whole job on 48 MB with an 18 KB note on every 500th row": _whole_job("notes"),
     "the whole job on 15 MB of JSON lines": _whole_job("lines"),
     "the whole job on 14 MB of Parquet": _whole_job("parquet"),
-    "the whole job on 26,000,000 single digits": _whole_job("digits"),
+    "the whole job on 259,000 × 100 single digits": _whole_job("digits"),
     "six 16-16-16 networks on Three blobs, then a four-row CSV": _six_networks,
 }
 
@@ -222,7 +222,7 @@ def _other_files() -> Iterator[tuple[str, bytes]]:
     notes[::500] = [f"{row} " + "lorem ipsum dolor " * 1000 for row in range(MAX_ROWS // 500)]
     frame.insert(2, "note", notes)
     yield "notes", frame.to_csv(index=False).encode()
-    digits = pd.DataFrame(rng.integers(0, 10, (260_000, 99))).add_prefix("x")
+    digits = pd.DataFrame(rng.integers(0, 10, (259_000, 99))).add_prefix("x")
     yield "digits", digits.assign(y=digits.sum(axis=1)).to_csv(index=False).encode()
 
 
