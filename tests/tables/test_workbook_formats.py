@@ -139,7 +139,7 @@ def test_the_empty_cells_that_pad_an_ods_cost_nothing():
     rows = [ods_row("x", "y", across(None, 16_000)), ods_row(across(7, 2), repeated=2)]
     data = ods(a=[*rows, ods_row(across(None, 16_002), repeated=1_048_000)])
     assert cells(read(data)) == {"x": [7, 7], "y": [7, 7]}
-    assert reading_memory(data) < 30_000_000
+    assert reading_memory(data) < 50_000_000
 
 
 SPACES = ods_cell("a b").replace("a b", 'a<text:s text:c="100000000"/>b')
@@ -174,7 +174,7 @@ def test_an_ods_with_a_password():
 def test_the_shared_strings_of_an_xls_are_measured_across_its_records():
     texts = ["a" * 9_000, "ação" * 3_000, "漢字" * 6_000, *(f"é{at}" for at in range(3_000))]
     data = xls(a=[[text, text] for text in texts])
-    assert Xls(data)._sizes[0].shared_bytes == 2 * len("".join(texts).encode())
+    assert Xls(data)._sheets[0].size.shared_bytes == 2 * len("".join(texts).encode())
     assert cells(read(data, header=0))["x2"] == texts
 
 

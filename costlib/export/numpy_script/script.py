@@ -1,8 +1,6 @@
 """Writes the script that repeats a run, with only the code that this run needs."""
 
-import io
 import math
-import zipfile
 from dataclasses import asdict
 from string import Template
 from textwrap import fill
@@ -14,15 +12,12 @@ from costlib.core.families.formulas import Curve
 from costlib.core.function import Function
 from costlib.core.objective import Objective
 from costlib.export.numpy_script.costs import CostCode, cost_code, helpers_for
-from costlib.export.numpy_script.data import data_code, data_frame
+from costlib.export.numpy_script.data import data_code, data_frames
 from costlib.export.numpy_script.families import family_code, function_code
 from costlib.export.numpy_script.loop import loop_code, newton_scale
 from costlib.export.numpy_script.report import report_code
-from costlib.export.numpy_script.textbook import (
-    BATCHES_CODE,
-    BATCHES_IN_ORDER,
-)
-from costlib.export.spreadsheet import csv_bytes, to_csv
+from costlib.export.numpy_script.textbook import BATCHES_CODE, BATCHES_IN_ORDER
+from costlib.export.spreadsheet import zipped_csv
 from costlib.text import Message, Translator
 from costlib.text.translator import ENGLISH
 
@@ -49,12 +44,13 @@ def standalone_script(run: Run, t: Translator, data_file: str | None = None) -> 
 
 def script_with_data(run: Run, t: Translator, stem: str) -> bytes:
     """A ZIP of the script and the CSV that it reads, whose marks are NumPy's in any language."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(f"{stem}.py", standalone_script(run, t, f"{stem}.csv"))
-        frame = data_frame(run).rename(columns=lambda name: " ".join(name.split()))
-        archive.writestr(f"{stem}.csv", csv_bytes(to_csv(frame, ENGLISH)))
-    return buffer.getvalue()
+    frames = (frame.rename(columns=_on_one_line) for frame in data_frames(run))
+    script = {f"{stem}.py": standalone_script(run, t, f"{stem}.csv")}
+    return zipped_csv(frames, ENGLISH, f"{stem}.csv", script)
+
+
+def _on_one_line(name: str) -> str:
+    return " ".join(name.split())
 
 
 def _batches(run: Run) -> str:
