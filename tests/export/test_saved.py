@@ -140,7 +140,7 @@ def test_a_sample_never_changes_since_links_name_it(name):
 
 def test_the_format_covers_the_whole_workspace():
     assert [field.name for field in fields(Settings) if field.compare] == list(OMITTED)
-    written = {"source", "features", "target", "positive", "settings", "comparison"}
+    written = {"source", "features", "target", "positive", "settings", "comparison", "homework"}
     assert {field.name for field in fields(Workspace) if field.compare} == written
 
 

@@ -109,7 +109,7 @@ def test_it_holds_only_what_the_run_needs():
     body = ast.parse(script).body
     assert [node.name for node in body if isinstance(node, ast.FunctionDef)] == ["cost", "gradient"]
     assert [node.names[0].name for node in body if isinstance(node, ast.Import)] == ["sys", "numpy"]
-    assert not [word for word in ("L2", "deviation", "SEED", "DECAY", "LOG") if word in script]
+    assert not [word for word in ("L2", "spread", "SEED", "DECAY", "LOG") if word in script]
     assert len(script.splitlines()) < 55
 
 
@@ -190,3 +190,22 @@ def test_a_curve_and_a_function(optimizer):
     objective = costlib.Objective(random_data("mse", features=1), "huber", l2=0.01, family=curve)
     for each in (objective, costlib.Function("ln(cosh(x)) + xy/9 + (y - 2)^2 + e")):
         assert_ends_alike(costlib.descend(each, optimizer, 0.05, 20))
+
+
+@pytest.mark.parametrize("cost", ["half_mse", "binary_cross_entropy", "cross_entropy"])
+@pytest.mark.parametrize(
+    ("problem", "descent"),
+    [
+        ({"reduction": "sum", "l2": 2, "penalty_factor": "1/2m"}, {"batch_size": 7}),
+        ({"scaling": "sample", "l1": 3, "penalty_factor": "1/m"}, {"schedule": "0.5/(t + 50)"}),
+        ({"scaling": "min_max"}, {"batch_size": 1, "shuffle": False}),
+        ({"scaling": "mean_range", "fixed": {0: 0.64}}, {"optimizer": "adam"}),
+        ({"intercept": False, "l2": 0.1}, {"tolerance": 0.5, "stop_on": "gradient"}),
+        ({"intercept": False, "standardize": False}, {"tolerance": 1e-2}),
+        ({"fixed": {1: -1}}, {"optimizer": "newton", "tolerance": 1e-2, "stop_on": "step"}),
+    ],
+)
+def test_every_convention(cost, problem, descent):
+    objective = costlib.Objective(random_data(cost), cost, **problem)
+    rate = None if "schedule" in descent else 0.002
+    assert_repeats(costlib.descend(objective, learning_rate=rate, steps=30, **descent))

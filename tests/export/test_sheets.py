@@ -36,7 +36,9 @@ def test_the_tables_read_back_whole(cost, language):
     run = costlib.descend(costlib.Objective(random_data(cost), cost, 2), "gd", 0.1, steps=30)
     steps = costlib.read_table(csv_bytes(trajectory_csv(run, language=language))).frame
     expected = np.column_stack([range(31), run.params, run.costs, run.gradients])
-    np.testing.assert_array_equal(steps, expected)
+    np.testing.assert_array_equal(steps.iloc[:, : expected.shape[1]], expected)
+    own_units = np.column_stack([np.atleast_2d(run.model.weights), np.ravel(run.model.intercept)])
+    np.testing.assert_allclose(steps.iloc[-1, expected.shape[1] :], own_units.ravel())
     examples = costlib.read_table(csv_bytes(examples_csv(run, language=language))).frame
     assert examples.iloc[:, -1].mean() == pytest.approx(run.costs[-1])
 
@@ -80,3 +82,24 @@ def test_files_written_in_pieces_are_as_if_written_whole(cost, monkeypatch):
     assert whole["row"].tolist() == list(range(1, 91))
     assert np.flatnonzero(whole.iloc[:, -1]).tolist() == held.rows.tolist()
     assert costlib.export.script(run) == script
+
+
+@pytest.mark.parametrize("settings", [{}, {"degree": 2}, {"held_out": 0.3}])
+def test_a_row_whose_target_is_blank_gets_a_prediction(settings):
+    sold = "".join(
+        f"{area},{'NS'[area % 2]},{3 * area + 10 * (area % 2)}\n" for area in range(50, 80)
+    )
+    content = f"area,side,price\n100,S,\n{sold}120,N,\n90,West,\n,N,\n".encode()
+    run = costlib.explore(content, "price", features=["area", "side"], **settings)
+    rows = read(examples_csv(run))
+    asked = rows[rows["price"].isna()]
+    assert len(rows) == 32
+    assert list(asked["area"]) == [100, 120]
+    assert list(asked["prediction"]) == pytest.approx([310, 360], abs=0.5)
+    assert asked["loss"].isna().all()
+
+
+def test_a_row_whose_class_is_blank_gets_one():
+    content = b"hours,result\n1,fail\n2,fail\n3,pass\n4,fail\n5,pass\n6,pass\n9,\n0,\n"
+    rows = read(examples_csv(costlib.explore(content, "result")))
+    assert list(rows["predicted class"][-2:]) == ["pass", "fail"]

@@ -7,7 +7,7 @@ from statistics import mean, median
 
 import pytest
 
-from costlib.exercises.questions import Question, questions
+from costlib.exercises.questions import Question, questions, sentence_for
 from costlib.text import ENGLISH, Translator
 from costlib.ui.lessons.typed_numbers import read_exactly
 from tests.lessons.reading import LESSONS, bare, formulas, open_lesson, press
@@ -54,7 +54,7 @@ def test_the_rounded_answer_is_right_and_no_neighbour_or_slip_is(lesson):
             assert right == {round(answer - 1e-9, 2), round(answer + 1e-9, 2)}
             for slip, value in question.slips.items():
                 assert question.verdict(Fraction(value)) != "right"
-                assert ENGLISH.has(f"lesson.slip.{slip}")
+                assert ENGLISH(sentence_for(slip))
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_usual_mistake_is_named():
     app = open_lesson("binary")
     name, question = next(iter(on_the_page(app, "binary").items()))
     reply(app, name, f"{-solve(question.name, question.given):.4f}")
-    assert "Flip the sign" in app.warning[0].value
+    assert "minus sign" in app.warning[0].value
 
 
 @pytest.mark.parametrize("text", ["", "two", "nan", "1/0", "1/2/3", "5 3/4"])

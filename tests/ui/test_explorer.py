@@ -55,7 +55,7 @@ def test_a_refusal_is_said_in_portuguese_and_loses_nothing():
     select(app, "run-cost", "cross_entropy")
     assert "é para classificação" in app.error[0].value
     assert "não é um número" in edit_stage(app, rate="rápido").error[0].value
-    assert "de 1 a 5000" in type_in(app, "run-steps", "0").error[0].value
+    assert "de 1 a 100\u202f000" in type_in(app, "run-steps", "0").error[0].value
     assert workspace(app) == before
     assert final_cost(select(app, "source", "own:1")) == pytest.approx(4.054054)
 

@@ -105,7 +105,7 @@ def test_everything_at_once_in_every_view_and_export(sample, cost):
         rerun(app.switch_page(f"pages/{page}.py"))
         for first in range(0, len(VIEWS), 4):
             panels = scenes(edit_stage(app, page, panels=list(VIEWS)[first:]))[page]["panels"]
-            assert all(panel["figure"] for panel in panels)
+            assert all(panel["figure"] or panel["tables"] for panel in panels)
     run, table = run_of(made), made.source.table.frame
     rows = pd.read_csv(StringIO(costlib.export.examples_csv(run)))
     assert rows.iloc[:, 1].tolist() == table[made.features[0]].tolist()

@@ -41,6 +41,14 @@ class Values:
         used, codes = np.unique(values, return_inverse=True)
         return Values(self.name, codes, tuple(self.labels[code] for code in used))
 
+    def coded_as(self, known: Values, rows: Array) -> Values:
+        """These `rows` with the labels of `known`. Any other label becomes a gap."""
+        if self.labels is None or known.labels is None:
+            return Values(self.name, self.values[rows])
+        codes = {label: code for code, label in enumerate(known.labels)}
+        recoded = np.array([*(codes.get(label, -1) for label in self.labels), -1])
+        return Values(self.name, recoded[self.values[rows]], known.labels)
+
     def encoded(self) -> list[tuple[str, Array]]:
         """One-hot encodes labels, omitting the first: it is collinear with the intercept."""
         if self.labels is None:

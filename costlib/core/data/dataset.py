@@ -51,6 +51,23 @@ class Origin:
     has_year: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Unanswered:
+    """The rows that have every feature and no target. They take no part in the fit."""
+
+    #: Their positions in the frame.
+    rows: Array
+    #: (rows, inputs).
+    x: Array
+
+    @classmethod
+    def among(cls, inputs: Sequence[Values], known: Sequence[Values], rows: Array) -> Unanswered:
+        own = [column.coded_as(like, rows) for column, like in zip(inputs, known, strict=True)]
+        is_whole = np.logical_and.reduce([column.present for column in own])
+        lines = [values[is_whole] for column in own for _, values in column.encoded()]
+        return cls(rows[is_whole], np.array(lines, float).T)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Make one with `Dataset.from_frame` or `Dataset.from_arrays`."""
@@ -74,6 +91,7 @@ class Dataset:
     #: By name, for the features that are dates, and the columns whose cells had a unit.
     origins: Mapping[str, Origin] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
+    unanswered: Unanswered | None = None
 
     @classmethod
     def from_frame(
@@ -99,6 +117,7 @@ class Dataset:
         *inputs, output = (column.take(rows) for column in columns)
         _check_width(inputs, len(rows))
         encoded = [pair for column in inputs for pair in column.encoded()]
+        blank = np.flatnonzero(~columns[-1].present)
         return cls(
             design=_with_ones([values for _, values in encoded]),
             y=read_only(output.values.astype(float)),
@@ -109,6 +128,7 @@ class Dataset:
             left_out=len(frame) - len(rows),
             positive=_label(positive),
             categories={each.name: each.labels for each in inputs if each.labels},
+            unanswered=Unanswered.among(columns[:-1], inputs, blank) if len(blank) else None,
         )
 
     @classmethod

@@ -34,8 +34,8 @@ def predicted_classes(
 ) -> Array:
     """Of every example, or of those at `rows`."""
     if rows is not None:
-        return _classify(of, of.problem.scores(params, of.problem.rows.take(rows)), threshold)
-    return np.concatenate([_classify(of, scores, threshold) for scores, _ in _blocks(of, params)])
+        return classify(of, of.problem.scores(params, of.problem.rows.take(rows)), threshold)
+    return np.concatenate([classify(of, scores, threshold) for scores, _ in _blocks(of, params)])
 
 
 def confusion(of: Judged, path: Array, threshold: float = EVEN) -> Array:
@@ -43,7 +43,7 @@ def confusion(of: Judged, path: Array, threshold: float = EVEN) -> Array:
     count = len(of.data.classes.labels)
     totals = np.zeros((len(path), count, count), dtype=int)
     for scores, true in _blocks(of, path):
-        totals += _count_per_step(true * count + _classify(of, scores, threshold), totals.shape)
+        totals += _count_per_step(true * count + classify(of, scores, threshold), totals.shape)
     return totals
 
 
@@ -106,7 +106,7 @@ def _positive_lead(of: Judged, scores: Array) -> Array:
     return (scores[..., 1, :] - scores[..., 0, :]) * (1 if of.data.classes.positive else -1)
 
 
-def _classify(of: Judged, scores: Array, threshold: float) -> Array:
+def classify(of: Judged, scores: Array, threshold: float) -> Array:
     if not has_two_classes(of):
         return scores.argmax(axis=-2)
     is_positive = _positive_lead(of, scores) > border(threshold)

@@ -110,6 +110,9 @@ def _around_the_paths(plane: Plane, runs: Sequence[Run], target: Array) -> Array
         points = np.vstack([points, [[-1, -1], [1, 1]]])
     if family.has_many_minima or runs[0].verdict.best.attained:
         points = np.vstack([points, plane.project(target)])
+    if runs[0].objective.problem.is_free.sum() == 1 and not family.uses_data:
+        # A lecture's parabola shows both of its sides, where a larger rate would land.
+        points = np.vstack([points, 2 * points[-1] - points[0]])
     sizes = np.abs(points).max(axis=0)
     if runs[0].objective.problem.is_free.sum() <= 2:
         ties = plane.project(np.reshape(runs[0].verdict.best.ties, (-1, family.size)))

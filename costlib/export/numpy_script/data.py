@@ -12,7 +12,6 @@ import pandas as pd
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
 from costlib.core.evaluation.held_out import Judged
-from costlib.core.fitting.problem import Problem
 from costlib.core.objective import Objective
 from costlib.export.sheets import frame_of, parts_of
 from costlib.export.spreadsheet import PIECE_CELLS
@@ -20,6 +19,13 @@ from costlib.text import Translator
 from costlib.views.wording.names import centred_names
 
 _MOST_LISTED = 2_000
+#: By kind of scaling, what is subtracted from the rows, and what they are then divided by.
+_SCALINGS = {
+    "standard": ("{0}.mean(axis=0)", "{0}.std(axis=0)"),
+    "sample": ("{0}.mean(axis=0)", "{0}.std(axis=0, ddof=1)"),
+    "min_max": ("{0}.min(axis=0)", "np.ptp({0}, axis=0)"),
+    "mean_range": ("{0}.mean(axis=0)", "np.ptp({0}, axis=0)"),
+}
 
 
 def is_large(rows: int, inputs: int) -> bool:
@@ -66,6 +72,12 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
     lines.append("X, y = data[:, :-1], data[:, -1]")
     if task == "multiclass":
         lines.append(f"y = np.eye(len(CLASSES))[y.astype(int)]  # {t('share.script.one_hot')}")
+    return "\n".join(lines + _preparing(run, t))
+
+
+def _preparing(run: Run, t: Translator) -> list[str]:
+    """From the user's columns to the design that is descended."""
+    objective, data, lines = run.objective, run.objective.data, []
     origin, mixing = objective.problem.scaling.origin, objective.problem.scaling.mixing
     if origin is not None and origin.any():
         lines += [
@@ -76,15 +88,16 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
     if data.powers is not None:
         lines += ["", f"# {t('share.script.polynomial')}", *_polynomial(data.powers)]
     if objective.standardize:
-        scaling = _standardising(objective.problem, "X[~held]" if run.held_out else "X", t)
-        lines += ["", f"# {t('share.script.standardise')}", *scaling]
+        scaling = _standardising(run, "X[~held]" if run.held_out else "X", t)
+        lines += ["", f"# {t(f'share.script.scaling.{run.settings.scaling}')}", *scaling]
     if mixing is not None:
         orthogonal = _orthogonalising(mixing, "X[~held]" if run.held_out else "X")
         lines += ["", f"# {t('share.script.orthogonal')}", *orthogonal]
-    lines.append(f"X = np.column_stack([X, np.ones(len(X))])  # {t('share.script.ones')}")
+    if run.settings.intercept or not objective.family.is_linear:
+        lines.append(f"X = np.column_stack([X, np.ones(len(X))])  # {t('share.script.ones')}")
     if run.held_out:
         lines.append("X, y, X_held, y_held = X[~held], y[~held], X[held], y[held]")
-    return "\n".join(lines)
+    return lines
 
 
 def _frame(of: Judged) -> pd.DataFrame:
@@ -133,14 +146,18 @@ def _polynomial(powers: Array) -> list[str]:
     return ["X = np.column_stack([", *(f"    {term}," for term in terms), "])"]
 
 
-def _standardising(problem: Problem, rows: str, t: Translator) -> list[str]:
-    lines = [f"mean, deviation = {rows}.mean(axis=0), {rows}.std(axis=0)"]
-    if not problem.rows.design.any(axis=1).all():
-        lines += [
-            f"constant = np.ptp({rows}, axis=0) == 0  # {t('share.script.constant')}",
-            "mean[constant], deviation[constant] = X[0, constant], 1",
-        ]
-    return [*lines, "X = (X - mean) / deviation"]
+def _standardising(run: Run, rows: str, t: Translator) -> list[str]:
+    centre, spread = (each.format(rows) for each in _SCALINGS[run.settings.scaling])
+    is_centred = run.settings.intercept or not run.objective.family.is_linear
+    lines = [f"centre, spread = {centre if is_centred else 'np.zeros(X.shape[1])'}, {spread}"]
+    if not np.ptp(run.objective.data.x, axis=0).all():
+        lines.append(f"constant = np.ptp({rows}, axis=0) == 0  # {t('share.script.constant')}")
+        if is_centred:
+            lines.append(f"centre[constant] = {rows}[0, constant]")
+        lines.append("spread[constant] = 1")
+    elif not is_centred:
+        lines[0] += f"  # {t('share.script.not_centred')}"
+    return [*lines, "X = (X - centre) / spread"]
 
 
 def _orthogonalising(mixing: Array, rows: str) -> list[str]:

@@ -47,8 +47,8 @@ def _in_own_units(run: Run, t: Translator) -> list[str]:
     if run.settings.has_orthogonal_terms:
         lines.append("weights = weights @ mixing.T")
     if run.objective.standardize:
-        lines.append(f"weights = weights / deviation  # {t('share.script.original_units')}")
-        lines.append("intercept = intercept - weights @ mean")
+        lines.append(f"weights = weights / spread  # {t('share.script.original_units')}")
+        lines.append("intercept = intercept - weights @ centre")
     return lines
 
 

@@ -115,6 +115,7 @@ def _read_settings(written: object) -> Settings:
     values = record(written, **OMITTED, automatic=None)
     # A refusal quotes these, so they must be text that can be shown.
     expect(values["optimizer"], str)
+    expect(values["schedule"] or "", str)
     values |= {"cost": read_cost(values["cost"]), "family": read_family(values["family"])}
     listed = values.pop("automatic")
     if isinstance(family := values["family"], Function) and family.size == 1:

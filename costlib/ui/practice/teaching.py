@@ -147,6 +147,6 @@ def _preview(sheet: Sheet, words: Translator, t: Translator) -> None:
     for number, exercise in enumerate(sheet.made(1)[0], 1):
         st.markdown(f"**{number}\\. {words(f'exercise.{exercise.kind}.title')}**")
         show_statement(exercise, words)
-        show_lines([" · ".join(f"{ask.label(words)} = ?" for ask in exercise.asks)])
+        show_lines([f"{ask.label(words)} = ?" for ask in exercise.asks])
         with folded("", t("teaching.solution"), f"group-solution-{number}"):
             show_lines(exercise.solution(words))

@@ -35,7 +35,7 @@ _WITH_THE_LOSS = ("fit", "loss", "curve", "contour")
 _ON_A_CURVE = None, ("slope", "steps"), ("slope",)
 SET_UPS = {
     "parabola": SetUp(
-        "function", ready_function("parabola") | {"learning_rate": 0.1, "steps": 30}, *_ON_A_CURVE
+        "function", ready_function("parabola") | {"learning_rate": 0.1, "steps": 50}, *_ON_A_CURVE
     ),
     "two_dips": SetUp(
         "function", ready_function("two_dips") | {"learning_rate": 0.01, "steps": 60}, *_ON_A_CURVE
