@@ -117,7 +117,9 @@ def _stops(runs: Sequence[Run], around: int) -> Array:
     if count <= most:
         return np.arange(count)
     lowest = [run.lowest_held_out_step or 0 for run in runs]
-    ramp, reach = np.linspace(0, 1, most), min(most // 4, _NEAR)
+    reach = min(most // 4, _NEAR)
+    most -= reach
+    ramp = np.linspace(0, 1, most)
     spread = np.arange(most) + np.round((count - most) * ramp**3).astype(int)
     near = np.arange(max(around - reach, 0), min(around + reach, count))
     # A tolerance may end one run of several between two stops.

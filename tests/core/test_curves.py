@@ -159,7 +159,7 @@ def test_how_a_run_on_a_function_ends(formula, start, optimizer, expected):
 
 def test_a_dip_in_a_function_with_no_floor_is_called_local():
     run = costlib.descend(Function("x^3 - 3x + y^2"), start=[2, 1])
-    assert "local minimum, near x = 1 and y = 0" in str(costlib.diagnose(run)[0])
+    assert "local minimum, near (x, y) = (1, 0" in str(costlib.diagnose(run)[0])
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_where_a_function_is_undefined_there_is_a_hole_and_a_path_stops():
         lambda: Curve("kx2"),
         lambda: Curve("2x"),
         lambda: Curve("a x", b=1),
-        lambda: Function("x + z"),
+        lambda: Function("a + b + c + d + f + g + h"),
     ],
 )
 def test_a_formula_that_cannot_be_meant_is_refused(make):

@@ -40,7 +40,7 @@ def test_findings_on_a_random_function_are_true(seed):
             ["local_minimum"],
         ),
         ("x^3 - 3x + y^2", {"start": (2, 1.5)}, ["local_minimum", "unbounded"]),
-        ("x^4 - 2x^2 + 0.3x", {"start": (2, 1.5)}, ["local_minimum"]),
+        ("x^4 - 2x^2 + 0.3x", {"start": (2,)}, ["local_minimum"]),
         ("(x^2+3y^2)*exp(-x^2-y^2)", {"start": (5, 5)}, ["plateau"]),
         ("(x^2+3y^2)*exp(-x^2-y^2)", {"start": (0.3, 0.3)}, ["converged"]),
         ("x*exp(-x^2-y^2)", {"learning_rate": 100}, ["plateau"]),

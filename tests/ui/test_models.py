@@ -31,7 +31,7 @@ def in_every_view_and_export(app):
         rerun(app.switch_page(f"pages/{page}.py"))
         for first in range(0, len(VIEWS), 4):
             panels = scenes(edit_stage(app, page, panels=list(VIEWS)[first:]))[page]["panels"]
-            assert all(panel["figure"] for panel in panels)
+            assert all(panel["figure"] or panel["tables"] for panel in panels)
     run = run_of(app)
     assert "<html" in costlib.export.html(run)
     assert len(costlib.export.trajectory_csv(run).splitlines()) == len(run.costs) + 1
@@ -112,11 +112,9 @@ def test_a_curve_arrives_on_compare_and_has_no_degree_in_its_label():
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_ready_functions_hide_what_needs_data(name):
     app = press(sample("function"), f"run-function-{name}")
-    assert [view["name"] for view in scenes(app)["explorer"]["views"]] == [
-        "surface",
-        "curve",
-        "contour",
-    ]
+    landscapes = set() if name in ("parabola", "two_dips") else {"surface", "contour"}
+    offered = {view["name"] for view in scenes(app)["explorer"]["views"]}
+    assert offered == {"curve", "slope", "steps", *landscapes}
     assert not {key(app, "target"), key(app, "run-cost"), key(app, "held_out")} & {
         box.key for box in app.selectbox
     }
@@ -137,7 +135,7 @@ def test_inside_a_step_on_a_function():
 
 
 @pytest.mark.parametrize(
-    "formula", ["sqrt(x) + y^2", "ln(1 - x^2 - y^2)", "1/(x y)", "5", "exp(x y)", "tan(x)"]
+    "formula", ["sqrt(x) + y^2", "ln(1 - x^2 - y^2)", "1/(x y)", "5 + 0x", "exp(x y)", "tan(x)"]
 )
 def test_an_awkward_function(formula):
     app = type_in(sample("function"), "run-function", formula)

@@ -50,6 +50,10 @@ def test_a_runs_context_still_has(part):
     assert part in {*dir(ScriptRunContext), *ScriptRunContext.__annotations__}
 
 
+def test_a_thread_outside_any_page_can_still_be_told():
+    assert not streamlit_private.is_in_a_page()
+
+
 def test_a_run_is_still_stopped_only_while_execing():
     assert "self._execing" in inspect.getsource(
         ScriptRunner._maybe_handle_execution_control_request

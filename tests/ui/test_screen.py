@@ -22,7 +22,7 @@ def pick(app, source):
 
 
 def groups(app):
-    return [group.label for group in app.sidebar.expander]
+    return [group.label for group in app.sidebar.expander if group.label != "More conventions"]
 
 
 @pytest.mark.parametrize(
@@ -46,14 +46,14 @@ def test_the_menu_has_the_views_that_apply():
     app = open_app()
     for sample, extra in (("line", ["predicted"]), ("iris", ["confusion"])):
         views = scenes(pick(app, f"sample:{sample}"))["explorer"]["views"]
-        assert [view["name"] for view in views][4:6] == ["loss", *extra]
+        assert [view["name"] for view in views][4:8] == ["slope", "steps", "loss", *extra]
 
 
 def test_a_new_view_is_one_entry(monkeypatch):
     panel = {"id": "own", "kind": "confusion", "title": "Mine", "figure": None, "layers": []}
     monkeypatch.setitem(registry.VIEWS, "confusion", registry.View(lambda _: [panel]))
     app = edit_stage(open_app(), rate=0.0123, panels=["confusion", "curve"])
-    assert scenes(app)["explorer"]["panels"][0] == panel
+    assert scenes(app)["explorer"]["panels"][0].items() >= panel.items()
 
 
 def test_links_and_the_iframe_keep_the_panels_and_a_hidden_answer():

@@ -41,7 +41,7 @@ def test_a_start_as_an_exercise_gives_it(text, size, mark, start):
 @pytest.mark.parametrize(
     ("text", "size", "why"),
     [
-        ("1; 2; 3", 2, "needs 2 numbers"),
+        ("1; 2; 3", 2, "has 3 numbers, and needs 2"),
         ("1,2", 2, "one number or two"),
         ("v = 1", 3, "called v"),
         ("w5 = 1", 2, "called w5"),
