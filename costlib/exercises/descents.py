@@ -45,10 +45,9 @@ def given_rows(run: Run, t: Translator) -> list[list[str]]:
 
 
 def given_formulas(run: Run, t: Translator) -> list[str]:
-    return [
-        model_formula(run.settings, 1, t),
-        cost_formula(run.objective.problem.cost, t, run.settings),
-    ]
+    # On a sheet J is all that is minimised, with any penalty.
+    _, _, cost = cost_formula(run.objective.problem.cost, t, run.settings).partition("=")
+    return [model_formula(run.settings, 1, t), f"J ={cost}"]
 
 
 def gradient(shape: Dice, dice: Dice, course: str | None) -> Exercise | None:

@@ -48,6 +48,19 @@ CHANGES = {
     "split_seed": (3, {"held_out": 0.3}),
     "threshold": (0.8, {"cost": "binary_cross_entropy"}),
     "axes": ((0, 2), {"degree": 2}),
+    "course": ("google", {}),
+    "reduction": ("sum", {}),
+    "scaling": ("min_max", {}),
+    "intercept": (False, {}),
+    "fixed": (((0, 0.5),), {}),
+    "notation": ("theta", {}),
+    "shuffle": (False, {"batch_size": 4}),
+    "schedule": ("1/(t + 50)", {}),
+    "penalty_factor": ("1/2m", {"l2": 0.1}),
+    "tolerance": (0.01, {}),
+    "stop_on": ("step", {"tolerance": 0.01}),
+    "digits": (6, {}),
+    "case": ((2.0,), {}),
 }
 
 
@@ -98,7 +111,7 @@ def test_a_setting_changes_the_label_and_the_heading(name, language):
 
 @pytest.mark.parametrize("name", [name for name, (_, needed) in CHANGES.items() if needed])
 def test_a_setting_that_does_not_apply_changes_no_result(name):
-    if name in ("class_weight", "axes"):
+    if name in ("class_weight", "axes", "penalty_factor"):
         usual = Settings("hinge", family=Function("x^2 + y^2"))
     else:
         usual = Settings()
@@ -121,10 +134,11 @@ def test_what_a_link_leaves_out_never_changes():
         **{"learning_rate": None, "decay": None, "steps": 200, "batch_size": None, "seed": 0},
         **{"start": None, "axes": None, "held_out": 0, "split_seed": 0, "threshold": 0.5},
     }
-    assert (
-        released | {"centre_powers": False, "scale_target": False, "split_by": "position"}
-        == OMITTED
-    )
+    released |= {"centre_powers": False, "scale_target": False, "split_by": "position"}
+    released |= {"reduction": "mean", "scaling": "standard", "intercept": True, "notation": "w_b"}
+    released |= {"shuffle": True, "penalty_factor": "1", "stop_on": "cost"}
+    released |= dict.fromkeys(["course", "fixed", "schedule", "tolerance", "digits", "case"])
+    assert released == OMITTED
 
 
 LONG = "a + b x + c x^2 + d x^3 + f x^4 + g x^5 + h x^"

@@ -8,7 +8,7 @@ import numpy as np
 from costlib.core.arrays import Array, checked_whole
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
-from costlib.core.landscape.framing import behaved, framed_paths
+from costlib.core.landscape.framing import behaved, ceiling, framed_paths
 
 # How far the window reaches past the farthest point, and past the goal on the other side.
 _MARGIN, _FAR_SIDE = 1.15, 0.7
@@ -112,7 +112,10 @@ def _around_the_paths(plane: Plane, runs: Sequence[Run], target: Array) -> Array
         points = np.vstack([points, plane.project(target)])
     if runs[0].objective.problem.is_free.sum() == 1 and not family.uses_data:
         # A lecture's parabola shows both of its sides, where a larger rate would land.
-        points = np.vstack([points, 2 * points[-1] - points[0]])
+        opposite = 2 * target - runs[0].params[0]
+        with np.errstate(all="ignore"):
+            if runs[0].objective.problem.value(opposite) <= ceiling(runs[0]):
+                points = np.vstack([points, plane.project(opposite)])
     sizes = np.abs(points).max(axis=0)
     if runs[0].objective.problem.is_free.sum() <= 2:
         ties = plane.project(np.reshape(runs[0].verdict.best.ties, (-1, family.size)))
