@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 import costlib
+from costlib.core.courses import COURSES
 from costlib.export.saved import read_file
 from costlib.text import LANGUAGES
 from costlib.ui import routes
@@ -72,11 +73,12 @@ def test_every_address_in_the_docs_is_one_that_the_app_understands():
         "answer": ("hidden",),
         "lang": LANGUAGES,
         "embed": ("true",),
+        "course": COURSES,
     }
     text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-    addresses = re.findall(r"(?:`|\.app)/(\w*)(?:\?([\w=&,;.-]+))?[`\"#)]", text)
-    assert len(addresses) > 10
+    addresses = re.findall(r"(?:`|:8501)/([a-z_]*)(?:\?([\w=&,;.-]+))?[`\"#)>]", text)
+    assert len(addresses) > 40
     for page, query in addresses:
-        assert page in ("", *routes.TOOLS, *routes.LESSONS)
+        assert page in ("", *routes.TOOLS, *routes.LESSONS, *routes.PRACTICE)
         for name, value in parse_qsl(query.replace("&amp;", "&")):
             assert name in ("w", "v") or {*value.split(",")} <= {*known[name]}
