@@ -32,7 +32,7 @@ with st.container(key="notices"):
 
 exercise, answers = st.container(key="homework").columns([2, 3], gap="medium")
 with exercise:
-    st.subheader(t("homework.exercise"), anchor=False)
+    st.header(t("homework.exercise"), anchor=False)
     exercise_controls(run, t)
     if run:
         program.printout_field(results)

@@ -59,7 +59,7 @@ def show_check(found: Checked | None, t: Translator) -> None:
     with steady_place():
         if not found:
             return
-        st.subheader(t("homework.your_program"), anchor=False)
+        st.header(t("homework.your_program"), anchor=False)
         if steps := sorted({answer.step for answer in found.answers}):
             what = dict.fromkeys(answer.quantity for answer in found.answers)
             names = [Message(f"marked.quantity.{each}") for each in what]

@@ -71,7 +71,7 @@ def answer_sheet(results: Results, run: Run, found: Marked) -> None:
     with st.container(
         horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
     ):
-        st.subheader(t("homework.answers"), anchor=False, width="content")
+        st.header(t("homework.answers"), anchor=False, width="content")
         switch(t("homework.also"), "homework-more", has_more, more.set, disabled=is_needed)
     steps = {*range(_FIRST_STEPS + 1), last, another.value, *(answer[0] for answer in typed)}
     for step in sorted(step for step in steps if step <= last):

@@ -83,7 +83,7 @@ def practise(t: Translator) -> None:
             lambda new: held.set(replace(held.value, course=new)),
             t,
         )
-    st.subheader(title(problem.kind), anchor=False)
+    st.header(title(problem.kind), anchor=False)
     ask(exercise_of(problem), problem.name, attempt, t)
     with st.container(horizontal=True, gap="xsmall"):
         again = partial(_next, held, attempt, problem.kind)

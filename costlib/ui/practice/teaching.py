@@ -143,7 +143,7 @@ def _downloads(sheet: Sheet, language: str, t: Translator) -> None:
 
 
 def _preview(sheet: Sheet, words: Translator, t: Translator) -> None:
-    st.subheader(words("worksheet.variant", number=1), anchor=False)
+    st.header(words("worksheet.variant", number=1), anchor=False)
     for number, exercise in enumerate(sheet.made(1)[0], 1):
         st.markdown(f"**{number}\\. {words(f'exercise.{exercise.kind}.title')}**")
         show_statement(exercise, words)

@@ -6,6 +6,7 @@ import { Erasures } from "./erasures.js";
 import { Journal } from "./journal.js";
 import { keepWhatIsTyped, leaveField, offerKeypads } from "./fields.js";
 import { closeMenuAfterChoices } from "./phone_menu.js";
+import { keepRolesMended } from "./roles.js";
 import { offerUndoKeys } from "./shortcuts.js";
 import { Status } from "./status.js";
 import {
@@ -102,6 +103,7 @@ export class Tab {
     offerUndoKeys();
     this.#erasures?.watch(() => this.#unheardErasures.length && this.#post(true));
     closeMenuAfterChoices();
+    keepRolesMended();
   }
 
   /**
