@@ -18,6 +18,7 @@ SUITES = (
     "delivery",
     "inside_a_step",
     "classroom",
+    "release",
     "memory",
 )
 

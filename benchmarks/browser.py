@@ -80,7 +80,7 @@ def measure() -> Iterator[Row]:
                 "document.querySelector('[data-panel=contour] .main-svg')",
                 f"{STAGE}?.revision",
             )
-            fps, change, drawn, (largest, preview) = _explorer(browser, address)
+            fps, change, drawn, largest = _explorer(browser, address)
             dragged = max(_drags(browser, address))
             built_in, typed = _costs(browser, address)
             judging = list(_judging(browser, address))
@@ -94,7 +94,7 @@ def measure() -> Iterator[Row]:
     yield from judging
     yield (
         "sent for a change of sample, at most",
-        f"{largest / 1e3:.0f} KB, and then {preview / 1e3:.0f} KB of paths for dragging α",
+        f"{largest / 1e3:.0f} KB",
         "150 KB",
         largest <= 150e3,
     )
@@ -146,7 +146,7 @@ def _baseline(browser: Browser, address: str) -> tuple[float, float, float]:
         return start, page.evaluate(CHART_FRAMES), change
 
 
-def _explorer(browser: Browser, address: str) -> tuple[float, float, float, tuple[int, int]]:
+def _explorer(browser: Browser, address: str) -> tuple[float, float, float, int]:
     received: list[bytes] = []
     with browser.new_context(**LAPTOP) as context:
         page = context.new_page()
@@ -166,15 +166,14 @@ def _explorer(browser: Browser, address: str) -> tuple[float, float, float, tupl
 
         change = median(_typed(page, rate, newer()) for rate in RATES)
         drawn = median(click(0.5 + 0.06 * k) for k in range(7))
-        sizes, previews = [], []
+        sizes = []
         for sample in ("Iris", "penguins", "rings", "blobs", "curve", "Overlapping"):
             received.clear()
             with stage.repainted():
                 choose(page, "Data", sample)
             settle(page, 500)
-            previews.append(sum(len(got) for got in received if b'{"ratePreview' in got))
-            sizes.append(sum(map(len, received)) - previews[-1])
-    return fps, change, drawn, (max(sizes), max(previews))
+            sizes.append(sum(map(len, received)))
+    return fps, change, drawn, max(sizes)
 
 
 def _drags(browser: Browser, address: str) -> Iterator[float]:
@@ -185,6 +184,8 @@ def _drags(browser: Browser, address: str) -> Iterator[float]:
         StageDriver(page).ready()
         for sample in ("A line", "Overlapping", "Iris"):
             choose(page, "Data", sample)
+            settle(page)
+            page.locator(".cs-rate-slider").hover()
             settle(page, 2000)
             yield float(np.percentile(page.evaluate(DRAG), 95))
 

@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, Page, sync_playwright
-from websockets.asyncio.client import connect
 
-from benchmarks.classroom import SAMPLE_TITLES, Visitor
 from benchmarks.common import Row, peak_megabytes
+from benchmarks.visitors import SAMPLE_TITLES, visiting
 from costlib import Network
 from costlib.core.limits import MAX_CELLS, MAX_ROWS
 from costlib.export.saved import address, write_link
@@ -142,16 +141,13 @@ def _two_of_the_largest(load: Load, files: dict[str, Path]) -> None:
 
 def _settings_on_samples(load: Load, _: dict[str, Path]) -> None:
     async def try_settings(seed: int) -> str:
-        stream = f"{load.address.replace('http', 'ws')}/_stcore/stream"
-        async with connect(stream, max_size=None, proxy=None, ping_interval=None) as socket:
-            visitor = Visitor(socket, seed)
-            await visitor.rerun()
+        async with visiting(load.address, seed) as visitor:
+            await visitor.rerun(("group-model", True))
             for sample in SAMPLE_TITLES[seed::4]:
-                await visitor.rerun(visitor.widgets["Data"].id, sample)
-                await visitor.rerun(visitor.widgets["Polynomial degree"].id, "3")
+                await visitor.set("Data", sample)
+                await visitor.set("Polynomial degree", "3")
                 for _ in range(50):
-                    steps = str(visitor.random.randint(4000, 5000))
-                    await visitor.rerun(visitor.widgets["Steps"].id, steps)
+                    await visitor.set("Steps", str(visitor.random.randint(4000, 5000)))
             return "exception" if visitor.errors else "served"
 
     async def together() -> list[str]:

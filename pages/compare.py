@@ -50,7 +50,7 @@ def show_comparison() -> None:
             show_outcome(results, tracks)
     if screen.current().mode:
         edited = editor.edited_run(workspace.comparison)
-        prepare_rate_drag(results, workspace.comparison[edited], tracks, edited)
+        prepare_rate_drag(results, workspace.comparison[edited], tracks[edited])
 
 
 def show_outcome(results: Results, tracks: list[Track]) -> None:

@@ -96,4 +96,4 @@ with st.container(key="below-stage"):
         st.caption(t(credit))
 
 if run:
-    prepare_rate_drag(results, settings, [explorer_track(results)])
+    prepare_rate_drag(results, settings, explorer_track(results))

@@ -183,7 +183,7 @@ class Objective:
         """2/L. For the squared costs plain descent is stable exactly below it; for other smooth
         costs it is safe, but no sharp limit. None where the curvature has no bound, as for MAE."""
         steepness = self.problem.steepness
-        return None if steepness is None else 2 / steepness
+        return 2 / steepness if steepness else None
 
     def __repr__(self) -> str:
         return f"Objective({self.data!r}, cost={self.cost!r})"

@@ -33,7 +33,7 @@ def words(key: str, **values: object) -> Words:
 
 def cost(shape: Dice, dice: Dice, course: str | None) -> Exercise | None:
     x, start = dice.distinct(1, 7, 5), (dice.whole(1, 3), dice.whole(-2, 4))
-    errors = [*(dice.whole(-3, 3) for _ in range(4)), dice.pick((-1, 1)) * dice.whole(8, 14)]
+    errors = [*(dice.whole(-4, 4) for _ in range(4)), dice.pick((-1, 1)) * dice.whole(9, 20)]
     predicted = start[0] * np.array(x) + start[1]
     run = paper_run(x, (predicted - errors).tolist(), course, start=start, steps=0)
     losses = {name: loss(name, run.objective.data.y, predicted) for name in _COSTS}
@@ -191,7 +191,7 @@ def cross_entropy(shape: Dice, dice: Dice, course: str | None) -> Exercise | Non
 
 def rate(shape: Dice, dice: Dice, course: str | None) -> Exercise | None:
     """Halves of x keep Σx² small, so that the rates have digits to show."""
-    x = [each / 2 for each in dice.distinct(1, 7, 3)]
+    x = [each / 2 for each in dice.distinct(1, 9, 3)]
     y, start = (
         [round(dice.whole(1, 3) * each) + dice.pick((0, 1, 2)) for each in x],
         dice.whole(-2, 2),

@@ -8,6 +8,8 @@ from costlib.core.checking.ways import RIGHT, Rounding
 from costlib.core.descent.run import Run
 from costlib.text import ENGLISH, Message, Translator
 
+#: Students are told to keep this many decimals as they work. With fewer, rounding hides slips.
+WORKING_DIGITS = 4
 Words = Callable[[Translator], str]
 
 
@@ -64,15 +66,14 @@ class Exercise:
     def tolerances(self) -> list[float]:
         """How far each answer may be off after honest rounding, or cutting off, at every stage."""
         search, unit = Search(self.run), 10.0**-self.digits
+        kept = max(self.digits, WORKING_DIGITS)
         roundings = [
-            Rounding(self.digits, False, cuts, depth)
-            for cuts in (False, True)
-            for depth in (1, 2, 4)
+            Rounding(kept, False, cuts, depth) for cuts in (False, True) for depth in (1, 2, 4)
         ]
 
         def tolerance(ask: Ask) -> float:
             if not ask.place:
-                return 0.0 if ask.is_whole else ask.slack * unit
+                return 0.0 if ask.is_whole else unit + (ask.slack - 1) * 10.0**-kept
             step, quantity, place = ask.place
             results = (search.values(RIGHT, step, quantity, {}, each) for each in roundings)
             misses = (abs(own[place] - ask.value) for own in results if own is not None)

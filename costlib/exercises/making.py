@@ -32,7 +32,7 @@ KINDS: dict[str, Kind] = {
 MOST_VARIANTS, MOST_EXERCISES, DIGITS = 500, 10, (2, 6)
 # A slip must move some answer by this much, which shows even to two decimals.
 _TELLING = 0.03
-_MOST_TRIES = 2_000
+_MOST_TRIES, _TRIES_FOR_NEW_ANSWERS = 2_000, 10
 
 
 def make_exercises(
@@ -67,10 +67,14 @@ def make_exercises(
 def draw(
     kind: Kind, name: tuple[object, ...], dice: Dice, course: str | None, seen: set[Hashable]
 ) -> Exercise:
-    for _ in range(_MOST_TRIES):
+    for tries in range(_MOST_TRIES):
         exercise = kind(Dice(*name, "shape"), dice, course)
-        if exercise and exercise.identity not in seen and _tells_slips_apart(exercise):
-            seen.add(exercise.identity)
+        if not exercise or exercise.identity in seen or not _tells_slips_apart(exercise):
+            continue
+        # Neighbours should not share their answers either, for as long as there are new ones.
+        answers = tuple(round(ask.value, 4) for ask in exercise.asks if not ask.is_whole)
+        if not answers or answers not in seen or tries >= _TRIES_FOR_NEW_ANSWERS:
+            seen |= {exercise.identity, answers}
             return exercise
     raise InputError("exercise.error.too_few")
 

@@ -43,21 +43,35 @@ def backprop(shape: Dice, dice: Dice, course: str | None) -> Exercise | None:
     )
     sign, chain = Message("slip.sign.error"), Message("slip.no_activation_slope")
     new, rate = float(run.params[1, 0]), run.learning_rate
+    # What one unit of error in the activation, and in each later number, can grow to.
+    steepness = abs(float(output.by_sum[0]))
+    in_output = 1 + abs(start[2])
+    in_by_w = abs(start[2]) * x * (in_output / 2 + 2 * steepness) + x * (1 + abs(start[2]))
     asks = [
-        Ask(lambda _: "ŷ", float(output.values[0]), slack=5),
-        Ask(lambda _: "ℓ", float(run.costs[0]), [(half, factor * run.costs[0])], slack=50),
-        Ask(lambda _: "∂ℓ/∂v", by_v, [(half, factor * by_v), (sign, -by_v)], slack=25),
+        Ask(lambda _: "ŷ", float(output.values[0]), slack=1 + in_output),
+        Ask(
+            lambda _: "ℓ",
+            float(run.costs[0]),
+            [(half, factor * run.costs[0])],
+            slack=1 + steepness * in_output,
+        ),
+        Ask(
+            lambda _: "∂ℓ/∂v",
+            by_v,
+            [(half, factor * by_v), (sign, -by_v)],
+            slack=1 + steepness + 2 * in_output,
+        ),
         Ask(
             lambda _: "∂ℓ/∂w",
             by_w,
             [(chain, by_w / bend), (Message("slip.no_feature"), by_w / x), (sign, -by_w)],
-            slack=120,
+            slack=1 + in_by_w,
         ),
         Ask(
             words("exercise.at_step", name="w", step=1),
             new,
             [(Message("slip.sign.update"), start[0] + rate * by_w)],
-            slack=14,
+            slack=2 + rate * in_by_w,
         ),
     ]
 

@@ -10,7 +10,7 @@ import pandas as pd
 from latex2mathml.converter import convert
 
 from costlib.core.errors import InputError
-from costlib.exercises.exercise import Exercise, Statement
+from costlib.exercises.exercise import WORKING_DIGITS, Exercise, Statement
 from costlib.export.language import translator_for
 from costlib.export.spreadsheet import to_csv
 from costlib.text import Translator
@@ -111,11 +111,10 @@ def solution_html(exercise: Exercise, t: Translator) -> str:
 
 
 def rounding_sentence(exercise: Exercise, t: Translator) -> str:
-    return (
-        ""
-        if all(ask.is_whole for ask in exercise.asks)
-        else t("exercise.decimals", count=exercise.digits)
-    )
+    if all(ask.is_whole for ask in exercise.asks):
+        return ""
+    key = "exercise.decimals" if exercise.digits >= WORKING_DIGITS else "exercise.few_decimals"
+    return t(key, count=exercise.digits, kept=WORKING_DIGITS)
 
 
 def _exercise(exercise: Exercise, number: int, is_key: bool, t: Translator) -> str:

@@ -30,15 +30,19 @@ def rate_json(run: Run, t: Translator) -> Json:
 
 
 def slider_rates(run: Run, t: Translator) -> list[float]:
-    """Whole decades around the limit, and the rate in use wherever it falls."""
-    rate = run.learning_rate
-    centre = run.limit.rate if run.limit else _yardstick(run) or rate
+    """The tidy rates, and the rate in use wherever it falls."""
+    # A slider tells its options apart by their labels.
+    by_label = {t.number(option): option for option in [*tidy_rates(run), run.learning_rate]}
+    return sorted(by_label.values())
+
+
+def tidy_rates(run: Run) -> list[float]:
+    """Whole decades around the limit."""
+    centre = run.limit.rate if run.limit else _yardstick(run) or run.learning_rate
     top = min(math.ceil(math.log10(centre)) + _DECADES_ABOVE, 299)
     bottom = max(top - _DECADES_ABOVE - _DECADES_BELOW - 1, -299)
     tidy = [float(f"{digit}e{power}") for power in range(bottom, top) for digit in _TIDY]
-    # A slider tells its options apart by their labels.
-    by_label = {t.number(option): option for option in [*tidy, float(f"1e{top}"), rate]}
-    return sorted(by_label.values())
+    return [*tidy, float(f"1e{top}")]
 
 
 def limit_share(options: list[float], limit: float) -> float:

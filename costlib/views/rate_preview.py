@@ -5,13 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from costlib.core.descent.descend import step_work
-from costlib.core.descent.rate_paths import RatePath, rate_paths
+from costlib.core.descent.rate_paths import RatePath
 from costlib.core.descent.run import Run
 from costlib.core.evaluation.decisions import accuracy, confusion
-from costlib.text import Translator
-from costlib.views.rate import slider_rates
-from costlib.views.scenes import play_identity
-from costlib.views.tracks import Track, box_of
+from costlib.views.tracks import Track
 from costlib.views.wire import Json, numbers, shown_numbers, typed_array, with_gaps
 
 _MOST_ROWS = 1_000
@@ -29,14 +26,11 @@ def can_preview(run: Run) -> bool:
     return is_small and not settings.rule.needs_hessian
 
 
-def rate_preview(tracks: Sequence[Track], index: int, t: Translator) -> Json:
-    """As `stage/rate_preview.js` reads it. The run at `index` is the one whose rate is dragged."""
-    track = tracks[index]
-    rates = slider_rates(track.run, t)
+def rate_preview(track: Track, rates: Sequence[float], paths: Sequence[RatePath | None]) -> Json:
+    """As `stage/rate_preview.js` reads it. `track` is the run whose rate is dragged."""
     with np.errstate(all="ignore"):
-        paths = [path and _path_json(path, track) for path in rate_paths(track.run, rates)]
-    belongs = {"play": play_identity(tracks), "track": index, "box": box_of(track.land).tolist()}
-    return belongs | {"rates": rates, "paths": paths}
+        drawn = [path and _path_json(path, track) for path in paths]
+    return {"track": track.index, "rates": rates, "paths": drawn}
 
 
 def _path_json(path: RatePath, track: Track) -> Json:

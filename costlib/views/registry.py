@@ -223,7 +223,12 @@ def _studied(name: str, kind: str, draw: Callable[[Study, Track, Translator], Js
         own = [(study, of.tracks[index]) for (index, k), study in of.studies.items() if k == kind]
         return [_named(name, panel(*each, of), each[1], of, len(of.tracks) > 1) for each in own]
 
-    return View(panels, lambda of: any(k.objective.family.is_linear for k in of.tracks), kind)
+    def suits(track: Track) -> bool:
+        # A fixed position would be another parameter at each degree.
+        is_pinned = kind == "degree" and bool(track.objective.problem.fixed)
+        return track.objective.family.is_linear and not is_pinned
+
+    return View(panels, lambda of: any(map(suits, of.tracks)), kind)
 
 
 def _shape(of: Subject) -> list[Json]:

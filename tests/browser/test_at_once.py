@@ -25,6 +25,12 @@ PICTURES = """[...document.querySelectorAll(".cs-overlay")].map((canvas) => canv
 IMMUTABLE = "public, max-age=31536000, immutable"
 
 
+def reach_for_the_slider(page):
+    settle(page, 300)
+    page.locator(".cs-rate-slider").hover()
+    page.wait_for_function("window.costscapeRatePreview")
+
+
 def grab_the_slider(page, share):
     box = page.locator(".cs-rate-slider").bounding_box()
     y = box["y"] + box["height"] / 2
@@ -45,6 +51,8 @@ def test_a_dragged_rate_shows_its_run_before_it_is_let_go(visit, share):
     page = visit(reduced_motion="reduce")
     stage = StageDriver(page).ready()
     settle(page)
+    assert not page.evaluate("window.costscapeRatePreview")
+    reach_for_the_slider(page)
     before, revision = page.evaluate(PICTURES), stage.number("revision")
     box = grab_the_slider(page, share)
     rate = float(page.locator(".cs-rate-field").input_value())
@@ -64,7 +72,7 @@ def test_a_dragged_rate_shows_its_run_before_it_is_let_go(visit, share):
 def test_a_drag_works_with_the_other_views_and_on_compare(visit, name):
     page = visit(f"/?setup={name}")
     stage = StageDriver(page).ready()
-    page.wait_for_function("window.costscapeRatePreview")
+    reach_for_the_slider(page)
     settle(page)
     grab_the_slider(page, 0.3)
     assert page.locator(".cs-previewing").count() == 1
@@ -80,7 +88,7 @@ def test_another_runs_paths_are_not_shown_though_its_picture_is_the_same(visit):
     with stage.repainted():
         page.locator(".cs-rate-field").fill("5")
         page.keyboard.press("Enter")
-    settle(page)
+    reach_for_the_slider(page)
     field(page, "Steps").fill("3000")
     page.keyboard.press("Enter")
     settle(page, 1500)
@@ -91,7 +99,7 @@ def test_another_runs_paths_are_not_shown_though_its_picture_is_the_same(visit):
 def test_on_compare_a_dragged_run_does_not_go_by_its_old_rate(visit):
     page = visit("/compare?mode=present")
     StageDriver(page).ready()
-    page.wait_for_function("window.costscapeRatePreview")
+    reach_for_the_slider(page)
     labels = page.locator("button.cs-readout .cs-readout-label")
     grab_the_slider(page, 0.6)
     assert [label.is_visible() for label in labels.all()] == [False, True, True]
@@ -100,7 +108,7 @@ def test_on_compare_a_dragged_run_does_not_go_by_its_old_rate(visit):
 def test_a_drag_does_not_give_away_a_hidden_answer(visit):
     page = visit("/?mode=present")
     stage = StageDriver(page).ready()
-    page.wait_for_function("window.costscapeRatePreview")
+    reach_for_the_slider(page)
     stage.press("answer")
     step = stage.number("step")
     grab_the_slider(page, 0.8)

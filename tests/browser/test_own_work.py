@@ -47,7 +47,7 @@ def test_keys_and_the_pointer_move_the_line_and_the_start_and_edit_points(visit)
         upload(page, "sheet.csv", SHEET)
     settle(page)
     plot = page.locator("[data-panel=fit] .cs-overlay")
-    assert "3 rows" in plot.get_attribute("aria-label")
+    assert "x from 0.84 to 3.16" in plot.get_attribute("aria-label")
     plot.focus()
     for _ in range(8):
         page.keyboard.press("Shift+ArrowUp")

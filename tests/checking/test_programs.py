@@ -39,6 +39,16 @@ PRINTED = {
         f"Iteration {i:4}: Cost {rows[i, 2]:.2e} w: {rows[i, 0]:.3f} b: {rows[i, 1]:.3f}"
         for i in range(0, 301, 100)
     ),
+    "step last": lambda rows: "\n".join(
+        f"m {w}, b {b}, cost {cost} iteration {i}" for i, (w, b, cost) in enumerate(rows[:9])
+    ),
+    "arguments": lambda rows: "\n".join(f"iter {i}: J(w,b) = {rows[i, 2]}" for i in range(9)),
+    "theta": lambda rows: "\n".join(f"Step {i} theta: {rows[i, 1::-1, None]}" for i in range(9)),
+    "headings": lambda rows: (
+        "step cost w b\n"
+        + "\n".join(f"{i} {cost} {w} {b}" for i, (w, b, cost) in enumerate(rows[:9]))
+    ),
+    "settings": lambda rows: "m = 4\nalpha = 0.02\n" + "\n".join(map(str, rows[:9, 2])),
     "epochs": lambda rows: "\n".join(
         f"Época {i}/300, custo = {rows[i, 2]:.6f}" for i in (0, 1, 2, 50, 300)
     ),
@@ -129,3 +139,44 @@ def test_a_logistic_gradient_without_its_sigmoid():
     y = np.array([0, 1, 0, 1])
     objective = Objective(Dataset.from_arrays(X, y), "binary_cross_entropy", standardize=False)
     assert kinds(check_code(objective, gradient=lambda p: gradient(p, y))) == {"no_sigmoid"}
+
+
+@pytest.mark.parametrize("language", ["en", "pt-BR"])
+def test_our_own_table_of_steps_is_right(language):
+    answers = read_printout(costlib.export.trajectory_csv(RUN, language=language), RUN)
+    assert {answer.quantity for answer in answers} == {"params", "cost", "gradient"}
+    assert not compare_history(search_along(RUN, answers), answers).first_wrong
+
+
+def test_nan_is_wrong_unless_the_true_run_explodes_too():
+    (finding,) = check_history(RUN, costs=[cost([0, 0]), np.nan, np.nan])
+    assert (finding.kind, "NaN" in str(finding)) == ("unknown", True)
+    with np.errstate(all="ignore"):
+        costs = program(rate=1, steps=500)[:, 2]
+    (finding,) = check_history(descend(OBJECTIVE, learning_rate=1), costs=costs)
+    assert (finding.kind, "diverges too" in str(finding)) == ("right", True)
+    assert kinds(check_history(RUN, costs=costs)) >= {"no_rate"}
+
+
+def test_a_history_may_be_by_step_and_in_parts():
+    rows = program()
+    params = {step: (rows[step, :1], rows[step, 1]) for step in (0, 5, 200)}
+    assert kinds(check_history(RUN, params=params)) == {"right"}
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1, 1e3, 1e6])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_wrong_code_is_wrong_in_any_unit(unit, standardize):
+    area, price = np.array([50.0, 80, 120]), np.array([150, 240, 370]) * unit
+    x = (area - area.mean()) / area.std() if standardize else area
+    data = Dataset.from_arrays(area, price)
+
+    def found(name, function, **more):
+        objective = Objective(data, name, standardize=standardize, **more)
+        return kinds(check_code(objective, lambda p: function(p[0] * x + p[1])))
+
+    assert found("mse", lambda h: np.mean((h - price) ** 2)) == {"right"}
+    assert found("mse", lambda h: np.mean(price**2)) == {"unknown"}
+    assert found("mse", lambda h: np.mean((h - price[:, None]) ** 2)) == {"broadcast"}
+    assert found("mse", lambda h: np.mean((h - price) ** 2), l2=1) == {"no_penalty"}
+    assert found("mae", lambda h: np.mean(price - h)) == {"unknown"}

@@ -124,3 +124,29 @@ def test_a_network_is_only_right_or_wrong():
 def test_what_is_no_answer_is_refused(run, step, answer):
     with pytest.raises(InputError):
         check_step(run, step, **answer)
+
+
+def test_a_loop_that_rounds_at_every_step_is_right(run):
+    x, y, point = np.array([1, 2, 3]), np.array([2, 4, 5]), np.zeros(2)
+    for _ in range(30):
+        errors = point[0] * x + point[1] - y
+        point = (point - 0.1 * np.array([(errors * x).mean(), errors.mean()])).round(3)
+    longer = descend(run.objective, learning_rate=0.1, steps=30)
+    assert kinds(check_step(longer, 30, params=[f"{each:.3f}" for each in point])) == {"right"}
+
+
+def test_a_slip_is_found_late_in_a_long_run():
+    x = np.random.default_rng(0).uniform(5, 22, 97)
+    y, point = 1.2 * x - 4 + np.sin(x), np.zeros(2)
+    for _ in range(400):
+        errors = point[0] * x + point[1] - y
+        point = point - 0.004 * 2 * np.array([(errors * x).mean(), errors.mean()])
+    objective = Objective(Dataset.from_arrays(x, y), "half_mse", standardize=False)
+    run = descend(objective, learning_rate=0.004, steps=400)
+    assert "half" in kinds(check_step(run, 400, params=students.written(point)))
+
+
+def test_a_fixed_parameters_slope_may_be_given(run):
+    objective = Objective(run.objective.data, "half_mse", standardize=False, fixed={0: 0.0})
+    findings = check_step(descend(objective, learning_rate=0.1), 0, gradient=[-8.3333, -3.6667])
+    assert kinds(findings) == {"right"}

@@ -185,3 +185,13 @@ def test_variants_differ_and_no_common_slip_gives_a_variants_answers(kind):
 def test_what_cannot_be_made_is_refused(asked):
     with pytest.raises(InputError):
         make_exercises(**{"kinds": ["cost"]} | asked)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_slip_is_within_the_tolerances_even_to_two_decimals(kind):
+    for (exercise,) in make_exercises([kind], variants=15, seed=3, course="ng", digits=2):
+        caught = {}
+        for ask, tolerance in zip(exercise.asks, exercise.tolerances(), strict=True):
+            for message, value in ask.slips:
+                caught[message.key] = caught.get(message.key) or abs(value - ask.value) > tolerance
+        assert all(caught.values())

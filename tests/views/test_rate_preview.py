@@ -28,6 +28,11 @@ CASES = [
 ]
 
 
+def preview_of(run):
+    rates = slider_rates(run, ENGLISH)
+    return rate_preview(lone_track(run), rates, rate_paths(run, rates))
+
+
 def unpacked(array):
     return np.frombuffer(base64.b64decode(array["bdata"]), array["dtype"])
 
@@ -74,7 +79,7 @@ def test_kept_steps_have_both_ends_and_both_sides_of_a_zigzag(count):
 
 def test_a_preview_on_a_line_is_the_closed_form_of_plain_descent():
     run = costlib.descend(costlib.Objective(houses()), steps=100)
-    preview = json.loads(to_json(rate_preview([lone_track(run)], 0, ENGLISH)))
+    preview = json.loads(to_json(preview_of(run)))
     path = preview["paths"][preview["rates"].index(0.01)]
     # With a standardised feature, each step leaves 1 − 2α of the way to the mean.
     mean, steps = houses().y.mean(), unpacked(path["steps"])
@@ -85,7 +90,7 @@ def test_a_preview_on_a_line_is_the_closed_form_of_plain_descent():
 def test_a_preview_with_held_out_classes_ends_on_that_runs_figures():
     train, held = random_data("binary_cross_entropy", 90, 3).split(0.3, 0)
     objective = costlib.Objective(train, "binary_cross_entropy")
-    preview = rate_preview([lone_track(costlib.descend(objective, held_out=held))], 0, ENGLISH)
+    preview = preview_of(costlib.descend(objective, held_out=held))
     last = preview["paths"][preview["rates"].index(0.02)]["last"]
     alone = costlib.descend(objective, learning_rate=0.02, held_out=held)
     assert last["heldCosts"] == pytest.approx(alone.costs_on(held)[-1], rel=1e-6)

@@ -21,7 +21,7 @@ _POINTS, _TOLERANCE = 5, 2e-5
 # The slips that show in a cost or a gradient alone, with no descent.
 _OF_FUNCTIONS = {
     *("sum", "half", "log_base", "scaling", "swapped", "sign", "no_feature", "no_sigmoid"),
-    *("penalised_intercept", "broadcast", "integer", "subgradient"),
+    *("penalised_intercept", "broadcast", "integer", "subgradient", "no_penalty"),
 }
 
 
@@ -152,20 +152,20 @@ def _points(objective: Objective) -> Array:
     problem = objective.problem
     nudges = np.random.default_rng(0).uniform(0.2, 1, (4 * _POINTS, problem.size))
     nudges *= np.random.default_rng(1).choice([-1, 1], nudges.shape)
-    if problem.family.is_linear:
-        sizes = np.abs(np.hstack([problem.rows.design, objective.data.design])).max(axis=1)
-        sizes = (
-            sizes if problem.is_classifier or not problem.cost.in_target_units else 1 + 0 * sizes
-        )
-        nudges *= (
-            2
-            / np.tile(sizes[: problem.linear.width].clip(1), problem.family.outputs)
-            / problem.size**0.5
-        )
-        points = nudges
-    else:
+    if not problem.family.is_linear:
         points = problem.start() * (1 + nudges / 3) + nudges / 10
-    points = problem.pinned(np.array([[float(f"{x:.2g}") for x in point] for point in points]))
+    elif problem.cost.in_target_units and not problem.is_classifier:
+        # Beside prices, small parameters would change nothing, and no error would change its sign.
+        sizes = np.abs(problem.rows.design[: problem.size]).max(axis=1)
+        spread = float(problem.rows.targets.std() or np.abs(problem.rows.targets).max() or 1)
+        reaches = np.resize([1, 0.2, -1, 3], (len(nudges), 1)) * spread
+        points = objective.minimum().params + reaches * nudges / np.where(sizes, sizes, 1)
+        points[_POINTS - 1] = nudges[_POINTS - 1]
+    else:
+        sizes = np.abs(np.hstack([problem.rows.design, objective.data.design])).max(axis=1)
+        sizes = np.tile(sizes[: problem.linear.width].clip(1), problem.family.outputs)
+        points = 2 * nudges / sizes / problem.size**0.5
+    points = problem.pinned(np.array([[float(f"{x:.3g}") for x in point] for point in points]))
     with np.errstate(all="ignore"):
         return np.vstack([points[np.isfinite(problem.value(points))], problem.start()])[:_POINTS]
 

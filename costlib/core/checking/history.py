@@ -1,24 +1,33 @@
 """Checks what a program printed as it descended."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from costlib.core.arrays import Array
-from costlib.core.checking.marking import read_answer
-from costlib.core.checking.reporting import Findings, findings_for, verdict_only
-from costlib.core.checking.search import QUANTITIES, Answer, OutOfWork, Quantity, Reason, Search
+from costlib.core.arrays import Array, checked_whole
+from costlib.core.checking.marking import flattened, read_answer, size_of
+from costlib.core.checking.reporting import Findings, findings_for, sentences, verdict_only
+from costlib.core.checking.search import (
+    MOST_STEPS_BY_HAND,
+    QUANTITIES,
+    Answer,
+    OutOfWork,
+    Quantity,
+    Reason,
+    Search,
+    overflowed,
+)
 from costlib.core.checking.slips import Slip
 from costlib.core.checking.ways import RIGHT, Way
-from costlib.core.checking.written import Written
+from costlib.core.checking.written import Written, is_overflow
 from costlib.core.descent.descend import most_steps, run_of
 from costlib.core.descent.run import Run, checked_run
 from costlib.core.descent.steps import take_steps
 from costlib.core.errors import InputError
-from costlib.core.limits import MAX_WORK
+from costlib.core.limits import MAX_STEPS, MAX_WORK
 from costlib.text import Message
 
 # Single precision, or a small ε in a logarithm, changes the digits after these.
@@ -51,25 +60,35 @@ def check_history(run: Run, costs: Any = None, params: Any = None) -> Findings:
     ):
         raise InputError("marked.error.rows")
     answers = [
-        read_answer(run, step, quantity, row)
+        overflowed(step, quantity, size_of(run, quantity))
+        if any(map(is_overflow, flattened(row)))
+        else read_answer(run, step, quantity, row)
         for quantity, rows in columns.items()
-        for step, row in enumerate(
-            () if rows is None else np.asarray(rows) if hasattr(rows, "iloc") else rows
-        )
-        if row is not None and not _has_overflowed(row)
+        for step, row in _numbered(rows)
+        if any(each is not None for each in flattened(row))
     ]
     search = search_along(run, answers)
     report = compare_history(search, answers)
-    if not report.first_wrong:
-        return verdict_only("right", Message("marked.history_right"))
-    if report.reasons:
+    if report.first_wrong and report.reasons:
         return findings_for(search, [(report.first_wrong, report.reasons)])
-    return verdict_only("unknown", unknown_from(report.first_wrong))
+    return verdict_only(
+        "unknown" if report.first_wrong else "right", without_a_reason(search, report)
+    )
 
 
-def unknown_from(answer: Answer) -> Message:
-    what = Message(f"marked.quantity.{answer.quantity}")
-    return Message("marked.history_unknown", {"what": what, "step": answer.step})
+def _numbered(rows: Any) -> Iterable[tuple[int, Any]]:
+    if isinstance(rows, Mapping):
+        return ((checked_whole(step, "step", 0, MAX_STEPS), row) for step, row in rows.items())
+    return enumerate(() if rows is None else np.asarray(rows) if hasattr(rows, "iloc") else rows)
+
+
+def without_a_reason(search: Search, report: Report) -> Message:
+    """What is said of a history that is right, or that no slip explains."""
+    if not (wrong := report.first_wrong):
+        diverges = Message("marked.history_diverges") if search.run.diverged else None
+        return sentences(Message("marked.history_right"), diverges)
+    where = {"what": Message(f"marked.quantity.{wrong.quantity}"), "step": wrong.step}
+    return Message("marked.history_unknown" if wrong.given else "marked.history_overflows", where)
 
 
 def search_along(run: Run, answers: Sequence[Answer]) -> Search:
@@ -93,6 +112,9 @@ def compare_history(search: Search, answers: Sequence[Answer]) -> Report:
     wrong = next((each for each in ordered if not _is_true(search, each)), None)
     if not wrong:
         return Report(None)
+    ordered = [each for each in ordered if each.given]
+    if not wrong.given:
+        return Report(wrong, _overflowing(search, wrong, ordered[:_FIRST_ROWS]))
     later = ordered[_FIRST_ROWS :: max(len(ordered) // _LATER_ROWS, 1)]
     telling = sorted({*ordered[:_FIRST_ROWS], wrong, *later}, key=lambda each: each.step)
     if sum(len(each.given) for each in telling) < _FEWEST_NUMBERS:
@@ -108,16 +130,23 @@ def compare_history(search: Search, answers: Sequence[Answer]) -> Report:
     return Report(wrong, found)
 
 
+def _overflowing(search: Search, wrong: Answer, others: list[Answer]) -> list[Reason]:
+    """The slips that give the other numbers, and no number where the program gave none."""
+    found = []
+    for reason in search.singles if wrong.step <= MOST_STEPS_BY_HAND else ():
+        with suppress(OutOfWork):
+            values = search.values(reason.way, wrong.step, wrong.quantity, {})
+            has_none = values is not None and not np.isfinite(values).all()
+            if has_none and all(search.fits(reason.way, each, {}, False) for each in others):
+                found.append(reason)
+    return found
+
+
 def _tiers(search: Search, answers: list[Answer]) -> Iterator[list[Reason]]:
     """The simplest reasons come first, and the others are made only if they are needed."""
     yield search.singles
     yield _other_rates(search, answers)
     yield search.pairs
-
-
-def _has_overflowed(row: Any) -> bool:
-    listed = np.array(row, object).ravel()
-    return any(str(each).strip().lower().lstrip("+-") in ("nan", "inf") for each in listed)
 
 
 def _trusted(written: Written | None) -> Written | None:
@@ -130,6 +159,8 @@ def _trusted(written: Written | None) -> Written | None:
 
 def _is_true(search: Search, answer: Answer) -> bool:
     run = search.run
+    if not answer.given:
+        return run.diverged and answer.step >= len(run.costs) - 1
     if answer.step >= len(run.costs):
         return search.fits(RIGHT, answer, {}, False)
     recorded = {"cost": run.costs[:, None], "params": run.params, "gradient": run.gradients}

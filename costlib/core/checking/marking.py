@@ -56,7 +56,9 @@ def check_step(
     if not wrong:
         return verdict_only("right", Message("marked.right"))
     what = Message(f"marked.quantity.{wrong[0].quantity}")
-    return verdict_only("unknown", Message("marked.unknown_at", {"what": what, "step": step}))
+    skipped = Message("marked.partly_searched") if search.has_skipped else None
+    unknown = Message("marked.unknown_at", {"what": what, "step": step})
+    return verdict_only("unknown", unknown, skipped)
 
 
 def size_of(run: Run, quantity: Quantity) -> int:
@@ -66,13 +68,22 @@ def size_of(run: Run, quantity: Quantity) -> int:
 
 
 def read_answer(run: Run, step: int, quantity: Quantity, values: Any) -> Answer:
-    # Arrays keep their own type, since a float32 has fewer digits than its float.
-    listed = values.ravel() if isinstance(values, np.ndarray) else np.array(values, object).ravel()
+    listed = flattened(values)
     if len(listed) != (size := size_of(run, quantity)):
         what = Message(f"marked.quantity.{quantity}")
         raise InputError("marked.error.count", what=what, given=len(listed), size=size)
     written = (None if each is None or each == "" else Written.of(each) for each in listed)
-    return Answer(step, quantity, tuple(written))
+    # Nobody uses the slope of a fixed parameter, so it may be given or not.
+    counts = run.objective.problem.is_free if quantity == "gradient" else [True] * size
+    own = (each if is_used else None for each, is_used in zip(written, counts, strict=True))
+    return Answer(step, quantity, tuple(own))
+
+
+def flattened(values: Any) -> list[Any]:
+    """Numbers may come in parts, as in (w, b). Each keeps its type, and so its digits."""
+    if isinstance(values, list | tuple):
+        return [each for part in values for each in flattened(part)]
+    return list(np.ravel(values)) if hasattr(values, "shape") else [values]
 
 
 def mark_answers(search: Search, answers: Iterable[Answer]) -> list[Mark]:

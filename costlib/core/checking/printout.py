@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from costlib.core.checking.search import Answer, Quantity
-from costlib.core.checking.written import Written
+from costlib.core.checking.marking import size_of
+from costlib.core.checking.search import Answer, Quantity, overflowed
+from costlib.core.checking.written import Written, is_overflow
 from costlib.core.courses import course_named, written_order
 from costlib.core.descent.run import Run
 from costlib.core.errors import InputError
@@ -17,6 +18,10 @@ _WRAPPING = re.compile(
     r"(?:np\.|numpy\.)?float\d+|\b(?:array|tensor)\b|(?:dtype|grad_fn|shape|device)=(?:\([^)]*\)|[^,)\s]*)"
     r"|requires_grad=\w+|(?<=\d) ?(?:/|of|de) ?\d+\b|#"
 )
+# The (w, b) of "J(w, b)", and a line break inside a printed array.
+_ARGUMENTS = re.compile(r"(?<=\w)\([^\W\d][\w, ]*\)")
+_BROKEN_ARRAY = re.compile(r"\n(?=\s+[-\d\[][^:=\n]*\])")
+_COUNT = re.compile(r"\d{1,9}")
 _STEP = re.compile(r"it(er\w*)?|epoch|[ée]poca|step|passo|[iktn]")
 _COST = re.compile(r"(\w*_)?(cost|custo|loss|perda|mse|error|erro)(_\w*)?|[jlf]")
 _GRADIENT = re.compile(r"(?:d[jlf]_?/?d|grad(?:ient)?e?_?|d(?=[wbθ]|theta))(.*)")
@@ -36,24 +41,27 @@ def read_printout(text: str, run: Run) -> list[Answer]:
     """Steps that are named count as the run's course counts them, and others from 0."""
     if len(text) > MOST_CHARACTERS:
         raise InputError("marked.error.too_long", limit=MOST_CHARACTERS)
-    text = _WRAPPING.sub(" ", text)
+    text = _WRAPPING.sub(" ", _ARGUMENTS.sub("", text))
     if re.search(r"\.\.\.|…", text) and not re.search(r"[:=]", text):
         raise InputError("marked.error.elided")
     if "." not in text and not re.search(r"\d,\d+,|\[\s*-?\d+,\d+\]", text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    rows = _named_rows(text, run) or _plain_rows(text, run)
-    first, size, answers = (
-        course_named(run.settings.course).first_iteration,
-        run.objective.problem.size,
-        [],
-    )
+    rows = _named_rows(_under_headings(text), run)
+    bare = [line for line in text.splitlines() if line == _without_words(line) and line.strip()]
+    if len(rows) < 2 <= len(bare) and not any(row.step is not None for row in rows):
+        # Any names were those of settings, such as "m = 3", above the numbers themselves.
+        rows = _plain_rows("\n".join(bare) if rows else text, run)
+    rows = rows or _plain_rows(text, run)
+    first, answers = course_named(run.settings.course).first_iteration, []
     for place, row in enumerate(rows):
         step = place if row.step is None else row.step - first
         for quantity, texts in row.values.items() if step >= 0 else ():
-            if not any(re.search("nan|inf", each, re.IGNORECASE) for each in texts.values()):
+            size = size_of(run, quantity)
+            if any(map(is_overflow, texts.values())):
+                answers.append(overflowed(step, quantity, size))
+            else:
                 written = {at: Written.of(each) for at, each in texts.items()}
-                values = tuple(written.get(at) for at in range(1 if quantity == "cost" else size))
-                answers.append(Answer(step, quantity, values))
+                answers.append(Answer(step, quantity, tuple(map(written.get, range(size)))))
     if not answers:
         raise InputError("marked.error.no_numbers")
     return answers
@@ -63,7 +71,7 @@ def _named_rows(text: str, run: Run) -> list[_Row]:
     """A new row begins where a step is named, or where a quantity is named again."""
     rows = [_Row()]
     for name, numbers in _labelled(text):
-        if _STEP.fullmatch(name) and name not in _own_names(run) and numbers[0].isdigit():
+        if _STEP.fullmatch(name) and name not in _own_names(run) and _COUNT.fullmatch(numbers[0]):
             rows.append(_Row(int(numbers[0])))
             numbers, name = numbers[1:], "cost" if len(numbers) == 2 else ""
         slope = _GRADIENT.fullmatch(name)
@@ -87,16 +95,39 @@ def _named_rows(text: str, run: Run) -> list[_Row]:
 
 
 def _labelled(text: str) -> list[tuple[str, list[str]]]:
-    """Each word that has numbers after it on its line, in lower case, and those numbers."""
+    """Each word that has numbers after it on its line, in lower case, and those numbers. A line's
+    step comes first."""
     found: list[tuple[str, list[str]]] = []
-    for line in text.splitlines():
-        found.append(("", []))
+    for line in _BROKEN_ARRAY.sub(" ", text).splitlines():
+        own: list[tuple[str, list[str]]] = [("", [])]
         for number, word in _TOKEN.findall(line):
             if word:
-                found.append((word.lower(), []))
+                own.append((word.lower(), []))
             else:
-                found[-1][1].append(number)
-    return [each for each in found if each[1]]
+                own[-1][1].append(number)
+        own = [each for each in own if each[1]]
+        steps = [each for each in own if _STEP.fullmatch(each[0]) and len(each[0]) > 1]
+        found += sorted(own, key=lambda each: each not in steps) if len(steps) == 1 else own
+    return found
+
+
+def _under_headings(text: str) -> str:
+    """A table with a line of headings becomes lines that name their numbers."""
+    head, *lines = text.strip().splitlines() or [""]
+    cells = re.split(r"[,;\t|]" if re.search(r"[,;\t|]", head) else r"\s+", head.strip("| "))
+    table = [numbers for line in lines if (numbers := re.findall(_NUMBER, line))]
+    is_table = table and all(len(row) == len(cells) for row in table)
+    if not is_table or len(cells) < 2 or any(number for number, _ in _TOKEN.findall(head)):
+        return text
+    names = [_heading(cell.lower()) for cell in cells]
+    return "\n".join(" ".join(map(" ".join, zip(names, row, strict=True))) for row in table)
+
+
+def _heading(cell: str) -> str:
+    """One word for a heading such as "cost J", "w[area]" or "gradient of b"."""
+    words = re.findall(r"\w+", re.sub(r"\[\D[^\]]*\]|\(.*\)", "", cell)) or ["_"]
+    is_slope = "∂" in cell or (len(words) > 1 and words[0].startswith("grad"))
+    return f"grad{words[-1]}" if is_slope else words[0]
 
 
 def _own_names(run: Run) -> list[str]:
@@ -137,7 +168,7 @@ def _plain_rows(text: str, run: Run) -> list[_Row]:
     if len({len(row) for row in table}) > 1:
         raise InputError("marked.error.ragged")
     steps = [row[0] for row in table]
-    is_counted = len(table[:1] and table[0]) > 1 and all(map(str.isdigit, steps))
+    is_counted = len(table[:1] and table[0]) > 1 and all(map(_COUNT.fullmatch, steps))
     is_counted = is_counted and list(map(int, steps)) == sorted({*map(int, steps)})
     rows = []
     for numbers in table:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Literal
@@ -24,6 +25,7 @@ Quantity = Literal["params", "predictions", "cost", "gradient"]
 QUANTITIES: tuple[Quantity, ...] = ("params", "predictions", "cost", "gradient")
 #: Nobody rounds by hand for more steps than this.
 MOST_STEPS_BY_HAND = 20
+_MOST_ROUNDED_STEPS = 2_000
 # What Python adds to each update, in multiplications.
 _OVERHEAD, _MOST_WORK = 60_000, MAX_WORK / 4
 # How likely a reason may be to fit by mere chance: one slip, and two together.
@@ -32,7 +34,10 @@ _CHANCES = (0.35, 0.01)
 
 @dataclass(frozen=True)
 class Answer:
-    """A quantity at one step, in the library's order. None is a blank."""
+    """A quantity at one step, in the library's order. None is a blank.
+
+    A program's answer has only blanks where it printed NaN, or overflowed.
+    """
 
     step: int
     quantity: Quantity
@@ -45,6 +50,10 @@ class Answer:
     @property
     def numbers(self) -> Array:
         return np.array([np.nan if each is None else each.value for each in self.values])
+
+
+def overflowed(step: int, quantity: Quantity, size: int) -> Answer:
+    return Answer(step, quantity, (None,) * size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +80,8 @@ class Search:
         self._walks: dict[Hashable, tuple[list[Step], Iterator[Step]]] = {}
         self._pairs: dict[Quantity, list[Reason]] = {}
         self._spent = 0.0
+        #: Whether some slip was too slow to try.
+        self.has_skipped = False
         # On a large table the walks would outweigh the table, so none is kept.
         self._keeps = self.paper.problem.rows.work < 20_000
 
@@ -94,12 +105,13 @@ class Search:
 
     def step(self, way: Way, number: int, own: Own, shorten: Shorten = exactly) -> Step:
         key = way.steps, shorten, *((at, each.tobytes()) for at, each in own.items())
+        done = len(self._walks[key][0]) if key in self._walks else 0
+        if done <= number and way.steps != RIGHT.steps:
+            self._spend(way, number + 1 - done)
         if key not in self._walks:
             self._walks = self._walks if self._keeps else {}
             self._walks[key] = [], self.paper.walk(way.steps, shorten, own)
         steps, walk = self._walks[key]
-        if len(steps) <= number and way.steps != RIGHT.steps:
-            self._spend(way, number + 1 - len(steps))
         with np.errstate(all="ignore"):
             while len(steps) <= number:
                 steps.append(next(walk))
@@ -139,8 +151,12 @@ class Search:
         if exact is None:
             return [False] * len(answer.given)
         fits = [each.fits(exact[at], exact[at]) for at, each in answer.given]
-        is_near = way is RIGHT or all(_is_near(each, exact[at]) for at, each in answer.given)
-        if all(fits) or not (by_hand and is_near and answer.step <= MOST_STEPS_BY_HAND):
+        if all(fits) or not by_hand:
+            return fits
+        if answer.step > MOST_STEPS_BY_HAND:
+            is_looped = way is RIGHT and answer.step <= _MOST_ROUNDED_STEPS and self._keeps
+            return [True] * len(fits) if is_looped and self._fits_a_loop(answer, own) else fits
+        if way is not RIGHT and not all(_is_near(each, exact[at]) for at, each in answer.given):
             return fits
         return [
             is_exact or self._fits_rounded(way, answer, own, at, each, float(exact[at]))
@@ -153,12 +169,28 @@ class Search:
     def reasons(self, answer: Answer, bases: Sequence[Own]) -> tuple[list[Reason], Own]:
         """The single slips that give the answer from one of these bases, or else the pairs."""
         for are_pairs, own in product((False, True), bases):
-            reasons = self._pairs_for(answer.quantity) if are_pairs else self.singles
-            chance = _CHANCES[are_pairs]
-            found = [reason for reason in reasons if self.fits(reason.way, answer, own)]
-            if found and self._chance(reasons, found, answer, own) < chance:
+            if are_pairs and answer.step > MOST_STEPS_BY_HAND:
+                break
+            tried, found = [], []
+            for reason in self._pairs_for(answer.quantity) if are_pairs else self.singles:
+                # A slip that is too slow to try must not keep the others from being tried.
+                with suppress(OutOfWork):
+                    found += [reason] if self.fits(reason.way, answer, own) else []
+                    tried.append(reason)
+            if found and self._chance(tried, found, answer, own) < _CHANCES[are_pairs]:
                 return found, own
         return [], bases[0]
+
+    def _fits_a_loop(self, answer: Answer, own: Own) -> bool:
+        """Whether a program gives it that rounds, or cuts off, the parameters at each step."""
+        places = max(each.places or 0 for _, each in answer.given)
+        for cuts in (False, True) if 0 < places < 10 else ():
+            rounding = Rounding(places, False, cuts, 1)
+            values = self.values(RIGHT, answer.step, answer.quantity, own, rounding)
+            assert values is not None
+            if all(each.fits(values[at], values[at]) for at, each in answer.given):
+                return True
+        return False
 
     def _fits_rounded(
         self, way: Way, answer: Answer, own: Own, place: int, written: Written, exact: float
@@ -199,10 +231,12 @@ class Search:
     def _spend(self, way: Way, steps: int) -> None:
         rows = self.paper.problem.rows
         updates = len(rows) if way.steps.batching.startswith("each_row") else 0
-        self._spent += steps * (3 * rows.work + (1 + updates) * _OVERHEAD)
-        report("checking", self._spent / _MOST_WORK)
-        if self._spent > _MOST_WORK:
+        spent = self._spent + steps * (3 * rows.work + (1 + updates) * _OVERHEAD)
+        if spent > _MOST_WORK:
+            self.has_skipped = True
             raise OutOfWork
+        self._spent = spent
+        report("checking", spent / _MOST_WORK)
 
 
 def _pairs_of(singles: list[Reason]) -> list[Reason]:

@@ -148,6 +148,9 @@ def _in_the_gradient(run: Run) -> Iterator[Slip]:
         yield Slip("no_sigmoid", {"no_sigmoid": True})
     if cost.logarithmic:
         yield Slip("sign.loss", {"cost_factor": -1.0})
+    if problem.penalty:
+        yield Slip("no_penalty", {"of_penalty": 0.0, "penalty_factor": 0.0})
+        yield Slip("no_penalty", {"of_penalty": 0.0})
     if problem.penalty and has_intercept:
         yield Slip("penalised_intercept", {"penalised_intercept": True})
     if is_proximal(problem, run.settings):
@@ -167,8 +170,8 @@ def _broadcast(run: Run) -> Iterator[Slip]:
 
 
 def _of_a_function(run: Run) -> Iterator[Slip]:
-    yield Slip("half.double", {"of_losses": 2.0})
-    yield Slip("half.half", {"of_losses": 0.5})
+    yield from _times(run, "half.double", 2.0, {})
+    yield from _times(run, "half.half", 0.5, {})
     yield Slip("sign.slope", {"of_losses": -1.0})
 
 

@@ -69,3 +69,11 @@ class Written:
     def fits(self, low: float, high: float) -> bool:
         """Whether it is a way to write some value from `low` to `high`."""
         return self.bounds[0] <= high and low <= self.bounds[1]
+
+
+def is_overflow(given: object) -> bool:
+    """Whether it is NaN, infinite, or so large that its square would be."""
+    try:
+        return not abs(float(str(given).translate(_SPELLINGS))) < 1e150
+    except ValueError:
+        return False

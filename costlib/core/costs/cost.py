@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.costs.links import Identity, Prediction
@@ -118,7 +118,9 @@ class Cost:
                 # The slope may be undefined somewhere between.
                 with suppress(ValueError):
                     finest = 1e-14 * (high - low)
-                    found.append(brentq(mean_slope, low, high, xtol=finest, disp=False))
+                    found.append(
+                        scipy.optimize.brentq(mean_slope, low, high, xtol=finest, disp=False)
+                    )
             return np.array([min(found, key=mean_loss)])
 
     @property

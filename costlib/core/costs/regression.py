@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 import numpy as np
-from scipy.special import gammaln
+import scipy
 
 from costlib.core.arrays import Array, round_down
 from costlib.core.costs.classification import times
@@ -154,7 +154,7 @@ class Poisson(Cost):
     convex = smooth = nonnegative = logarithmic = True
 
     def loss(self, y: Array, p: Prediction) -> Array:
-        return p.value - times(y, p.log) + gammaln(y + 1)
+        return p.value - times(y, p.log) + scipy.special.gammaln(y + 1)
 
     def slope(self, y: Array, p: Prediction) -> Array:
         return p.value - y

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from costlib.core.arrays import Array
 
@@ -100,6 +99,8 @@ def joined(groups: Array, others: Array) -> Array:
     """The groups, joined wherever they share one of the `others`, unless that chains up a tenth of
     all rows."""
     size = groups.max() + others.max() + 2
-    links = coo_array((np.ones(len(groups)), (groups, groups.max() + 1 + others)), (size, size))
-    both = connected_components(links, directed=False)[1][groups]
+    links = scipy.sparse.coo_array(
+        (np.ones(len(groups)), (groups, groups.max() + 1 + others)), (size, size)
+    )
+    both = scipy.sparse.csgraph.connected_components(links, directed=False)[1][groups]
     return both if np.bincount(both).max() <= len(groups) / 10 else groups

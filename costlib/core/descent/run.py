@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass, replace
+from importlib import import_module
 from itertools import islice
 
 import numpy as np
@@ -136,6 +137,10 @@ class Run:
     def lowest_held_out_step(self) -> int | None:
         costs = self.held_out_costs
         return None if costs is None or np.isnan(costs).all() else int(np.nanargmin(costs))
+
+    def _repr_html_(self) -> str:
+        """A notebook shows a run as a page. That is found by name: the core imports no views."""
+        return str(import_module("costlib.export.page").notebook_html(self))
 
     def __repr__(self) -> str:
         return (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.descent.run import Run
@@ -86,7 +86,10 @@ class _Site:
         options = {"maxfun": 80, "ftol": 1e-15, "gtol": 1e-12}
         box, starts = [(-1, 1)] * ways.shape[1], [0 * ways[0], *ways[np.argsort(rises)[:3]] / 2]
         found = min(
-            (minimize(rise, start, jac=True, bounds=box, options=options) for start in starts),  # type: ignore[call-overload]
+            (
+                scipy.optimize.minimize(rise, start, jac=True, bounds=box, options=options)  # type: ignore[call-overload]
+                for start in starts
+            ),
             key=lambda each: each.fun,
         )
         return radius * found.x, -found.fun * unit

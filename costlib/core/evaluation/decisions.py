@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.evaluation.held_out import Judged
@@ -22,11 +22,11 @@ def has_two_classes(of: Judged) -> bool:
 
 def border(threshold: float) -> float:
     """The score at which the positive class has probability `threshold`. Hinge uses it too."""
-    return float(logit(threshold))
+    return float(scipy.special.logit(threshold))
 
 
 def threshold_at(score: float) -> float:
-    return float(np.clip(expit(score), SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD))
+    return float(np.clip(scipy.special.expit(score), SMALLEST_THRESHOLD, 1 - SMALLEST_THRESHOLD))
 
 
 def predicted_classes(
@@ -61,7 +61,7 @@ def histograms(of: Judged, path: Array) -> Array:
     """Counts rows by (step, is positive, bin). A row in bin k passes k of the `THRESHOLDS`."""
     totals = np.zeros((len(path), 2, len(THRESHOLDS) + 1), dtype=int)
     for scores, true in _blocks(of, path):
-        passed = np.searchsorted(logit(THRESHOLDS), _positive_lead(of, scores))
+        passed = np.searchsorted(scipy.special.logit(THRESHOLDS), _positive_lead(of, scores))
         totals += _count_per_step(
             (true == of.data.classes.positive) * totals.shape[2] + passed, totals.shape
         )
@@ -73,7 +73,7 @@ def area_under_roc(of: Judged, params: Array) -> float | None:
     leads = np.concatenate([_positive_lead(of, scores) for scores, _ in _blocks(of, params)])
     is_positive = of.data.classes.codes == of.data.classes.positive
     positives, negatives = int(is_positive.sum()), int((~is_positive).sum())
-    # A tie is half a win. Importing `scipy.stats` to rank the rows would take 23 MB.
+    # A tie is half a win.
     rivals, own = np.sort(leads[~is_positive]), np.sort(leads[is_positive])
     wins = (rivals.searchsorted(own, "left") + rivals.searchsorted(own, "right")).sum() / 2
     return float(wins / (positives * negatives)) if positives and negatives else None

@@ -40,7 +40,6 @@ def degree_study(objective: Objective, held: Dataset | None) -> Study:
     most_terms = min(MAX_FEATURES, MOST_CELLS // (len(data) * outputs) - 1)
     degrees = [d for d in range(1, MAX_DEGREE + 1) if term_count(data.inputs, d) <= most_terms]
     exact = {} if objective.problem.penalty else EXACT_POWERS
-    # A fixed position would be another parameter at each degree.
     degrees = [] if objective.problem.fixed else degrees
     return _study("degree", degrees, lambda d: objective.changed(degree=d, **exact), held)
 

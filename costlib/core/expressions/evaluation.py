@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.expressions.tree import Node, parts
@@ -31,10 +31,10 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{"log10": np.log10, "log2": np.log2, "floor": np.floor, "ceil": np.ceil},
     "^": lambda base, exponent: np.asarray(base) ** exponent,
     "sigmoid": lambda u: 1 / (1 + np.exp(-u)),
-    "!": lambda u: special.gamma(np.where(u > -1, u + 1, np.nan)),
+    "!": lambda u: scipy.special.gamma(np.where(u > -1, u + 1, np.nan)),
     # Stable forms, which `algebra` writes in place of what was typed.
     **{"log1p": np.log1p, "expm1": np.expm1, "softplus": _softplus, "ln_cosh": _ln_cosh},
-    "ln_factorial": lambda u: special.gammaln(np.where(u > -1, u + 1, np.nan)),
+    "ln_factorial": lambda u: scipy.special.gammaln(np.where(u > -1, u + 1, np.nan)),
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.interpolate import RectBivariateSpline
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.costs.cost import Corner
@@ -169,7 +169,9 @@ def _refined_spline(exact: Callable[[Array, Array], Array], u: Array, v: Array) 
         missing[nodes] = np.isnan(known[nodes])
         js, is_ = np.nonzero(missing)
         known[js, is_] = exact(u[is_], v[js])
-        return np.asarray(RectBivariateSpline(lines[0], lines[1], known[nodes])(index, index))
+        return np.asarray(
+            scipy.interpolate.RectBivariateSpline(lines[0], lines[1], known[nodes])(index, index)
+        )
 
     lines = [np.linspace(0, len(u) - 1, _FIRST_NODES).round().astype(int)] * 2
     doubted = lines

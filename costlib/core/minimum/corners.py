@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.costs.cost import Corner, Cost
@@ -66,7 +66,9 @@ def linear_program(problem: Problem, params: Array, search: Search) -> Solution:
     for _ in range(2):
         short = (at - problem.scores(params))[0]
         size = max(np.median(np.abs(short)), 1e-9 * np.abs(short).max()) or 1.0
-        dual = linprog(short / size, A_eq=design, b_eq=np.zeros(len(design)), bounds=slopes)
+        dual = scipy.optimize.linprog(
+            short / size, A_eq=design, b_eq=np.zeros(len(design)), bounds=slopes
+        )
         if dual.success:
             params, solved = params.copy(), True
             params[problem.is_free] += size * dual.eqlin.marginals

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from costlib.core.arrays import Array, directions
 from costlib.core.expressions.tree import names_in
@@ -83,7 +83,9 @@ def _least_squares(problem: Problem, family: Formula, start: Array, search: Sear
     passes = int(np.clip(MAX_WORK / 6 / problem.work, 10, 1_000))
     fine: dict[str, Any] = {"ftol": 1e-15, "xtol": 1e-15, "gtol": None}
     try:
-        found = least_squares(errors, start, jacobian, x_scale="jac", max_nfev=passes, **fine)
+        found = scipy.optimize.least_squares(
+            errors, start, jacobian, x_scale="jac", max_nfev=passes, **fine
+        )
     except (ValueError, np.linalg.LinAlgError):
         # Its own arithmetic has overflowed.
         return Solution(start, np.inf)

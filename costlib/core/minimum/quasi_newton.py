@@ -1,7 +1,7 @@
 """The general-purpose solver. It needs only values and gradients, and certifies no minimum."""
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.fitting.problem import Differentiable
@@ -35,7 +35,7 @@ def limited_memory(function: Differentiable, start: Array, search: Search) -> So
     """Minimises by L-BFGS, which suits many parameters."""
     passes = int(np.clip((search.limit - search.spent) / search.pass_work, 5, _MOST_ITERATIONS))
     options = {"maxfun": passes, "maxiter": passes, "ftol": 1e-14, "gtol": 1e-10}
-    found = minimize(
+    found = scipy.optimize.minimize(
         lambda params: search.value_and_gradient(function, params),
         start,
         jac=True,

@@ -1,7 +1,7 @@
 """Detects perfectly separable classes, for which larger parameters always cost less."""
 
 import numpy as np
-from scipy.optimize import linprog
+import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.fitting.problem import Problem
@@ -31,7 +31,9 @@ def look_for_separation(problem: Problem) -> Solution | None:
     # Each margin is linear in the parameters, so its values on the unit vectors are its terms.
     terms = _margins(problem, np.eye(problem.size), rows).T
     terms = terms / np.linalg.norm(terms, axis=1, keepdims=True)
-    found = linprog(np.zeros(problem.size), -terms, -np.ones(len(terms)), bounds=(None, None))
+    found = scipy.optimize.linprog(
+        np.zeros(problem.size), -terms, -np.ones(len(terms)), bounds=(None, None)
+    )
     if found.x is None or (least := _least_margin(problem, found.x)) <= 0:
         return None
     return separated(problem, found.x * _WIDE_MARGIN / least)

@@ -1,6 +1,7 @@
 """Reads data as a problem sheet or a program gives it: `x = [1, 2, 3]`, or `(1, 2), (2, 4)`."""
 
 import re
+from decimal import Decimal
 
 import numpy as np
 
@@ -16,6 +17,8 @@ _WRAPPER = re.compile(r"\b(?:(?:np|numpy|torch)\.)?(?:array|asarray|tensor|c)(?=
 _NAME = re.compile(r"([^\W\d]\w*(?: [^\W\d]\w*){0,4}(?: ?\([^()\d]{1,12}\))?) *(?:=|<-|:=?)")
 _VALUES = re.compile(r"[-+−\d\s.,;eE()\[\]{}]+")
 _INNERMOST = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
+# Not a date, nor a number with a decimal mark.
+_FRACTION = re.compile(r"(?<![\w/.])(?<!\d,)(\d{1,9}) ?/ ?([1-9]\d{0,2})(?![\w/]|[.,]\d)")
 _CONJUNCTION = re.compile(r"(?<=[\s,)\]])(and|e)(?=\s)")
 
 
@@ -24,7 +27,7 @@ def read_typed(text: bytes) -> Split | None:
     if len(text) > _LONGEST_TEXT:
         return None
     bare = _CONJUNCTION.sub(" ", _WRAPPER.sub("", _CODE.sub("", text.decode())))
-    before, *pieces = _NAME.split(bare)
+    before, *pieces = _NAME.split(_FRACTION.sub(_divided, bare))
     lists = dict(zip(pieces[::2], pieces[1::2], strict=True)) or {"": before}
     worded = [each.strip() for each in lists.values() if not _VALUES.fullmatch(each)]
     if before.strip() if pieces else worded or not _are_pairs(before):
@@ -46,6 +49,12 @@ def read_typed(text: bytes) -> Split | None:
     check_records(lengths[0], len(columns))
     cells = [Cells(name, strings(values)) for name, values in columns]
     return split_of(cells, np.arange(1, lengths[0] + 1))
+
+
+def _divided(fraction: re.Match[str]) -> str:
+    """With an exponent in place of a decimal mark, which suits the other numbers' either way."""
+    _, digits, exponent = Decimal(repr(int(fraction[1]) / int(fraction[2]))).as_tuple()
+    return f"{''.join(map(str, digits))}e{exponent}"
 
 
 def _count_numeric(columns: list[tuple[str, list[str]]]) -> int:
@@ -74,7 +83,19 @@ def _columns(lists: dict[str, str], may_be_decimal: bool) -> list[tuple[str, lis
         if len(lists) == 1:
             names = ["x", "y"] if width == 2 else [*(f"x{at}" for at in range(1, width)), "y"]
         found += [(own, [row[at] for row in rows if at < len(row)]) for at, own in enumerate(names)]
-    return [(name, cells) for name, cells in found if len(cells) > 1]
+    return _one_example(found) or [(name, cells) for name, cells in found if len(cells) > 1]
+
+
+def _one_example(lists: list[tuple[str, list[str]]]) -> list[tuple[str, list[str]]]:
+    """With a single y, as in `x = (1, 2), y = 5`, each x is a feature of one row."""
+    targets = [(name, cells) for name, cells in lists if name.lower() == "y" and len(cells) == 1]
+    features = [
+        (f"{name}{place}" if len(cells) > 1 else name, [cell])
+        for name, cells in lists
+        if re.fullmatch(r"[xX]_?\d*", name)
+        for place, cell in enumerate(cells, 1)
+    ]
+    return features + targets if features and targets else []
 
 
 def _values(text: str, may_be_decimal: bool) -> list[str]:

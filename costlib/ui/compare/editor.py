@@ -90,7 +90,7 @@ def compare_stage(results: Results, scene: str, tracks: list[Track]) -> None:
     index = edited_run(runs)
     frame: Json = {"chosen": index}
     if screen.current().mode:
-        frame |= run_frame(results, runs[index], tracks[index].run, index)
+        frame |= run_frame(results, runs[index], tracks[index])
         names = {str(track.index): numbered_runs([track.index], t) for track in tracks}
         frame["choices"].insert(0, offer("run", t("compare.edit"), names))
         frame["values"]["run"] = str(index)

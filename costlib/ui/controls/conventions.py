@@ -11,16 +11,22 @@ from costlib.core.settings import REDUCTIONS, SCALINGS, STOPS
 from costlib.ui.controls.formula_field import formula_field
 from costlib.ui.controls.parameter_fields import ParameterFields
 from costlib.ui.controls.setting_fields import SettingFields
-from costlib.ui.controls.widgets import number, steady_place
+from costlib.ui.controls.widgets import folded, is_in_sight, number, steady_place
 from costlib.views.wording.formulas import cost_formula, model_formula
 
 
 @dataclass(frozen=True)
 class Conventions(SettingFields):
-    def course(self) -> None:
-        self.choice(
-            "course", [None, *COURSES], lambda name: self.t(f"course.{name or 'none'}.name")
-        )
+    def course_and_conventions(self, run: Run | None) -> None:
+        t = self.t
+        self.choice("course", [None, *COURSES], lambda name: t(f"course.{name or 'none'}.name"))
+        with steady_place():
+            if self.settings.course:
+                self.formulas(run)
+        with folded("", t("group.conventions"), "group-conventions"):
+            if is_in_sight("group-conventions"):
+                self.of_the_problem(run)
+                self.of_the_descent()
 
     def formulas(self, run: Run | None) -> None:
         """The model and J in full, as the conventions have them."""

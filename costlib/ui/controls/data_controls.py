@@ -12,7 +12,7 @@ from costlib.core.limits import LARGEST_SEED, MAX_CLASSES
 from costlib.samples import SAMPLES
 from costlib.text import Message, Translator
 from costlib.text.translator import shorten
-from costlib.ui.controls.widgets import action, choice, folded, several, steady_place
+from costlib.ui.controls.widgets import action, choice, folded, is_in_sight, several, steady_place
 from costlib.ui.session import screen, state
 from costlib.workspace import Choices, Workspace
 from costlib.workspace.choosing.first_run import retargeted
@@ -140,6 +140,8 @@ def _held_out(t: Translator) -> None:
     words = f"group.held_out_{rule}" if rule in ("latest", "groups") else "group.held_out"
     summary = t(words, percent=100 * share) if share else t("group.all_rows")
     with folded("", summary, "group-held-out"):
+        if not is_in_sight("group-held-out"):
+            return
         options = sorted({*_HELD_OUT_SHARES, share})
         choice(
             "held_out", t, options, share, name, lambda new: state.change_every_run(held_out=new)

@@ -24,6 +24,7 @@ from costlib.ui.controls.rate_controls import rate_controls
 from costlib.ui.controls.widgets import (
     choice,
     folded,
+    is_in_sight,
     number,
     segments,
     steady_place,
@@ -64,6 +65,8 @@ class RunControls(Conventions):
             if isinstance(settings.cost, TypedLoss):
                 OwnLoss(t, settings, self.apply, self.current, self.prefix).show(settings.cost)
         with folded("", penalty_summary(settings, t), "group-penalty"):
+            if not is_in_sight("group-penalty"):
+                return
             self.penalties()
             if settings.l1:
                 plain = settings.optimizer == Settings.optimizer
@@ -85,13 +88,9 @@ class RunControls(Conventions):
         t, settings, family = self.t, self.settings, self.settings.family
         inputs = len(state.visit().workspace.features) if run is None else run.objective.data.inputs
         with folded(t("group.model"), model_summary(settings, inputs, t), "group-model"):
-            self.course()
-            with steady_place():
-                if settings.course:
-                    self.formulas(run)
-            with folded("", t("group.conventions"), "group-conventions"):
-                self.of_the_problem(run)
-                self.of_the_descent()
+            if not is_in_sight("group-model"):
+                return
+            self.course_and_conventions(run)
             self._family().menu()
             with steady_place():
                 if isinstance(family, Network):
@@ -116,6 +115,8 @@ class RunControls(Conventions):
     def training(self, run: Run | None) -> None:
         t, settings = self.t, self.settings
         with folded(t("group.training"), training_summary(settings, t), "group-training"):
+            if not is_in_sight("group-training"):
+                return
             self.number("steps")
             with steady_place():
                 if run:

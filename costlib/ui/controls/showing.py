@@ -1,27 +1,28 @@
 """The explorer's and Compare's stage, on a page, on a projector or in a course page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from costlib.core.costs.registry import COSTS
+from costlib.core.descent.rate_paths import rate_paths
 from costlib.core.descent.run import Run
 from costlib.export.saved import address, write_link
 from costlib.export.saved.document import goes_by_name
 from costlib.text import Translator
 from costlib.ui.controls.data_controls import what_to_watch
-from costlib.ui.controls.stage import send_rate_preview, stage
+from costlib.ui.controls.stage import send_rate_preview, stage, wanted_rate_preview
 from costlib.ui.controls.waiting import giving_way
 from costlib.ui.controls.widgets import action, typed_number
 from costlib.ui.session import screen, state
 from costlib.ui.session.page_queue import PAGE_QUEUE
-from costlib.views.rate import rate_json
+from costlib.views.rate import rate_json, tidy_rates
 from costlib.views.rate_preview import can_preview, rate_preview
-from costlib.views.scenes import play_identity
-from costlib.views.tracks import Track, box_of
+from costlib.views.tracks import Track
 from costlib.views.wire import Json, to_json
 from costlib.views.wording.names import cost_name
 from costlib.workspace import Settings
@@ -73,7 +74,7 @@ def main_stage(
     stage(page, scene, edit, lineage, frame, _TIMELESS)
 
 
-def run_frame(results: Results, settings: Settings, run: Run | None, index: int = 0) -> Json:
+def run_frame(results: Results, settings: Settings, track: Track | None) -> Json:
     """A run's controls on the stage: its rate and, for when the side menu is away, its cost."""
     t, regression = results.t, settings.task == "regression"
     names = [name for name, cost in COSTS.items() if (cost.task == "regression") == regression]
@@ -83,31 +84,45 @@ def run_frame(results: Results, settings: Settings, run: Run | None, index: int 
         titles = {settings.loss.name: cost_name(settings.cost, t, short=True)}
     costs = offer("cost", t("control.cost.label"), titles)
     return {
-        "rate": run and rate_json(run, t) | {"run": _name_of_run(results, settings, index)},
+        "rate": track
+        and rate_json(track.run, t) | {"run": _name_of_paths(results, settings, track)},
         "choices": [costs] if settings.uses_data else [],
         "values": {"cost": settings.loss.name},
     }
 
 
-def prepare_rate_drag(
-    results: Results, settings: Settings, tracks: Sequence[Track], index: int = 0
-) -> None:
-    """A page does this last. `settings` are those of the run at `index`."""
+def prepare_rate_drag(results: Results, settings: Settings, track: Track) -> None:
+    """Sends the paths for dragging α, once the visitor has reached for this run's slider. A page
+    does this last."""
+    name, preview = _name_of_paths(results, settings, track), None
     is_unwanted = screen.current().hides_answer or PAGE_QUEUE.is_crowded
-    if is_unwanted or not can_preview(tracks[index].run):
-        return
-    shown = play_identity(tracks), index, settings.axes, box_of(tracks[index].land).tobytes()
-    with giving_way():
-        preview = results.workspace.source.memo.get(
-            ("rate preview", results.run_key(settings), shown),
-            lambda: to_json(rate_preview(tracks, index, results.t)),
-        )
-    send_rate_preview(preview, _name_of_run(results, settings, index))
+    if name and name == wanted_rate_preview() and not is_unwanted:
+        memo, rates = results.workspace.source.memo, tidy_rates(track.run)
+
+        def projected() -> str:
+            key = "rate paths", _problem_key(results, settings, track.run)
+            paths = memo.get(key, lambda: rate_paths(track.run, rates))
+            return to_json(rate_preview(track, rates, paths))
+
+        with giving_way():
+            preview = memo.get(("rate preview", name), projected)
+    send_rate_preview(preview, name)
 
 
-def _name_of_run(results: Results, settings: Settings, index: int) -> str:
-    """The browser holds on to a preview, and must not use it for another run."""
-    return str(hash((results.workspace.source, results.run_key(settings), settings.axes, index)))
+def _problem_key(results: Results, settings: Settings, run: Run) -> Hashable:
+    """It is equal for runs that differ only in their rate."""
+    return results.run_key(replace(settings, learning_rate=None)), tidy_rates(run)[0]
+
+
+def _name_of_paths(results: Results, settings: Settings, track: Track) -> str:
+    """The browser holds on to the paths, and must use them for no other problem or plane. The name
+    is empty for a run that gets none."""
+    if not can_preview(track.run):
+        return ""
+    land = track.land
+    plane = land.plane.directions.tobytes(), land.plane.lift(np.zeros(2)).tobytes()
+    problem = results.workspace.source, _problem_key(results, settings, track.run)
+    return str(hash((problem, plane, track.index)))
 
 
 def offer(value: str, title: str, titles: dict[str, str]) -> Json:

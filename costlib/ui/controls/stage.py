@@ -16,6 +16,7 @@ from costlib.views.wire import Json, to_json
 
 _FOLDER = Path(views.__file__).parent / "stage"
 _PLOTLY = "plotly.min.js"
+_PATHS = "rate-paths"
 
 
 def stage(
@@ -42,10 +43,16 @@ def stage(
     editor(_component(), f"stage-{name}", data, lineage, on_edit, timeless)
 
 
-def send_rate_preview(preview: str, run: str) -> None:
+def wanted_rate_preview() -> str:
+    """The name of the run whose slider the visitor last reached for."""
+    return str(st.session_state.get(_PATHS, {}).get("wanted", ""))
+
+
+def send_rate_preview(preview: str | None, run: str) -> None:
     """It travels apart from the scene and after it, so that the first paint does not wait."""
+    data = {"ratePreview": preview, "run": preview and run}
     with st.container(key="rate-preview"):
-        _component()(key="rate-paths", data={"ratePreview": preview, "run": run})
+        _component()(key=_PATHS, data=data, on_wanted_change=lambda: None)
 
 
 def _component() -> Callable[..., object]:

@@ -191,6 +191,13 @@ def folded(title: str, summary: str, key: str) -> DeltaGenerator:
     return st.expander(label, key in visit.unfolded, key=own_key)
 
 
+def is_in_sight(group: str) -> bool:
+    """Whether the controls in a `folded` group must be drawn. Until our script has come, nothing
+    says when a group opens. And the journal can be replayed only on controls that were drawn."""
+    visit = state.visit()
+    return group in visit.unfolded or not (visit.tab and visit.inbox.is_ready)
+
+
 def action(label: str, key: str, on_click: Callable[[], object], **more: Any) -> None:
     """A button. A press can arrive late, so its `key` must tell it from any that does otherwise."""
     st.button(label, key=key, on_click=edits.listen(key, lambda _: on_click()), **more)

@@ -81,7 +81,8 @@ def _subject(results: Results) -> int:
 
 
 def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
-    frame = run_frame(results, results.workspace.settings, run)
+    track = explorer_track(results) if run else None
+    frame = run_frame(results, results.workspace.settings, track)
     if run and screen.current().mode and not plays_ahead(results):
         frame["verdict"] = _in_one_sentence(results, run)
     if run:

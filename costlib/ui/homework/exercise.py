@@ -10,7 +10,14 @@ from costlib.core.function import Function
 from costlib.text import Message, Translator
 from costlib.ui.controls.data_controls import source_title
 from costlib.ui.controls.run_controls import RunControls
-from costlib.ui.controls.widgets import action, folded, long_text, segments, steady_place
+from costlib.ui.controls.widgets import (
+    action,
+    folded,
+    is_in_sight,
+    long_text,
+    segments,
+    steady_place,
+)
 from costlib.ui.session import state
 from costlib.ui.session.visit import OPENING_SAMPLE
 from costlib.views.wording.formulas import family_formula
@@ -60,6 +67,8 @@ def exercise_controls(run: Run | None, t: Translator) -> None:
     with steady_place():
         controls.parameters.start(run, has_reset=False)
     with folded("", t("homework.more"), "group-homework"):
+        if not is_in_sight("group-homework"):
+            return
         if settings.uses_data:
             _of_the_data(controls, run)
         controls.optimizer()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from costlib.core.checking.history import compare_history, search_along, unknown_from
+from costlib.core.checking.history import compare_history, search_along, without_a_reason
 from costlib.core.checking.printout import MOST_CHARACTERS, read_printout
 from costlib.core.checking.search import Answer
 from costlib.core.descent.run import Run
@@ -23,6 +23,8 @@ class Checked:
     run: Run
     answers: list[Answer]
     said: Explanation | Message
+    #: The kind of alert in which a message is shown.
+    alert: str = "error"
 
 
 def printout_field(results: Results) -> None:
@@ -43,10 +45,10 @@ def checked(results: Results, run: Run) -> Checked | None:
         except InputError as error:
             return Checked(run, [], error.message)
         report = compare_history(search, answers)
-        if not report.first_wrong:
-            return Checked(search.run, answers, Message("marked.history_right"))
-        if not report.reasons:
-            return Checked(search.run, answers, unknown_from(report.first_wrong))
+        answers = [answer for answer in answers if answer.given]
+        if not report.first_wrong or not report.reasons:
+            kind = "warning" if report.first_wrong else "success"
+            return Checked(search.run, answers, without_a_reason(search, report), kind)
         return Checked(
             search.run, answers, explained(search, report.first_wrong, report.reasons, {}, t)
         )
@@ -66,10 +68,8 @@ def show_check(found: Checked | None, t: Translator) -> None:
             st.caption(t("homework.read", what=names, steps=steps))
         if isinstance(found.said, Explanation):
             show_explanation(found.said, "program", t)
-        elif found.said.key == "marked.history_right":
-            st.success(t(found.said), icon=":material/check_circle:")
         else:
-            (st.warning if found.answers else st.error)(t.markdown(found.said))
+            getattr(st, found.alert)(t.markdown(found.said))
 
 
 def _paste(text: str) -> None:

@@ -6,9 +6,7 @@ import { unpacked } from "./packed.js";
 
 /**
  * @typedef {object} RatePreview
- * @property {string} run
- * @property {string} play With `run` and `box`, it tells which scene this was made for.
- * @property {number[][]} box
+ * @property {string} run It names the problem and the plane that these paths are for.
  * @property {number} track
  * @property {number[]} rates
  * @property {(Path | null)[]} paths A chaotic run may have none.
@@ -26,10 +24,10 @@ const OF_THE_SCENES_RUN = ["confusion", "rates", "roc", "scoreBars", "worst"];
  * @returns {Scene | undefined} Nothing where that run is not at hand.
  */
 export function sceneAtRate(scene, preview, rate) {
-  const own = preview?.play === scene.play && scene.tracks[preview.track];
-  if (!own || String(own.box) !== String(preview.box)) return undefined;
+  if (!preview || preview.run !== scene.rate?.run) return undefined;
+  const own = scene.tracks[preview.track];
   // At its own rate the scene is the run, with any automatic decay.
-  if (preview.run !== scene.rate?.run || rate === scene.rate.value) return undefined;
+  if (!own || rate === scene.rate.value) return undefined;
   const path = preview.paths[preview.rates.indexOf(Number(rate))];
   if (!path || typeof rate !== "number") return undefined;
   const readouts = scene.readouts.map((readout) =>

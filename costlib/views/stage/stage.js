@@ -26,6 +26,7 @@ const memories = new Map();
 // In milliseconds. Playback that is out of sight never takes its first step.
 const LONGEST_HEAD_START = 500;
 const PAUSE_BEFORE_ASKING = 200;
+const PAUSE_BEFORE_ASKING_AGAIN = 3000;
 const NARROWEST_PROJECTOR = 700;
 const MOST_LARGE_PANELS = 4;
 
@@ -40,6 +41,9 @@ export class Stage {
   #preview = undefined;
   /** @type {() => import("./rate_preview.js").RatePreview | undefined} */
   ratePreview = () => undefined;
+  /** @type {(run: string) => void} */
+  askForPaths = () => {};
+  #lastAsked = { run: "", at: 0 };
   /** @type {any} Nothing until it has arrived. */
   plotly = undefined;
   plotlyFailed = false;
@@ -78,7 +82,13 @@ export class Stage {
     this.clock = new Clock(() => this.#requestPaint());
     this.player = new Player(this.clock);
     this.inspector = new Inspector(this.edits);
-    this.rate = new RateControl(this.edits, () => this.#followRate());
+    this.rate = new RateControl(
+      this.edits,
+      () => this.#followRate(),
+      () => this.#reachForRate(),
+    );
+    const arrived = () => this.#scene && this.#followRate();
+    addEventListener("costscape-rate-preview", arrived, { signal: this.ending.signal });
     this.menu = new PanelMenu(this);
     this.bar = new ClassBar(this);
     this.top = element("div", "player", this.player.node, this.rate.node, this.#readouts.node);
@@ -234,6 +244,15 @@ export class Stage {
     load().then(arrived, () => arrived());
   }
 
+  /** The paths for dragging α are worked out only for someone who reaches for the slider. */
+  #reachForRate() {
+    const [run, at] = [this.#scene?.rate?.run, performance.now()];
+    if (!run || run === this.ratePreview()?.run || this.moment().values.hidden) return;
+    if (run === this.#lastAsked.run && at < this.#lastAsked.at + PAUSE_BEFORE_ASKING_AGAIN) return;
+    this.#lastAsked = { run, at };
+    this.askForPaths(run);
+  }
+
   /** A dragged rate shows its whole run, until Python's scene for it comes and plays. */
   #followRate() {
     const scene = /** @type {Scene} */ (this.#scene);
@@ -308,7 +327,8 @@ export class Stage {
     await Promise.all(panels.filter((panel) => !panel.isSpatial).map((panel) => panel.draw()));
     this.#requestPaint();
     for (const panel of panels.filter((each) => each.isSpatial)) {
-      if (this.plotly && !panel.plot.size) await this.#underWay();
+      // The browser shows the flat panels only once it is given the chance.
+      if (this.plotly) await (panel.plot.size ? nextPaint() : this.#underWay());
       await panel.draw();
     }
     if (this.#scene) this.#paint();

@@ -42,8 +42,11 @@ async function loadStage({ plotly, folder, modules }) {
  * @param {{data: any, parentElement: any, setStateValue: (name: string, value: any) => void}} call
  */
 export default function mount({ data, parentElement: parent, setStateValue }) {
-  if (data.ratePreview) {
+  if ("ratePreview" in data) {
+    page.costscapeAskForPaths = (/** @type {string} */ run) => setStateValue("wanted", run);
+    if (!data.ratePreview) return;
     page.costscapeRatePreview = { ...JSON.parse(data.ratePreview), run: data.run };
+    page.dispatchEvent(new Event("costscape-rate-preview"));
     return;
   }
   // Every stage of a visit shares one load of the scripts.
@@ -62,6 +65,7 @@ export default function mount({ data, parentElement: parent, setStateValue }) {
       const { stage } = parent;
       stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
       stage.ratePreview = () => page.costscapeRatePreview;
+      stage.askForPaths = (/** @type {string} */ run) => page.costscapeAskForPaths?.(run);
       const signature = JSON.stringify([data.receipt, data.frame]) + data.scene;
       if (signature === parent.signature) return stage.redraw();
       parent.signature = signature;

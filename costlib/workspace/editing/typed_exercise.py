@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from costlib.core.data.columns import number_label
 from costlib.core.errors import InputError
 from costlib.core.function import Function
@@ -14,6 +16,7 @@ from costlib.workspace.workspace import Workspace
 
 MOST_CHARACTERS, _MOST_CELLS_SHOWN = 200_000, 120
 _FIRST_RATE, _FIRST_STEPS = 0.1, 3
+_OTHER_STARTS = (2.0, 0.5, 10.0, -1.0, 100.0, -10.0, 0.0)
 _LISTS = re.compile(r"\n|[=:][\s(\[]*[-−]?[\d.]+\s*[,;]|^[\s(\[]+[-−]?[\d.]+\s*[,;]|\t")
 
 
@@ -35,15 +38,27 @@ def with_exercise(old: Workspace, text: str, t: Translator) -> Workspace:
             )
         new = with_course_of(old, new.with_settings(standardize=False), t)
     else:
-        new = Workspace.of_sample("function").with_settings(
-            family=Function(text), course=old.settings.course
-        )
-        if not old.settings.uses_data and new.settings.family.names == old.settings.family.names:
-            return old.with_settings(family=new.settings.family, start=old.settings.start)
+        function = Function(text)
+        if not old.settings.uses_data and function.names == old.settings.family.names:
+            start = _defined_start(function, old.settings.start)
+            return old.with_settings(family=function, start=start)
+        start = _defined_start(function, None)
+        new = Workspace.of_sample("function")
+        new = new.with_settings(family=function, course=old.settings.course, start=start)
     own = old.settings
     steps = _FIRST_STEPS if "steps" in own.automatic else own.steps
     new = new.with_settings(learning_rate=own.learning_rate or _FIRST_RATE, steps=steps)
     return replace(new, homework=old.homework) if is_typed(old) else new
+
+
+def _defined_start(function: Function, start: tuple[float, ...] | None) -> tuple[float, ...] | None:
+    """The field for the start shows only once the function runs, so it must run from somewhere."""
+    for each in start, *((value,) * function.size for value in _OTHER_STARTS):
+        with np.errstate(all="ignore"):
+            there = function.problem.value_and_gradient(np.array(each or function.start()))
+        if np.isfinite(np.append(*there)).all():
+            return each
+    return start
 
 
 def is_typed(workspace: Workspace) -> bool:

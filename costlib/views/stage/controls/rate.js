@@ -20,8 +20,9 @@ export class RateControl {
   /**
    * @param {Edits} edits
    * @param {() => void} moved
+   * @param {() => void} reached Called whenever a drag may be about to begin.
    */
-  constructor(edits, moved) {
+  constructor(edits, moved, reached) {
     /** @param {number | string | null} rate Python reads a typed one. Null is automatic. */
     const choose = (rate) => {
       this.#inHand = false;
@@ -44,6 +45,9 @@ export class RateControl {
       moved();
     });
     this.#slider.addEventListener("pointerdown", () => this.#holdStill(true));
+    for (const type of ["pointermove", "pointerdown", "focus", "input"]) {
+      this.#slider.addEventListener(type, reached);
+    }
     // A drag that ends where it began changes nothing.
     for (const type of ["pointerup", "pointercancel", "blur"]) {
       this.#slider.addEventListener(type, () =>
