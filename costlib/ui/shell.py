@@ -16,9 +16,10 @@ from costlib.ui.controls import data_controls
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.controls.widgets import action, segments
 from costlib.ui.keeping import browser_copy, tab
-from costlib.ui.session import edits, host, screen, state
+from costlib.ui.session import edits, host, screen, state, streamlit_private
 from costlib.ui.session.page_queue import PAGE_QUEUE
 from costlib.ui.session.scripts import source_text
+from costlib.ui.session.updates import restart_if_updated
 from costlib.ui.sharing import address
 from costlib.workspace.memory import NoRoom
 
@@ -56,6 +57,9 @@ def run() -> None:
         try:
             _show_no_room(refusal, t) if refusal else _draw(page)
         except Exception:
+            # A page may have been updated a moment ago, before the server has noticed.
+            if streamlit_private.is_served():
+                restart_if_updated()
             # Even a page that fails must let the visitor go on, or start over.
             _finish(name, exchange, floating, t)
             raise

@@ -1,7 +1,7 @@
 """A student's own exercise, and their own hand."""
 
 import pytest
-
+from playwright.sync_api import expect
 from tests.browser.harness import PHONE, StageDriver, saved_workspace, settle, type_in, upload
 
 SHEET = b"x,y\n1,2\n2,4\n3,5\n"
@@ -25,7 +25,7 @@ def test_on_a_phone_six_actions_lead_to_a_reason_that_survives_a_reload(visit):
     settle(page)
     page.reload()
     page.get_by_text("another's new value").wait_for()
-    assert page.get_by_role("textbox", name="θ1").first.input_value() == "0.7600"
+    expect(page.get_by_role("textbox", name="θ1").first).to_have_value("0.7600")
 
 
 def test_answers_that_are_typed_quickly_with_tab_all_land(visit):

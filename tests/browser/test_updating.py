@@ -20,6 +20,6 @@ def test_an_update_pushed_under_a_running_app_takes_effect_and_keeps_the_work(vi
             module.write('NEWS = "From the update"\n')
         with (tmp_path / "pages/data.py").open("a") as script:
             script.write("from costlib.ui import routes\nst.text(routes.NEWS)\n")
-        page.goto(f"{address}/data")
+        page.get_by_role("link", name="Data").click()
         page.get_by_text("From the update").wait_for()
         page.get_by_role("heading", name="own.csv").wait_for()

@@ -19,7 +19,7 @@ from costlib.workspace.memory.footprint import unshared
 
 #: The type of an upload that there was no room to receive. Its content is the bytes that it needed.
 TURNED_AWAY = "application/x-costscape-turned-away"
-_SWEEP_SECONDS = 5.0
+_SWEEP_SECONDS, _SECONDS_BETWEEN_LOOKS = 5.0, 2.0
 _SECONDS_TO_BEGIN_A_DOWNLOAD = 20.0
 
 _prepared = Lock()
@@ -27,12 +27,9 @@ _parse_upload = MultiPartParser.parse
 
 
 def prepare() -> None:
-    """Configures the server at the first call in a process, and restarts it after an update."""
+    """Configures the server. Calling it again changes nothing."""
     BUDGET.visitors_own = _visitors_own
-    if not streamlit_private.is_served():
-        return
-    restart_if_updated()
-    if not _prepared.acquire(blocking=False):
+    if not streamlit_private.is_served() or not _prepared.acquire(blocking=False):
         return
     # The arrays are thin, so more threads only get in each other's way. The library holds on to
     # the thread that sets this, and a page's thread holds its visitor's data.
@@ -45,6 +42,12 @@ def prepare() -> None:
     MultiPartParser.spool_max_size = sys.maxsize
     MultiPartParser.parse = _receive_upload  # type: ignore[method-assign,assignment]
     streamlit_private.on_server_loop(_SWEEP_SECONDS, _sweep)
+    _watch_for_updates()
+
+
+def _watch_for_updates() -> None:
+    restart_if_updated()
+    streamlit_private.on_server_loop(_SECONDS_BETWEEN_LOOKS, _watch_for_updates)
 
 
 def _visitors_own() -> list[object]:
