@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import time
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -35,7 +36,8 @@ class Visitor:
         self.controls: dict[str, Any] = {}
         self.components: dict[str, str] = {}
         self.tab, self.serial, self.errors, self.received = uuid4().hex, 0, 0, 0
-        self._cached: set[str] = set()
+        #: As a browser does, it keeps the large messages of its latest runs.
+        self._cached: deque[str] = deque(maxlen=12)
 
     async def rerun(self, *edits: tuple[str, object]) -> float:
         """Each edit is a key and a value. Returns the seconds until the page has been run."""
@@ -78,8 +80,8 @@ class Visitor:
         """Returns whether the page has ended."""
         reply = ForwardMsg.FromString(message)
         self.received += len(message)
-        if reply.metadata.cacheable:
-            self._cached = {*list(self._cached)[-20:], reply.hash}
+        if reply.metadata.cacheable or reply.ref_hash:
+            self._cached.append(reply.ref_hash or reply.hash)
         element = reply.delta.new_element
         if (kind := element.WhichOneof("type")) in ("selectbox", "text_input"):
             self.controls[getattr(element, kind).label] = getattr(element, kind)

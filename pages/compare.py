@@ -55,14 +55,14 @@ def show_comparison() -> None:
 
 def show_outcome(results: Results, tracks: list[Track]) -> None:
     workspace = results.workspace
-    with showing_progress(t, "cures"):
+    with showing_progress(t):
         for settings in workspace.comparison:
             results.overfitting(settings)
     show_table(results, tracks)
     if any(results.feasible(run).steps < run.steps for run in workspace.comparison):
         st.caption(t("remark.fewer_steps", count=max(len(track.run.costs) for track in tracks) - 1))
 
-    with showing_progress(t, "sweep"):
+    with showing_progress(t):
         swept = sweep_scene(results, tracks, editor.edited_run(workspace.comparison))
     stage("sweep", swept)
 
@@ -76,7 +76,7 @@ try:
     state.results().dataset(state.settings())
 except Incomplete as lack:
     missing = t(lack.message if lack.key == "error.too_few_to_split" else "compare.no_data")
-with showing_progress(t, "set-up"):
+with showing_progress(t):
     if not missing:
         editor.set_up_if_empty()
 

@@ -77,7 +77,7 @@ with st.sidebar:
 
 if run and plays_ahead(results):
     # The descent is already playing. The scene gains its minimum when that is found.
-    with showing_progress(t, "minimum"):
+    with showing_progress(t):
         find_slow_minimum(results)
     st.rerun()
 if run:
@@ -85,7 +85,7 @@ if run:
 
 with st.container(key="below-stage"):
     if run and not screen.current().hides_answer and not screen.current().mode:
-        with showing_progress(t, "cures"):
+        with showing_progress(t):
             results.diagnosis(settings)
         with st.container(key=f"verdict-{run.status}"):
             show_findings(results, settings, state.apply_cure)

@@ -38,7 +38,7 @@ with exercise:
         program.printout_field(results)
 
 if run:
-    with showing_progress(t, "checking"):
+    with showing_progress(t):
         found, printed = marked(results, run), program.checked(results, run)
     with answers:
         program.show_check(printed, t)

@@ -332,11 +332,22 @@ class Settings:
 
     def unreported(self) -> Settings:
         """Without what changes only how the run is reported."""
-        return replace(self, **{name: DECLARED[name].default for name in REPORTED})
+        return self.having(**{name: DECLARED[name].default for name in REPORTED})
 
     def key(self, stage: Stage) -> Hashable:
         """A cache key, which is equal for settings that give the same result at this stage."""
-        return tuple(self._up_to(stage).items())
+        if stage not in self._keys:
+            self._keys[stage] = tuple(self._up_to(stage).items())
+        return self._keys[stage]
+
+    @lazy
+    def _keys(self) -> dict[Stage, Hashable]:
+        return {}
+
+    def having(self, **values: Any) -> Settings:
+        """As `replace`, but if nothing differs it is these settings, with their cached keys."""
+        is_same = all(getattr(self, name) == value for name, value in values.items())
+        return self if is_same else replace(self, **values)
 
     def up_to(self, stage: Stage) -> Settings:
         """The settings that apply up to this stage, with all the others at their defaults."""

@@ -1,5 +1,8 @@
 """The app's pages. A page's URL is its file's name, and links to it must keep working."""
 
+from copy import copy
+from functools import cache
+
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
@@ -16,6 +19,12 @@ PRACTICE = ("homework", "exercises")
 
 def page(name: str, t: Translator) -> StreamlitPage:
     """Without an icon: Streamlit would fetch it from another host, for the browser's tab."""
+    # Streamlit marks the page that is running, so each run needs its own.
+    return copy(_page(name, t))
+
+
+@cache
+def _page(name: str, t: Translator) -> StreamlitPage:
     return st.Page(
         app_folder() / "pages" / f"{name}.py",
         title=t(f"page.{name}"),

@@ -13,7 +13,7 @@ from streamlit.navigation.page import StreamlitPage
 from costlib.text import LANGUAGES, Translator, match_language
 from costlib.ui import routes
 from costlib.ui.controls import data_controls
-from costlib.ui.controls.waiting import showing_progress
+from costlib.ui.controls.waiting import reserve_bar, showing_progress
 from costlib.ui.controls.widgets import action, segments
 from costlib.ui.keeping import browser_copy, tab
 from costlib.ui.session import edits, host, screen, state, streamlit_private
@@ -40,8 +40,9 @@ def run() -> None:
     st.html(f"<style>{source_text(_FOLDER / 'shell.css')}{_words_for_style(t)}</style>")
     exchange, name = tab.meet(t), page.url_path or "explorer"
     screen.read_address()
+    reserve_bar()
     with ExitStack() as turn:
-        with showing_progress(t, "edits"):
+        with showing_progress(t):
             _turn_to(name)
             address.open_link()
             tab.resume(exchange)

@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+
 from tests.browser.harness import PHONE, StageDriver, saved_workspace, settle, type_in, upload
 
 SHEET = b"x,y\n1,2\n2,4\n3,5\n"

@@ -1,6 +1,7 @@
 """Runs the app's pages without a browser."""
 
 import json
+import re
 from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
@@ -39,11 +40,13 @@ def payloads(app, component):
 
 def scenes(app):
     """Each stage's scene, by the stage's name."""
-    return {
-        each["name"]: each["frame"] | json.loads(each["scene"])
-        for each in payloads(app, "costscape_stage")
-        if "scene" in each
-    }
+    sent = payloads(app, "costscape_stage")
+    grids = next((each["arrays"] for each in sent if "arrays" in each), [])
+
+    def whole(scene):
+        return json.loads(re.sub(r'(?<="bdata":")#(\d+)', lambda at: grids[int(at[1])], scene))
+
+    return {each["name"]: each["frame"] | whole(each["scene"]) for each in sent if "scene" in each}
 
 
 def edit_stage(app, name="explorer", **values):

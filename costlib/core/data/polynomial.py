@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
 import numpy as np
-import scipy
 
 from costlib.core.arrays import Array
 from costlib.core.errors import InputError
@@ -54,9 +53,9 @@ def shifted(coefficients: Array, powers: Array, by: Array) -> Array:
     Each row has one for each term, and then the constant."""
     every = np.vstack([powers, np.zeros(len(by), int)])
     own, part = every[:, None], every[None]
-    return coefficients @ np.prod(
-        scipy.special.comb(own, part) * (-by) ** np.maximum(own - part, 0), axis=2
-    )
+    orders = range(int(every.max()) + 1)
+    binomials = np.array([[math.comb(n, k) for k in orders] for n in orders], float)
+    return coefficients @ np.prod(binomials[own, part] * (-by) ** np.maximum(own - part, 0), axis=2)
 
 
 def _is_indicator(x: Array) -> Array:

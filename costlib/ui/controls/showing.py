@@ -15,7 +15,7 @@ from costlib.export.saved import address, write_link
 from costlib.export.saved.document import goes_by_name
 from costlib.text import Translator
 from costlib.ui.controls.data_controls import what_to_watch
-from costlib.ui.controls.stage import send_rate_preview, stage, wanted_rate_preview
+from costlib.ui.controls.stage import send_grids, send_rate_preview, stage, wanted_rate_preview
 from costlib.ui.controls.waiting import giving_way
 from costlib.ui.controls.widgets import action, typed_number
 from costlib.ui.session import screen, state
@@ -71,7 +71,8 @@ def main_stage(
         state.visit().looking = replace(state.visit().looking, **asked)
         on_edit(values)
 
-    stage(page, scene, edit, lineage, frame, _TIMELESS)
+    scene, grids = send_grids(scene)
+    stage(page, scene, edit, lineage, frame, _TIMELESS, grids)
 
 
 def run_frame(results: Results, settings: Settings, track: Track | None) -> Json:

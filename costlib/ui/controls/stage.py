@@ -12,7 +12,7 @@ from costlib import views
 from costlib.ui.controls.widgets import editor
 from costlib.ui.session import state
 from costlib.ui.session.scripts import served, source_text
-from costlib.views.wire import Json, to_json
+from costlib.views.wire import Json, split_off_grids, to_json
 
 _FOLDER = Path(views.__file__).parent / "stage"
 _PLOTLY = "plotly.min.js"
@@ -26,6 +26,7 @@ def stage(
     lineage: Callable[[], str] = str,
     frame: Json | None = None,
     timeless: Collection[str] = (),
+    grids: str = "",
 ) -> None:
     """`on_edit` gets the value that the user changed, under its name. `frame` is laid over the
     scene in the browser, so that a cached scene need not be written again."""
@@ -33,6 +34,7 @@ def stage(
         "name": name,
         "scene": scene if isinstance(scene, str) else to_json(scene),
         "frame": frame or {},
+        "grids": grids,
         "urls": {
             "plotly": f"{served(_plotly_folder(), _PLOTLY)}/{_PLOTLY}",
             "folder": served(_FOLDER),
@@ -43,6 +45,15 @@ def stage(
     editor(_component(), f"stage-{name}", data, lineage, on_edit, timeless)
 
 
+def send_grids(scene: str) -> tuple[str, str]:
+    """Sends the scene's landscapes in a message of their own, which Streamlit does not repeat while
+    it stays the same. Returns the rest of the scene, and the name of those `grids`."""
+    rest, grids = split_off_grids(scene)
+    name = str(hash(tuple(grids)))
+    _component()(key="stage-grids", data={"arrays": grids, "grids": name})
+    return rest, name
+
+
 def wanted_rate_preview() -> str:
     """The name of the run whose slider the visitor last reached for."""
     return str(st.session_state.get(_PATHS, {}).get("wanted", ""))
@@ -51,8 +62,7 @@ def wanted_rate_preview() -> str:
 def send_rate_preview(preview: str | None, run: str) -> None:
     """It travels apart from the scene and after it, so that the first paint does not wait."""
     data = {"ratePreview": preview, "run": preview and run}
-    with st.container(key="rate-preview"):
-        _component()(key=_PATHS, data=data, on_wanted_change=lambda: None)
+    _component()(key=_PATHS, data=data, on_wanted_change=lambda: None)
 
 
 def _component() -> Callable[..., object]:

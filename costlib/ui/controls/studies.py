@@ -24,7 +24,7 @@ def finish_studies(results: Results, runs: Sequence[Settings], t: Translator) ->
     missing = {key: place for key, place in _wanted(results, runs).items() if key not in _made()}
     if not missing:
         return
-    with showing_progress(t, "study"):
+    with showing_progress(t):
         for identity, (index, kind) in missing.items():
             results.study(runs[index], kind)
             _made().add(identity)

@@ -275,7 +275,8 @@ def _bind(
     # The browser hears of a value only when it is assigned. It must hear again on another page,
     # and when the value's `label` changes.
     shown = streamlit_private.page_identity(), label
-    told = st.session_state.get(f"{key}:shown") == shown
-    if not told or key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key], st.session_state[f"{key}:shown"] = value, shown
+    # Streamlit copies every key of the session for each field, so these share one.
+    told = st.session_state.setdefault("values that the browser was told", {})
+    if told.get(key) != shown or st.session_state.get(key, told) != value:
+        st.session_state[key], told[key] = value, shown
     return {"key": key, "on_change": edits.listen(key, apply)}

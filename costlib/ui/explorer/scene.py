@@ -89,8 +89,7 @@ def explorer_stage(results: Results, scene: str, run: Run | None) -> None:
         frame |= by_hand.frame(results, run)
     step = state.visit().inspected_step
     frame["values"]["canUndo"] = bool(state.visit().history.past)
-    # The bar's place is always there, or the stage after it would be built anew.
-    with showing_progress(results.t, "sheet"):
+    with showing_progress(results.t):
         if run and step is not None and screen.current().mode != "embed":
             frame["inspector"], frame["values"]["inspect"] = _sheet(results, step), True
     main_stage("explorer", scene, frame, _edit, lambda: state.visit().lineages["stage"])

@@ -57,21 +57,19 @@ async def lasting_response(request: Scope) -> Response | None:
     address = found[1]
     if address not in _our_files and address not in _streamlit_files():
         return None
-    content = _our_files.get(address) or await asyncio.to_thread(
-        _compressed_streamlit_file, address
-    )
+    content = await asyncio.to_thread(_compressed_once, address)
     return Response(content, media_type=_TYPES[Path(address).suffix], headers=_HEADERS)
 
 
 @cache
 def _snapshot(folder: Path, pattern: str) -> tuple[str, dict[str, bytes]]:
-    """Reads and compresses the files once, since an upgrade may change them under the server."""
+    """Reads the files once, since an upgrade may change them under the server."""
     digest, files = hashlib.sha256(), {}
     for file in sorted(folder.glob(pattern)):
         if file.suffix in _TYPES:
             name, content = file.relative_to(folder).as_posix(), file.read_bytes()
             digest.update(name.encode() + content)
-            files[name] = gzip.compress(content, 6)
+            files[name] = content
     return f"{folder.name}_{digest.hexdigest()[:10]}", files
 
 
@@ -81,12 +79,14 @@ def _streamlit_files() -> dict[str, Path]:
     return {file.relative_to(folder).as_posix(): file for file in folder.glob("static/*/*")}
 
 
-def _compressed_streamlit_file(address: str) -> bytes:
+def _compressed_once(address: str) -> bytes:
     """Compresses under a lock, so that forty simultaneous visitors compress a file only once."""
     with _compressing:
-        return _compressed(_streamlit_files()[address])
+        return _compressed(address)
 
 
 @cache
-def _compressed(file: Path) -> bytes:
-    return gzip.compress(file.read_bytes(), 6)
+def _compressed(address: str) -> bytes:
+    is_ours = address in _our_files
+    content = _our_files[address] if is_ours else _streamlit_files()[address].read_bytes()
+    return gzip.compress(content, 6)

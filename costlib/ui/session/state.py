@@ -16,9 +16,9 @@ from costlib.workspace.results.results import Incomplete, Results
 
 
 def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-    current: Visit = st.session_state["visit"]
+    current: Visit | None = st.session_state.get("visit")
+    if current is None:
+        current = st.session_state["visit"] = Visit()
     return current
 
 

@@ -2,7 +2,7 @@
 
 /** @type {any} */
 const page = window;
-
+const KEPT_GRIDS = 4;
 /** @param {string} path */
 const address = (path) => new URL(path, document.baseURI).href;
 
@@ -38,6 +38,21 @@ async function loadStage({ plotly, folder, modules }) {
 }
 
 /**
+ * A scene's landscapes travel apart from it, and either may be mounted first.
+ * @param {string} name
+ */
+function gridsNamed(name) {
+  page.costscapeGrids ??= new Map();
+  const known = page.costscapeGrids;
+  const own = known.get(name) ?? {};
+  own.promise ??= new Promise((resolve) => Object.assign(own, { resolve }));
+  known.delete(name);
+  known.set(name, own);
+  if (known.size > KEPT_GRIDS) known.delete(known.keys().next().value);
+  return own;
+}
+
+/**
  * Called again on each change of data or theme; what it returns is called only on unmounting.
  * @param {{data: any, parentElement: any, setStateValue: (name: string, value: any) => void}} call
  */
@@ -49,6 +64,7 @@ export default function mount({ data, parentElement: parent, setStateValue }) {
     page.dispatchEvent(new Event("costscape-rate-preview"));
     return;
   }
+  if (data.arrays) return gridsNamed(data.grids).resolve(data.arrays);
   // Every stage of a visit shares one load of the scripts.
   page[data.urls.folder] ??= loadStage(data.urls);
   parent.gone = false;
@@ -56,9 +72,10 @@ export default function mount({ data, parentElement: parent, setStateValue }) {
     parent.stage?.destroy();
     Object.assign(parent, { stage: undefined, signature: undefined });
   };
-  page[data.urls.folder].then(
-    (/** @type {any} */ { Stage, loadPlotly }) => {
-      if (parent.gone) return;
+  parent.latest = data;
+  Promise.all([page[data.urls.folder], data.grids ? gridsNamed(data.grids).promise : []]).then(
+    (/** @type {any} */ [{ Stage, loadPlotly }, grids]) => {
+      if (parent.gone || parent.latest !== data) return;
       // A tab that stayed open through an upgrade still has the old release's stage.
       if (parent.stage && !(parent.stage instanceof Stage)) unmount();
       parent.stage ??= new Stage(parent, page.Plotly ?? loadPlotly, data.name);
@@ -66,10 +83,12 @@ export default function mount({ data, parentElement: parent, setStateValue }) {
       stage.edits.send = (/** @type {object} */ edit) => setStateValue("edit", edit);
       stage.ratePreview = () => page.costscapeRatePreview;
       stage.askForPaths = (/** @type {string} */ run) => page.costscapeAskForPaths?.(run);
-      const signature = JSON.stringify([data.receipt, data.frame]) + data.scene;
+      const signature = JSON.stringify([data.receipt, data.frame, data.grids]) + data.scene;
       if (signature === parent.signature) return stage.redraw();
       parent.signature = signature;
-      const scene = JSON.parse(data.scene);
+      /** @type {(_: string, place: number) => string} */
+      const whole = (_, place) => `,"bdata":"${grids[place]}"`;
+      const scene = JSON.parse(data.scene.replace(/,"bdata":"#(\d+)"/g, whole));
       const values = { ...scene.values, ...data.frame.values };
       stage.show({ ...scene, ...data.frame, values }, data.receipt);
     },

@@ -109,7 +109,8 @@ def _sums(
     # A number that is near 0 for its range gains nothing from brackets.
     is_far = np.abs(inputs).min(axis=0) > np.ptp(inputs, axis=0) / 2
     middle = np.where(is_far | (data.degree > 1), middle_of(inputs), 0.0)
-    plain, centred = counted_from(np.zeros(data.inputs)), counted_from(middle)
+    plain = counted_from(np.zeros(data.inputs))
+    centred = counted_from(middle) if middle.any() else plain
     is_worth_it = centred[0] + _WORTH_CENTRING <= plain[0] or plain[0] == _DIGITS[-1]
     is_asked_for = model.origin is None and (settings.course or settings.digits is not None)
     is_centred = is_worth_it and settings.intercept and not is_asked_for

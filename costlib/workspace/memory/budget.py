@@ -244,8 +244,10 @@ class Budget:
     def _end(self, turn: _Turn) -> None:
         with self._lock:
             used = {slot: self._results[slot] for slot in turn.slots if slot in self._results}
-        # A result can grow as it is used, as when an objective stores its minimum.
-        measured = {slot: footprint(result) for slot, result in used.items()}
+        # A result can grow as it is used, as when an objective stores its minimum. That is worth
+        # measuring only after large work.
+        can_grow = turn.needs > _SMALL_RESULTS
+        measured = {slot: footprint(result) for slot, result in used.items() if can_grow}
         with self._locked():
             self._turns.discard(turn)
             for slot, blocks in measured.items():

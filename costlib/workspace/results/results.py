@@ -43,7 +43,7 @@ class Results:
 
     def examples(self, settings: Settings) -> Dataset:
         """Every row, with no polynomial terms."""
-        key = self._data_key(replace(settings, degree=1, held_out=0.0))
+        key = self._data_key(settings.having(degree=1, held_out=0.0))
         return self.workspace.source.memo.get(key, lambda: self._new_examples(settings))
 
     def _new_examples(self, settings: Settings) -> Dataset:
@@ -90,7 +90,7 @@ class Results:
         # New rows can bring a new class or a new indicator, and with it more parameters.
         start = start if len(start or ()) == problem.size else None
         has_case = len(settings.case or ()) == problem.columns.inputs
-        return replace(settings, steps=steps, start=start, case=settings.case if has_case else None)
+        return settings.having(steps=steps, start=start, case=settings.case if has_case else None)
 
     def study(self, settings: Settings, kind: str) -> Study:
         """`kind` is "degree" or "penalty"."""
@@ -104,7 +104,7 @@ class Results:
     def study_key(self, settings: Settings, kind: str) -> Hashable:
         """The key leaves out the setting that is varied, so a new value finds the same study."""
         varied: Any = {"degree": 1} if kind == "degree" else {"l1" if settings.l1 else "l2": 1.0}
-        return "study", kind, self.objective_key(replace(settings, **varied))
+        return "study", kind, self.objective_key(settings.having(**varied))
 
     def landscape(
         self, group: Sequence[Settings], equal_scale: bool = False, with_minimum: bool = True
@@ -230,7 +230,7 @@ class Results:
                     raise Incomplete(error.key, **error.values) from None
                 raise
 
-        key = self._data_key(replace(settings, degree=1))
+        key = self._data_key(settings.having(degree=1))
         return self.workspace.source.memo.get(key, compute)
 
     def _check_complete(self) -> None:
