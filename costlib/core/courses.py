@@ -79,6 +79,9 @@ def conventions(name: str | None, has_classes: bool, has_l1: bool) -> dict[str, 
 def written_order(family: Family, notation: str) -> list[int]:
     """The parameters' positions, in the order in which the notation lists them."""
     places = np.arange(family.size)
+    if not family.uses_data and any(name[0] in "wm" for name in family.names):
+        # The library sorts a function's variables, but everyone writes J(w, b).
+        return sorted(places.tolist(), key=lambda place: family.names[place] == "b")
     if not (family.is_linear and NOTATIONS[notation]) or family.is_weight.all():
         return list(places.tolist())
     return list(np.roll(places.reshape(family.outputs, -1), 1, axis=1).ravel().tolist())

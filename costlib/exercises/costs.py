@@ -1,6 +1,7 @@
 """The exercises on losses and costs, and on the limit that a cost puts on the rate."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -164,7 +165,9 @@ def cross_entropy(shape: Dice, dice: Dice, course: str | None) -> Exercise | Non
             ["y", *map(str, y)],
             ["p", *map(t.number, p)],
         ]
-        return Statement(text, [cost_formula("binary_cross_entropy", t, run.settings)], table)
+        # There is no model here, so the probability is p in any course.
+        plain = replace(run.settings, course=None, notation="w_b")
+        return Statement(text, [cost_formula("binary_cross_entropy", t, plain)], table)
 
     def solution(t: Translator) -> list[str]:
         chances = [

@@ -72,7 +72,7 @@ def _picture(run: Run) -> bytes:
         best + share * np.sqrt(reach @ hessian @ reach) * circle
         for share in (0.015, *np.linspace(0.15, 0.9, 6))
     ]
-    _plot(image, _BOXES[1], np.array([best - reach, best + reach]), run.params, rings, ("w", "b"))
+    _plot(image, _BOXES[1], np.array([best - reach, best + reach]), run.params, rings, ("", ""))
     image.save(file := io.BytesIO(), "PNG", compress_level=3)
     return file.getvalue()
 

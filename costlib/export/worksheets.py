@@ -32,7 +32,9 @@ def worksheet(
         parts = [f"<header><h1>{heading}</h1><p>{variant}</p></header>"]
         if not key:
             parts.append(f'<p class="name">{t("worksheet.name")}</p>')
-        parts += [_exercise(each, place, key, t) for place, each in enumerate(exercises, 1)]
+        parts += [
+            _exercise(each, place, variant, key, t) for place, each in enumerate(exercises, 1)
+        ]
         pages.append(f"<section>{''.join(parts)}</section>\n")
     style = Path(__file__).with_name("worksheet.css").read_text(encoding="utf-8")
     return (
@@ -117,7 +119,8 @@ def rounding_sentence(exercise: Exercise, t: Translator) -> str:
     return t(key, count=exercise.digits, kept=WORKING_DIGITS)
 
 
-def _exercise(exercise: Exercise, number: int, is_key: bool, t: Translator) -> str:
+def _exercise(exercise: Exercise, number: int, variant: str, is_key: bool, t: Translator) -> str:
+    """It names its `variant`, because a long one runs on to further pages."""
     statement = exercise.statement(t)
     boxes = "".join(
         f"<span>{escape(ask.label(t))} = <b>{exercise.written(ask, t) if is_key else ''}</b></span>"
@@ -131,7 +134,8 @@ def _exercise(exercise: Exercise, number: int, is_key: bool, t: Translator) -> s
     title = f"{number}. {t(f'exercise.{exercise.kind}.title')}"
     given = statement_html(statement, _mathml, inline_picture(statement), t)
     return (
-        f"<article><h2>{title} <small>{rounding_sentence(exercise, t)}</small></h2>"
+        f"<article><h2>{title} <small>{rounding_sentence(exercise, t)}</small>"
+        f'<small class="variant">{variant if number > 1 else ""}</small></h2>'
         f'<div class="given">{given}</div>{working}<p class="answers">{boxes}</p></article>'
     )
 

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from costlib.core.descent.auto_rate import rescaling
 from costlib.core.descent.run import Run
 from costlib.text import Translator
@@ -76,5 +78,10 @@ def surprises(run: Run, t: Translator) -> list[str]:
 
 def _yardstick(run: Run) -> float | None:
     """Near the limit even where none is proven, which keeps the slider's range still."""
-    steepness = run.objective.problem.steepness
+    problem = run.objective.problem
+    steepness = problem.steepness
+    if not problem.family.uses_data:
+        with np.errstate(all="ignore"):
+            bend = float(np.abs(problem.hessian(run.params[0])).sum(axis=1).max())
+        steepness = bend if 1e-6 < bend < 1e9 else None
     return steepness and run.settings.rule.stable_rate(steepness)

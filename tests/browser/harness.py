@@ -39,7 +39,7 @@ def find_lightest_chromium():
 
 
 def launch(playwright, *flags, program=None):
-    program = program or find_chromium()
+    program = program or find_chromium() or find_lightest_chromium()
     return playwright.chromium.launch(executable_path=program, args=[*_QUIET, *flags])
 
 

@@ -64,7 +64,8 @@ def test_a_printout_in_any_usual_form_gets_its_reason(form, written, kind):
     answers = read_printout(PRINTED[form](program(**written)), RUN)
     report = compare_history(search_along(RUN, answers), answers)
     found = {each for reason in report.reasons for each in reason.kinds}
-    assert found == ({kind} if kind else set())
+    # Without the costs, a sum cannot be told from a rate that is m times as large.
+    assert found - {"rate"} == ({kind} if kind else set())
     assert (report.first_wrong is None) == (kind is None)
 
 
@@ -180,3 +181,22 @@ def test_wrong_code_is_wrong_in_any_unit(unit, standardize):
     assert found("mse", lambda h: np.mean((h - price[:, None]) ** 2)) == {"broadcast"}
     assert found("mse", lambda h: np.mean((h - price) ** 2), l2=1) == {"no_penalty"}
     assert found("mae", lambda h: np.mean(price - h)) == {"unknown"}
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        lambda rows: str(rows[:300:100, 2].tolist()),
+        lambda rows: "w = {:.5f}, b = {:.5f}".format(*rows[-1]),
+        lambda rows: "(w,b) found by gradient descent: ({:8.4f},{:8.4f})".format(*rows[-1]),
+        lambda rows: "Theta found by gradient descent: [{1:.4f} {0:.4f}]".format(*rows[-1]),
+    ],
+)
+def test_a_final_result_or_every_hundredth_cost_is_right(printed):
+    answers = read_printout(printed(program()), RUN)
+    assert answers[-1].step >= 200
+    assert not compare_history(search_along(RUN, answers), answers).first_wrong
+
+
+def test_twice_the_rate_is_listed_beside_a_lost_half():
+    assert kinds(check_history(RUN, costs=program(rate=0.04)[:, 2])) == {"half", "rate"}

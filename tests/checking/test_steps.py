@@ -101,6 +101,7 @@ def test_a_function_with_momentum():
     )
     # v = -6, w = 0.6; then v = 0.9·(-6) - 4.8, w = 1.62.
     assert kinds(check_step(run, 2, params=["1.62"])) == {"right"}
+    assert "averaged_momentum" in kinds(check_step(run, 1, params=["0.0600"]))
     assert "sign" in kinds(check_step(run, 1, params=["-0.6000"]))
 
 

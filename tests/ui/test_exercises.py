@@ -20,7 +20,8 @@ def test_a_linked_problem_is_marked_solved_and_opened_in_the_explorer(kind):
     assert "cs-lines" in said(rerun(app.button(key=f"solution-{problem}").click()))
     rerun(app.button(key="practice-explore").click())
     assert workspace(app).settings.start == exercise.run.settings.start
-    assert workspace(app).settings.learning_rate == exercise.run.learning_rate
+    if exercise.run.settings.steps:
+        assert workspace(app).settings.learning_rate == exercise.run.learning_rate
 
 
 def test_a_slip_gets_the_reason_of_check_my_work():

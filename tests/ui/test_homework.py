@@ -4,7 +4,7 @@ import pytest
 
 from costlib.export.saved import read_link, write_link
 from tests.ui.driver import key, open_app, payloads, rerun, said, scenes, workspace
-from tests.ui.test_explorer import type_in
+from tests.ui.test_explorer import select, type_in
 
 
 def state(app, text, name="homework-data"):
@@ -72,6 +72,9 @@ def test_answers_travel_in_a_link():
     ("text", "field", "right"),
     [
         ("(w - 3)^2", "1-params-0", "1.4"),
+        ("J(w) = 0,5(w-3)^2", "1-params-0", "1,2"),
+        ("{(1,2),(2,4),(3,5)}", "0-cost-0", "7.5"),
+        ("x = 1, 2, 3, 4\ny = 1, 1, 2, 2", "0-cost-0", "1.25"),
         ("ln(w - 5)", "1-params-0", "9.98"),
         ("x = 1/2; 1; 1,5\ny = 1; 2; 9/2", "0-cost-0", "101/24"),
         ("x = [2]\ny = [3]", "0-cost-0", "4.5"),
@@ -93,3 +96,14 @@ def test_a_programs_output_names_its_slip_in_portuguese():
     app = state(app, "[15.0, 3.01963, 0.64345]", "homework-printout")
     assert "fator 2" in said(app)
     assert "Não" in state(app, "olá", "homework-printout").error[0].value
+
+
+def test_data_replaces_a_function_and_mending_it_keeps_the_settings():
+    app = type_in(homework("J(w,b) = (w-1)^2 + 2b^2"), "homework-start", "3, 1")
+    assert mark(type_in(app, "answer-0-cost-0", "6"), "0-cost-0") == "right"
+    state(app, "x = 1, 2, 3\ny = 0, 1, 2")
+    assert workspace(app).settings.cost == "half_mse"
+    select(type_in(app, "homework-l2", "2"), "homework-cost", "cross_entropy")
+    settings = workspace(type_in(app, "homework-start", "0.5")).settings
+    assert workspace(state(app, "size = 1, 2, 4\ny = 0, 1, 2")).settings == settings
+    assert workspace(state(app, "size = 1, 2, 4\ny = 0.5, 1, 2")).settings.cost == "half_mse"

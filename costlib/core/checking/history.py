@@ -35,6 +35,8 @@ _TRUSTED_DIGITS = 5
 # The first rows tell slips apart, and a few of the later ones confirm them.
 _FIRST_ROWS, _LATER_ROWS = 12, 12
 _MOST_STEPS_FOR_A_RATE, _FEWEST_NUMBERS = 1_000, 3
+# In the gradient alone, each of these gives the very path of some other rate.
+_LIKE_ANOTHER_RATE = {"sum", "half", "log_base"}
 _RATES_TRIED = 2_000
 
 
@@ -127,6 +129,8 @@ def compare_history(search: Search, answers: Sequence[Answer]) -> Report:
             found += (r for r in tier if all(search.fits(r.way, a, {}, False) for a in telling))
             if found:
                 break
+        if found and all(reason.kinds <= _LIKE_ANOTHER_RATE for reason in found):
+            found += _other_rates(search, telling)
     return Report(wrong, found)
 
 

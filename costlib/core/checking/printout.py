@@ -21,6 +21,8 @@ _WRAPPING = re.compile(
 # The (w, b) of "J(w, b)", and a line break inside a printed array.
 _ARGUMENTS = re.compile(r"(?<=\w)\([^\W\d][\w, ]*\)")
 _BROKEN_ARRAY = re.compile(r"\n(?=\s+[-\d\[][^:=\n]*\])")
+# As in "(w,b) found by gradient descent: (199.9, 100.0)".
+_RESULT = re.compile(r"(?:(theta|θ)|\bw, ?b\b)[^\d\n]*?([-\d][^\n]*)$", re.IGNORECASE)
 _COUNT = re.compile(r"\d{1,9}")
 _STEP = re.compile(r"it(er\w*)?|epoch|[ée]poca|step|passo|[iktn]")
 _COST = re.compile(r"(\w*_)?(cost|custo|loss|perda|mse|error|erro)(_\w*)?|[jlf]")
@@ -46,12 +48,7 @@ def read_printout(text: str, run: Run) -> list[Answer]:
         raise InputError("marked.error.elided")
     if "." not in text and not re.search(r"\d,\d+,|\[\s*-?\d+,\d+\]", text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    rows = _named_rows(_under_headings(text), run)
-    bare = [line for line in text.splitlines() if line == _without_words(line) and line.strip()]
-    if len(rows) < 2 <= len(bare) and not any(row.step is not None for row in rows):
-        # Any names were those of settings, such as "m = 3", above the numbers themselves.
-        rows = _plain_rows("\n".join(bare) if rows else text, run)
-    rows = rows or _plain_rows(text, run)
+    rows = _rows(text, run)
     first, answers = course_named(run.settings.course).first_iteration, []
     for place, row in enumerate(rows):
         step = place if row.step is None else row.step - first
@@ -65,6 +62,41 @@ def read_printout(text: str, run: Run) -> list[Answer]:
     if not answers:
         raise InputError("marked.error.no_numbers")
     return answers
+
+
+def _rows(text: str, run: Run) -> list[_Row]:
+    rows = _named_rows(_under_headings(text), run)
+    if not rows and (result := _RESULT.search(text)):
+        rows = _named_rows(f"{result[1] or 'params'} {result[2]}", run)
+    bare = [line for line in text.splitlines() if line == _without_words(line) and line.strip()]
+    if len(rows) < 2 <= len(bare) and not any(row.step is not None for row in rows):
+        # Any names were those of settings, such as "m = 3", above the numbers themselves.
+        rows = _plain_rows("\n".join(bare) if rows else text, run)
+    rows = rows or _plain_rows(text, run)
+    if all(row.step is None for row in rows):
+        _number(rows, run)
+    return rows
+
+
+def _number(rows: list[_Row], run: Run) -> None:
+    """Gives steps to rows that have none, if they are not simply the first ones."""
+    last, first = len(run.costs) - 1, course_named(run.settings.course).first_iteration
+    if len(rows) == 1 and "params" in rows[0].values:
+        rows[0].step = last + first
+    costs = [row.values.get("cost", {}).get(0, "nan") for row in rows]
+    if len(rows) < 2 or any(map(is_overflow, costs)):
+        return
+
+    def fits(stride: int, shift: int) -> bool:
+        true = run.costs[shift::stride]
+        pairs = zip(map(Written.of, costs), true, strict=False)
+        return len(true) >= len(costs) and all(own.fits(each, each) for own, each in pairs)
+
+    for stride in 1, last // len(rows), last // (len(rows) - 1):
+        if stride and (fits(stride, 0) or fits(stride, 1)):
+            for place, row in enumerate(rows):
+                row.step = place * stride + first
+            return
 
 
 def _named_rows(text: str, run: Run) -> list[_Row]:

@@ -85,6 +85,8 @@ def telling_apart(search: Search, reasons: Sequence[Reason], answer: Answer) -> 
     ]
     with suppress(OutOfWork):
         for number, quantity in [*asked, (step + 1, "params"), (step + 2, "params")]:
+            if (number, quantity) == (answer.step, answer.quantity) and None not in answer.values:
+                continue
             results = [search.values(reason.way, number, quantity, {}) for reason in reasons]
             apart = sum(
                 one is None or other is None or not np.allclose(one, other, 1e-3, 1e-4)

@@ -23,6 +23,7 @@ CONVENTIONS = (
     "off_by_one",
     "swapped",
     "subgradient",
+    "averaged_momentum",
 )
 # An update for each row is worked only on tables that someone might go through row by row.
 _MOST_ROWS_IN_TURN = 200
@@ -207,6 +208,10 @@ def _in_the_update(run: Run) -> Iterator[Slip]:
     yield Slip("accumulated", {"accumulated": "whole"})
     if run.settings.uses_data and not run.is_a_sum:
         yield Slip("accumulated", {"accumulated": "over_m"})
+    if run.settings.optimizer == "momentum" and run.is_steady:
+        # That velocity is ours times 1 − μ, so the path is ours at a lower rate.
+        rate = float(f"{run.learning_rate * (1 - run.settings.momentum):.12g}")
+        yield Slip("averaged_momentum", {"rate": rate}, {"learning_rate": rate})
     yield Slip("integer", {"integer": True})
 
 

@@ -79,6 +79,7 @@ class ParameterFields:
         shown = t.apart.join(f"{known.names[at]} = {write_number(v, t)}" for at, v in fixed.items())
         example = f"{known.names[0]} = {t.number(0.5)}"
         label, about = t("control.fixed.label"), t("control.fixed.help")
+        label = t("axis.std", name=label) if run.objective.standardize else label
         text(label, f"{self.prefix}-fixed", shown, self._set_fixed, help=about, placeholder=example)
 
     def _named(self, known: Parameters, values: Array) -> str:

@@ -60,6 +60,7 @@ def exercise_controls(run: Run | None, t: Translator) -> None:
         if isinstance(settings.family, Function):
             st.container(key="understood").markdown(f"${family_formula(settings.family, t)}$")
         else:
+            controls.cost_menu()
             controls.formulas(run)
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="homework-numbers"):
         controls.number("learning_rate", placeholder=t.number(run.learning_rate), help=None)
@@ -77,7 +78,6 @@ def exercise_controls(run: Run | None, t: Translator) -> None:
 
 def _of_the_data(controls: RunControls, run: Run) -> None:
     applying = controls.settings.applying
-    controls.cost_menu()
     with steady_place():
         if "log_base" in applying:
             controls.log_base()

@@ -22,6 +22,7 @@ from costlib.ui.session.kept import Kept
 from costlib.views.homework import Explanation, explained, line_to_compare, worked_step
 from costlib.views.wording.names import (
     height_letter,
+    height_symbol,
     parameter_names,
     parameter_order,
     prediction_name,
@@ -139,7 +140,7 @@ class _Row:
                 ("params", ALL, t("homework.listed", first=names[parameter_order(objective)[0]]))
             ]
             yield from [("params", at, names[at]) for at in free] if has_few else listed
-        yield "cost", 0, letter
+        yield "cost", 0, height_symbol(objective, t).removesuffix(" =")
         if self.has_more:
             slopes = [("gradient", at, f"∂{letter}/∂{names[at]}") for at in free]
             yield from slopes if has_few else [("gradient", ALL, t("inspect.g"))]

@@ -17,7 +17,7 @@ from costlib.tables import Table
 from costlib.text import Translator
 from costlib.ui.controls.widgets import action, drop_down, folded
 from costlib.ui.practice.problem import Attempt, ask, texts_of
-from costlib.ui.session import state
+from costlib.ui.session import screen, state
 from costlib.ui.session.kept import Kept
 from costlib.workspace import Source, Workspace
 
@@ -140,7 +140,9 @@ def _next(held: Kept[Problem], attempt: Kept[Attempt], kind: str | None) -> None
 
 def _explore(problem: Problem) -> None:
     run, t = exercise_of(problem).run, state.translator()
-    settings = replace(run.settings, steps=max(run.settings.steps, 1))
+    # An exercise that takes no step has no rate of its own either.
+    settings = run.settings
+    settings = settings if settings.steps else settings.changed(learning_rate=None, steps=200)
     if settings.uses_data:
         data = run.objective.data
         table = Table.from_frame(pd.DataFrame({"x": data.x[:, 0], "y": data.y}))
@@ -150,6 +152,8 @@ def _explore(problem: Problem) -> None:
     else:
         workspace = replace(Workspace.of_sample("function"), settings=settings)
     if state.open_anew(lambda: workspace):
+        last = "backprop" if settings.family.has_random_start else "steps"
+        screen.edit({"panels": ["fit", last, "curve", "contour"]})
         state.go_to("explorer")
 
 

@@ -16,7 +16,12 @@ from costlib.core.function import Function
 from costlib.core.settings import Settings
 from costlib.text import Translator
 from costlib.text.catalogue import catalogue
-from costlib.views.wording.names import calls_the_whole_j, prediction_name
+from costlib.views.wording.names import (
+    calls_the_whole_j,
+    height_letter,
+    parameter_order,
+    prediction_name,
+)
 
 # Written out, a derivative with more parts than this would fill the screen.
 _LONGEST = 300
@@ -121,9 +126,10 @@ def loss_formulas(cost: Cost, log_base: float, t: Translator) -> tuple[str, str]
 
 
 def family_formula(family: Curve | Function, t: Translator) -> str:
-    head = (
-        r"\hat y" if isinstance(family, Curve) else f"f({', '.join(map(latex_name, family.names))})"
-    )
+    head = r"\hat y"
+    if isinstance(family, Function):
+        names = (latex_name(family.names[at]) for at in parameter_order(family))
+        head = f"{height_letter(family)}({', '.join(names)})"
     return f"{head} = " + latex(parse(family.formula), t, {"log": r"\ln"})
 
 

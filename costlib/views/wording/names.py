@@ -43,8 +43,9 @@ def objective_name(objective: Objective, t: Translator) -> str:
     return f"{cost_name(objective.cost, t)}: {shorten(objective.data.target, 60)}"
 
 
-def function_head(family: Family) -> str:
-    return f"f({', '.join(family.names)})"
+def function_head(function: Objective) -> str:
+    names = (function.family.names[at] for at in parameter_order(function))
+    return f"{height_letter(function)}({', '.join(names)})"
 
 
 def calls_the_whole_j(settings: Settings) -> bool:
@@ -53,7 +54,9 @@ def calls_the_whole_j(settings: Settings) -> bool:
 
 
 def height_letter(objective: Objective) -> str:
-    return "J" if objective.family.uses_data else "f"
+    """A function of x or y is f, as in calculus, and one of parameters is a cost."""
+    family = objective.family
+    return "J" if family.uses_data or not family.names[0].startswith(("x", "y")) else "f"
 
 
 def unit(cost: CostName | Cost, log_base: float, t: Translator) -> str:
@@ -71,7 +74,7 @@ def with_unit(label: str, objective: Objective, t: Translator) -> str:
 def height_title(objective: Objective, t: Translator) -> str:
     """A cost with a penalty added is an objective."""
     if not objective.family.uses_data:
-        return function_head(objective.family)
+        return function_head(objective)
     return with_unit(
         t("axis.objective" if objective.problem.penalty else "axis.cost"), objective, t
     )

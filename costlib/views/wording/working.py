@@ -86,7 +86,11 @@ class Working:
     def cost(self, of: Pass, reading: Reading = _AS_IT_IS) -> Line:
         problem, total = self.paper.problem, reading.cost(of.bare_cost, of.penalty)
         if isinstance(family := problem.family, Formula) and not self.paper.uses_data:
-            return self._line("f", self._formula(family.written, of.params), total)
+            return self._line(
+                height_letter(self.paper.run.objective),
+                self._formula(family.written, of.params),
+                total,
+            )
         cost, divisor = problem.cost, of.divisor
         losses = of.losses[: _MOST_TERMS + 1]
         terms = [self.write(each) for each in losses]

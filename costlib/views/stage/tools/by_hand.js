@@ -13,7 +13,7 @@ const LEAST_DRAG = 4;
 const KEY_STRIDE = 6;
 const DIGITS = 7;
 
-/** @type {(host: ToolHost) => Tool & {hasMoved: () => boolean}} */
+/** @type {(host: ToolHost) => Tool & {hasMoved: () => boolean, distanceTo: (at: Pixel) => number}} */
 export function byHand({ clock, edits, spec, view }) {
   /** @type {Pixel | undefined} */
   let from;
@@ -64,14 +64,17 @@ export function byHand({ clock, edits, spec, view }) {
   }
 
   /** @param {Pixel} at */
-  function grabs(at) {
-    if (!spec().hand || !isInside(view(), at)) return false;
+  function distanceTo(at) {
+    if (!spec().hand || !isInside(view(), at)) return Infinity;
     const near = Array.from({ length: 21 }, (_, k) => onCurve(at[0] + (reach() * (k - 10)) / 10));
-    return near.some((point) => distance(point, at) <= 0.8 * reach());
+    return Math.min(...near.map((point) => distance(point, at)));
   }
 
+  /** @param {Pixel} at */
+  const grabs = (at) => distanceTo(at) <= 0.8 * reach();
   return {
     grabs,
+    distanceTo,
     hasMoved: () => hasMoved,
     down(at) {
       [from, hasMoved] = [grabs(at) ? at : undefined, false];

@@ -9,6 +9,7 @@ import { distance, isInside, nearestPoint, tidyData } from "./reach.js";
 
 const SPRAY_RADIUS = 20;
 const SPRAY_SPACING = 9;
+const POINT_RADIUS = 9;
 const ERASER_RADIUS = 16;
 
 /** @type {(points: Points, keeps: (index: number) => boolean) => Points} */
@@ -123,8 +124,12 @@ export function draw(host) {
 
   /** @param {Pixel} at */
   function isOnLine(at) {
-    const isFree = memory.brush === "point" ? nearestPoint(view(), at) < 0 : !memory.brush;
-    return isFree && line.grabs(at);
+    if (!line.grabs(at) || (memory.brush && memory.brush !== "point")) return false;
+    const [{ x, y }, nearest] = [view().values.points, nearestPoint(view(), at)];
+    if (!memory.brush || nearest < 0) return true;
+    // A finger reaches so far that some point is nearly always within it.
+    const toPoint = distance(view().toPixel(x[nearest], y[nearest]), at);
+    return toPoint > Math.max(line.distanceTo(at), POINT_RADIUS);
   }
 
   /** @param {Pixel} at */
