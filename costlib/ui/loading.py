@@ -4,6 +4,8 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from threading import Thread
 
 
 @contextmanager
@@ -17,3 +19,13 @@ def without_collecting() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def load_solvers_in_the_background() -> None:
+    """The first page needs none of SciPy, but a visitor's first other cost does."""
+
+    def load() -> None:
+        for part in "special", "optimize", "interpolate":
+            import_module(f"scipy.{part}")
+
+    Thread(target=load, daemon=True).start()

@@ -10,6 +10,7 @@ from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.formparsers import MultiPartParser
 from threadpoolctl import threadpool_limits
 
+from costlib.ui.loading import load_solvers_in_the_background
 from costlib.ui.session import state, streamlit_private
 from costlib.ui.session.scripts import lasting_response
 from costlib.ui.session.updates import restart_if_updated
@@ -20,7 +21,7 @@ from costlib.workspace.memory.footprint import unshared
 #: The type of an upload that there was no room to receive. Its content is the bytes that it needed.
 TURNED_AWAY = "application/x-costscape-turned-away"
 _SWEEP_SECONDS, _SECONDS_BETWEEN_LOOKS = 5.0, 2.0
-_SECONDS_TO_BEGIN_A_DOWNLOAD = 20.0
+_SECONDS_TO_BEGIN_A_DOWNLOAD, _SECONDS_FOR_A_FIRST_PAGE = 20.0, 3.0
 
 _prepared = Lock()
 _parse_upload = MultiPartParser.parse
@@ -42,6 +43,7 @@ def prepare() -> None:
     MultiPartParser.spool_max_size = sys.maxsize
     MultiPartParser.parse = _receive_upload  # type: ignore[method-assign,assignment]
     streamlit_private.on_server_loop(_SWEEP_SECONDS, _sweep)
+    streamlit_private.on_server_loop(_SECONDS_FOR_A_FIRST_PAGE, load_solvers_in_the_background)
     _watch_for_updates()
 
 
