@@ -99,16 +99,20 @@ def cold_page(folder: Path) -> float:
 
 def changes(folder: Path, query: str) -> tuple[float, float]:
     """The CPU seconds and the bytes of a change of the steps or of α, each to a new value."""
-    steps, rate, count = (500, 0.02, 10) if query else (200, 0.1, 40)
+    steps, rate = (500, 0.02) if query else (200, 0.1)
 
     async def work(address: str, process: int) -> tuple[float, float]:
         async with visiting(address, query=query) as visitor:
             await visitor.set("Steps", str(steps - 1))
-            start, visitor.received = _cpu_seconds(process), 0
-            for k in range(1, count + 1):
-                await visitor.set("Steps", str(steps + k))
-                await visitor.set("Learning rate α", f"{rate * (1 + k / 100):.5f}")
-            return (_cpu_seconds(process) - start) / (2 * count), visitor.received / (2 * count)
+            rounds, visitor.received = [], 0
+            for first in range(1, 41, 5):
+                start = _cpu_seconds(process)
+                for k in range(first, first + 5):
+                    await visitor.set("Steps", str(steps + k))
+                    await visitor.set("Learning rate α", f"{rate * (1 + k / 100):.5f}")
+                rounds.append((_cpu_seconds(process) - start) / 10)
+            # The quickest round is the least disturbed by anything else.
+            return min(rounds), visitor.received / 80
 
     with _served(folder) as (address, server):
         return asyncio.run(work(address, server.pid))

@@ -34,8 +34,12 @@ def rate_json(run: Run, t: Translator) -> Json:
 def slider_rates(run: Run, t: Translator) -> list[float]:
     """The tidy rates, and the rate in use wherever it falls."""
     # A slider tells its options apart by their labels.
-    by_label = {t.number(option): option for option in [*tidy_rates(run), run.learning_rate]}
-    return sorted(by_label.values())
+    rate = run.learning_rate
+
+    def looks_alike(option: float) -> bool:
+        return math.isclose(option, rate, rel_tol=0.01) and t.number(option) == t.number(rate)
+
+    return sorted([rate, *(option for option in tidy_rates(run) if not looks_alike(option))])
 
 
 def tidy_rates(run: Run) -> list[float]:

@@ -20,6 +20,9 @@ from costlib.workspace import Workspace
 from costlib.workspace.editing.drawing import editable_sketch, with_points
 from costlib.workspace.results.results import Incomplete, Results
 
+# In multiplications for each point of a landscape. The whole then takes under a tenth of a second.
+_QUICK_WORK = 50_000
+
 
 def explorer_scene(results: Results) -> str:
     workspace, t, visit = results.workspace, results.t, state.visit()
@@ -74,9 +77,10 @@ def _solved() -> set[int]:
 
 
 def _subject(results: Results) -> int:
-    """A network's landscape is slow too, and each of its runs has its own."""
+    """A large network's landscape is slow too, and each of its runs has its own."""
     settings = results.workspace.settings.unreported()
-    key = results.objective_key if settings.family.is_linear else results.run_key
+    is_quick = settings.family.is_linear or results.objective(settings).problem.work < _QUICK_WORK
+    key = results.objective_key if is_quick else results.run_key
     return hash((results.workspace.source, key(settings)))
 
 

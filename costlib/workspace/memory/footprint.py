@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from costlib.core.settings import Settings
+
 #: The size of each block by its address, so that a block that two values share counts once.
 Footprint = dict[int, int]
 
@@ -68,7 +70,8 @@ def _children(value: Any) -> list[object]:
         return list(value.chunks)
     if isinstance(value, pa.Array):
         return list(value.buffers())
-    if not type(value).__module__.startswith("costlib."):
+    # Settings hold nothing large, and have many fields.
+    if not type(value).__module__.startswith("costlib.") or isinstance(value, Settings):
         return []
     if hasattr(value, "__dict__"):
         return list(vars(value).values())
