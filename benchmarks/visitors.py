@@ -58,7 +58,8 @@ class Visitor:
         if label == "Learning rate α":
             edit = {"lineage": "", "client": "", "serial": self._next(), "values": {"rate": value}}
             return await self.rerun((_STAGE, {"edit": edit}))
-        return await self.rerun((_key_of(self.controls[label].id), value))
+        control = next(each for name, each in self.controls.items() if name.startswith(label))
+        return await self.rerun((_key_of(control.id), value))
 
     async def change_something(self) -> float:
         """Typed values are all different, so that visitors seldom share a cached result."""
