@@ -85,8 +85,6 @@ if run:
 
 with st.container(key="below-stage"):
     if run and not screen.current().hides_answer and not screen.current().mode:
-        with showing_progress(t):
-            results.diagnosis(settings)
         with st.container(key=f"verdict-{run.status}"):
             show_findings(results, settings, state.apply_cure)
         st.html(equation_cards(run, t))

@@ -11,9 +11,10 @@ from costlib.views.panels.inspector import inspector
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene
 from costlib.views.tracks import make_tracks
-from costlib.views.wire import shown_numbers, to_json
+from costlib.views.wire import numbers, shown_numbers, to_json
 from costlib.views.wording.equation import equation
 from tests.datasets import dataset, houses, line_with_a_gap_code, random_data
+from tests.seeds import seeds
 
 
 def scene_of(run, inspected=False):
@@ -159,3 +160,15 @@ def test_rounding_for_the_trip_changes_no_digit_on_screen(digits):
     assert [ENGLISH.number(sent, digits) for sent in shown_numbers(values)] == [
         ENGLISH.number(value, digits) for value in values
     ]
+
+
+@pytest.mark.parametrize("seed", seeds(20, 2))
+def test_numbers_rounded_in_bulk_show_the_digits_that_python_writes(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=2_000) * 10.0 ** random.integers(-30, 30, 2_000)
+    values = np.append(values, [0, 1.2344999, 0.99999996, 1e308, 123_456_789.4, 5e-324])
+    for exact, sent, shown in zip(values, numbers(values), shown_numbers(values), strict=True):
+        assert sent == pytest.approx(exact, rel=5.1e-7, abs=0)
+        assert [f"{shown:.{digits}g}" for digits in (3, 4, 5)] == [
+            f"{exact:.{digits}g}" for digits in (3, 4, 5)
+        ]

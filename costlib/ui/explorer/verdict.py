@@ -8,11 +8,15 @@ import streamlit as st
 
 from costlib.core.diagnosis.finding import AUTOMATIC_RATE, SUCCESSES, Fix, changes_problem
 from costlib.text import Message, Translator
+from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.controls.widgets import action
+from costlib.ui.session import state
+from costlib.ui.session.page_queue import PAGE_QUEUE
 from costlib.views.wording.outcome import in_table_lines
 from costlib.workspace import Settings
 from costlib.workspace.results.results import Results
 
+_ASKED = "the run for which a fix was asked"
 _TICK, _ERROR = ":green[:material/check_circle:]", ":red[:material/error:]"
 _BULB = ":orange[:material/lightbulb:]"
 _AGAINST_OVERFITTING = {"degree": "fix.degree", "l2": "fix.l2_of", "steps": "fix.stop"}
@@ -22,7 +26,9 @@ _NEW_STARTS = {"saddle": "fix.nudge", "peak": "fix.nudge", "symmetric": "fix.ran
 def show_findings(results: Results, settings: Settings, apply: Callable[..., object]) -> None:
     t, lines = results.t, results.workspace.source.table.lines
     offered: list[Fix] = []
-    findings = results.diagnosis(settings)
+    is_put_off = _puts_off_cures(results, settings)
+    with showing_progress(t):
+        findings = results.untried(settings) if is_put_off else results.diagnosis(settings)
     icons = {"diverged": _ERROR}
     # A model that explains little has earned no tick, however well it was fitted.
     if all(finding.kind != "explains_little" for finding in findings):
@@ -41,6 +47,16 @@ def show_findings(results: Results, settings: Settings, apply: Callable[..., obj
                         f"fix-{crc32(repr(fix).encode())}",
                         partial(apply, **settings.changes_for(fix)),
                     )
+    if is_put_off:
+        identity = hash(results.run_key(settings))
+        action(t("fix.look"), "look-for-a-fix", lambda: state.visit().set_own(_ASKED, identity))
+
+
+def _puts_off_cures(results: Results, settings: Settings) -> bool:
+    """Trying cures costs many runs, so a crowded server does that only for those who ask."""
+    is_dear = results.run(settings).status != "converged" and not results.has_diagnosis(settings)
+    has_asked = state.visit().own(_ASKED, int) == hash(results.run_key(settings))
+    return PAGE_QUEUE.is_crowded and is_dear and not has_asked
 
 
 def _label(fix: Fix, kind: str, t: Translator) -> str:

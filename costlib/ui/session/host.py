@@ -38,6 +38,8 @@ def prepare() -> None:
     streamlit_private.answer_first(lasting_response)
     streamlit_private.keep_downloads_for(_SECONDS_TO_BEGIN_A_DOWNLOAD)
     avoid_fragmentation()
+    # Beside long work, each message would otherwise wait 5 ms for the interpreter.
+    sys.setswitchinterval(0.001)
     BUDGET.held_elsewhere = streamlit_private.bytes_in_transit
     # Any upload over 1 MB would otherwise pass through a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize

@@ -17,6 +17,8 @@ from threading import Event, Lock
 _CROWD, _CROWD_SECONDS = 10, 6.0
 # In seconds. However busy the server is, long work gets its turn after the longest pause.
 _LONGEST_PAUSE, _TURN = 0.5, 0.05
+# A page that has ended still has its last messages to send.
+_SENDING = 0.015
 
 
 @dataclass(eq=False)
@@ -65,7 +67,8 @@ class PageQueue:
             return
         deadline = now + _LONGEST_PAUSE
         while quick := next((each for each in self._open if each.quick_until > now), None):
-            quick.has_ended.wait(min(quick.quick_until - now, _TURN))
+            if quick.has_ended.wait(min(quick.quick_until - now, _TURN)):
+                time.sleep(_SENDING)
             if (now := time.monotonic()) >= deadline:
                 own.pauses_from = now + _TURN
                 return
@@ -77,4 +80,4 @@ class PageQueue:
         return len(waits) == _CROWD and time.monotonic() - waits[0] < _CROWD_SECONDS
 
 
-PAGE_QUEUE = PageQueue(head_start_seconds=0.2)
+PAGE_QUEUE = PageQueue(head_start_seconds=0.15)

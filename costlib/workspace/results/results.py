@@ -140,6 +140,14 @@ class Results:
 
         return self.workspace.source.memo.get(("diagnosis", self.run_key(settings)), compute)
 
+    def has_diagnosis(self, settings: Settings) -> bool:
+        return self.workspace.source.memo.peek(("diagnosis", self.run_key(settings))) is not None
+
+    def untried(self, settings: Settings) -> list[Finding]:
+        """As `diagnosis`, but with no fix that would have to be tried first."""
+        bare = [replace(each, fix={}, alternatives=()) for each in self.findings(settings)]
+        return bare + self.overfitting(settings)
+
     def overfitting(self, settings: Settings) -> list[Finding]:
         """The finding that the run overfits, if it does."""
         even = settings.unreported()
