@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, sync_playwright
 import costlib
 from benchmarks.common import Row, seconds
 from costlib.text import ENGLISH
-from costlib.views.panels.inspector import inspector
+from costlib.views.panels.arithmetic.inspector import inspector
 from costlib.views.static.figures import lone_track
 from tests.browser.harness import LAPTOP, StageDriver, launch, running_app, settle, upload
 from tests.datasets import random_data

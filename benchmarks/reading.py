@@ -56,10 +56,8 @@ def _speed() -> list[Row]:
     rows = []
     for style, separator in ("semicolons", ";"), ("quotes", ","):
         data = _decimal_commas(100_000, quoted=separator == ",")
-        ours, theirs = (
-            seconds(partial(read_table, data)),
-            seconds(partial(_pandas, data, separator)),
-        )
+        ours = seconds(partial(read_table, data))
+        theirs = seconds(partial(_pandas, data, separator))
         rows.append(
             (
                 f"read 100,000 × 8 with decimal commas and {style}",

@@ -7,7 +7,7 @@ import streamlit as st
 from costlib.ui import shell
 from costlib.ui.controls import data_controls
 from costlib.ui.controls.refusal import show_refusal
-from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.settings.run_controls import RunControls
 from costlib.ui.controls.showing import prepare_rate_drag
 from costlib.ui.controls.studies import finish_studies
 from costlib.ui.controls.waiting import showing_progress

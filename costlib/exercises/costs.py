@@ -195,10 +195,8 @@ def cross_entropy(shape: Dice, dice: Dice, course: str | None) -> Exercise | Non
 def rate(shape: Dice, dice: Dice, course: str | None) -> Exercise | None:
     """Halves of x keep Σx² small, so that the rates have digits to show."""
     x = [each / 2 for each in dice.distinct(1, 9, 3)]
-    y, start = (
-        [round(dice.whole(1, 3) * each) + dice.pick((0, 1, 2)) for each in x],
-        dice.whole(-2, 2),
-    )
+    y = [round(dice.whole(1, 3) * each) + dice.pick((0, 1, 2)) for each in x]
+    start = dice.whole(-2, 2)
     limit = paper_run(x, y, course, intercept=False).objective.stable_rate()
     assert limit
     run = paper_run(x, y, course, intercept=False, start=(start,), learning_rate=limit / 2)

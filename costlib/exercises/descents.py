@@ -66,10 +66,8 @@ def steps(shape: Dice, dice: Dice, course: str | None, count: int | None = None)
 
 
 def logistic_step(shape: Dice, dice: Dice, course: str | None) -> Exercise | None:
-    x, y = (
-        dice.distinct(-3, 4, 3),
-        dice.pick(((0, 0, 1), (0, 1, 1), (1, 0, 0), (1, 1, 0), (0, 1, 0), (1, 0, 1))),
-    )
+    x = dice.distinct(-3, 4, 3)
+    y = dice.pick(((0, 0, 1), (0, 1, 1), (1, 0, 0), (1, 1, 0), (0, 1, 0), (1, 0, 1)))
     chosen = {
         "start": (dice.whole(-2, 2) / 2, dice.whole(-2, 2) / 2),
         "learning_rate": dice.pick((0.2, 0.5, 1.0)),

@@ -45,10 +45,8 @@ def make_exercises(
 ) -> list[list[Exercise]]:
     """For each variant, an exercise of each kind. A seed gives the same ones in every release."""
     count = checked_whole(variants, "variants", 1, MOST_VARIANTS)
-    seed, digits = (
-        checked_whole(seed, "seed", 0, LARGEST_SEED),
-        checked_whole(digits, "digits", *DIGITS),
-    )
+    seed = checked_whole(seed, "seed", 0, LARGEST_SEED)
+    digits = checked_whole(digits, "digits", *DIGITS)
     course = Settings(course=course).course
     kinds = [kinds] if isinstance(kinds, str) else list(kinds) if np.iterable(kinds) else []
     checked_whole(len(kinds), "exercises", 1, MOST_EXERCISES)

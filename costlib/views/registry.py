@@ -8,7 +8,8 @@ from costlib.core.evaluation.decisions import has_two_classes
 from costlib.core.evaluation.studies import Study
 from costlib.core.families.network import Network
 from costlib.text import Translator
-from costlib.views.panels.backprop import backprop_panel
+from costlib.views.panels.arithmetic.backprop import backprop_panel
+from costlib.views.panels.arithmetic.steps import steps_panel
 from costlib.views.panels.compared import titled_for
 from costlib.views.panels.curve import curve_panel
 from costlib.views.panels.fit import (
@@ -25,7 +26,6 @@ from costlib.views.panels.loss import loss_panel
 from costlib.views.panels.network import network_panel
 from costlib.views.panels.penalty_shape import has_a_shape, shape_panel
 from costlib.views.panels.slope import slide_tool, slope_panel
-from costlib.views.panels.steps import steps_panel
 from costlib.views.panels.studies import chosen_value, costs_panel, value_name, weights_panel
 from costlib.views.panels.threshold import roc_panel, threshold_panel
 from costlib.views.tracks import Track

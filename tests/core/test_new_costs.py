@@ -16,7 +16,7 @@ from costlib.core.costs.regression import Mae
 from costlib.core.fitting.penalty import Penalty
 from costlib.core.minimum.minimum import find_minimum
 from costlib.text import ENGLISH
-from costlib.views.panels.inspector import inspector
+from costlib.views.panels.arithmetic.inspector import inspector
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene
 from costlib.views.static.figures import lone_track

@@ -9,7 +9,7 @@ import costlib
 from costlib import TypedLoss
 from costlib.core.costs.checking import check_derivative
 from costlib.core.costs.registry import COSTS, find_cost
-from costlib.views.panels.derivative_check import check_sentence
+from costlib.views.panels.arithmetic.derivative_check import check_sentence
 from costlib.workspace.choosing.own_loss import as_typed
 from tests.datasets import TYPED_LOSSES, dataset, houses, random_data
 from tests.seeds import seeds

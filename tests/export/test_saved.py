@@ -15,6 +15,7 @@ from costlib.export.saved import address, read_file, read_link, write_file, writ
 from costlib.export.saved.document import OMITTED
 from costlib.export.saved.link import without_unused_columns
 from costlib.samples import SAMPLES, sample_table
+from costlib.text import ENGLISH
 from costlib.text.translator import ENGLISH
 from costlib.workspace import Canvas, Settings, Source, Workspace
 from costlib.workspace.choosing.first_run import with_chosen_columns
@@ -222,3 +223,19 @@ def test_minus_stays_a_label_after_the_last_plus_is_removed(route):
     signs = uploaded(read_table(b"x,sign\n1,+\n2,-\n4,-\n7,n\n8,n\n"))
     opened = ROUTES[route](without_rows(signs, [0], "."))
     assert opened.source.table.frame["sign"].tolist() == ["-", "-", "n", "n"]
+
+
+def stored_run(name):
+    workspace = read_link(dict(parse_qsl(urlsplit((FIXTURES / name).read_text().strip()).query)))
+    return workspace, Results(workspace, ENGLISH).run(workspace.settings)
+
+
+def test_a_stored_function_of_x_alone_keeps_its_path_in_x():
+    _, run = stored_run("link_of_x_alone_v2.txt")
+    assert run.params.tolist() == [[pytest.approx(3 - 4 * 0.8**step)] for step in range(6)]
+
+
+def test_a_version_3_link_has_its_course_and_its_answers():
+    workspace, run = stored_run("links_v3.txt")
+    assert workspace.homework.answers == ((1, "params", 0, "0.76"),)
+    assert (run.settings.notation, run.costs[0]) == ("theta", 7.5)

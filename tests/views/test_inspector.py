@@ -8,7 +8,7 @@ import pytest
 import costlib
 from costlib.core.optimizers import OPTIMIZERS
 from costlib.text import ENGLISH, Translator
-from costlib.views.panels.inspector import inspector
+from costlib.views.panels.arithmetic.inspector import inspector
 from costlib.views.static.figures import lone_track
 from tests.datasets import houses, random_data
 

@@ -7,7 +7,7 @@ import pytest
 import costlib
 from costlib.core.descent.rate_paths import kept_steps, rate_paths
 from costlib.text import ENGLISH
-from costlib.views.panels.inspector import frames_to_work_out, inspector
+from costlib.views.panels.arithmetic.inspector import frames_to_work_out, inspector
 from costlib.views.rate import slider_rates
 from costlib.views.rate_preview import can_preview, rate_preview
 from costlib.views.static.figures import lone_track

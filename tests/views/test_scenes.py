@@ -7,7 +7,7 @@ import pytest
 import costlib
 from costlib.core.costs.registry import COSTS
 from costlib.text import ENGLISH, Translator
-from costlib.views.panels.inspector import inspector
+from costlib.views.panels.arithmetic.inspector import inspector
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene
 from costlib.views.tracks import make_tracks

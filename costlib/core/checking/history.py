@@ -201,10 +201,8 @@ def _closest_rate(run: Run, answers: list[Answer], way: Way) -> float:
             steps = list(take_steps(run.objective.problem, settings, rates[:, None], run.decay))
             misses = sum((_misses(steps, each, way) for each in answers), np.zeros(len(rates)))
         at = int(np.nan_to_num(misses, nan=np.inf).argmin())
-        best, rates = (
-            rates[at],
-            np.geomspace(rates[max(at - 1, 0)], rates[min(at + 1, len(rates) - 1)], 61),
-        )
+        best = rates[at]
+        rates = np.geomspace(rates[max(at - 1, 0)], rates[min(at + 1, len(rates) - 1)], 61)
     return float(best)
 
 

@@ -212,10 +212,8 @@ class Search:
             values = (self.values(each.way, answer.step, answer.quantity, own) for each in reasons)
             return np.array([each[list(places)] for each in values if each is not None])
 
-        (right,), is_right = (
-            results([Reason((), RIGHT)]),
-            np.array(self.fitting(RIGHT, answer, own)),
-        )
+        (right,) = results([Reason((), RIGHT)])
+        is_right = np.array(self.fitting(RIGHT, answer, own))
         misses = np.abs(results(found) - given).min(axis=0)
         # Hitting 7.5 on the dot is better evidence than landing within its last digit.
         widths = np.where(

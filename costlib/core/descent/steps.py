@@ -52,10 +52,8 @@ def take_steps(
     problem: Problem, settings: Settings, rate: float | Array, decay: float | Array
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Parameters, cost and gradient at each step. Columns of rates descend side by side."""
-    params, update = (
-        settings.start_of(problem.family) + np.zeros_like(rate),
-        _updater(problem, settings),
-    )
+    params = settings.start_of(problem.family) + np.zeros_like(rate)
+    update = _updater(problem, settings)
     proximal, is_plain = is_proximal(problem, settings), settings.rule.is_plain
     rows, rates = batches(settings, len(problem.rows)), _rates(settings, rate, decay)
     for step, batch, now in zip(range(settings.steps + 1), rows, rates, strict=False):

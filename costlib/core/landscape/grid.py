@@ -81,10 +81,8 @@ def _of_any_family(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[
 def _fewer_rows(problem: Problem, plane: Plane, u: Array, v: Array) -> tuple[Rows, int | None]:
     rows = problem.fast_rows
     cost, family = problem.cost, problem.linear
-    outputs, rounded = (
-        family.outputs,
-        cost.gives_probabilities and cost.smooth and not cost.is_typed,
-    )
+    outputs = family.outputs
+    rounded = cost.gives_probabilities and cost.smooth and not cost.is_typed
     if rounded and family.shape.inputs == 1 and len(rows) > 1_000:
         corners = plane.lift(np.array([(a, b) for a in u[[0, -1]] for b in v[[0, -1]]]))
         # A bin may span about 1.5 in score at the steepest weight in view.

@@ -111,10 +111,8 @@ def shared_landscape(
 
 def close_up(run: Run, others: Array, resolution: int = 60) -> Landscape:
     """Around a few steps and some other points, however far away the minimum is."""
-    problem, path = (
-        run.objective.problem,
-        run.params[run.costs <= max(1e3 * abs(run.costs[0]), 1e3)],
-    )
+    problem = run.objective.problem
+    path = run.params[run.costs <= max(1e3 * abs(run.costs[0]), 1e3)]
     plane = choose_plane([run], run.params[run.costs.argmin()], None)
     own, places = plane.project(path), plane.project(np.vstack([path, others]))
     size = np.ptp(own, axis=0).max() or 1.0

@@ -91,10 +91,8 @@ class Whitening:
             matrix=np.pad(ridge.T @ ridge, (0, 1)),
             slopes=np.pad(l1 / problem.scale * weights.sum(axis=0), (0, 1)),
         )
-        family, scaling = (
-            Linear(Shape(len(design) - 1, len(rows.targets))),
-            Scaling.none(design[:-1].T),
-        )
+        family = Linear(Shape(len(design) - 1, len(rows.targets)))
+        scaling = Scaling.none(design[:-1].T)
         rows = replace(rows, design=design)
         return replace(
             problem,

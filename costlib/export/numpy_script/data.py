@@ -58,10 +58,8 @@ def data_code(run: Run, t: Translator, file_name: str | None) -> str:
         lines.append(_names("CLASSES", _classes(objective)))
     if objective.class_weights is not None:
         by_label = dict(zip(data.classes.labels, objective.class_weights.tolist(), strict=True))
-        weights, about = (
-            [by_label[label] for label in _classes(objective)],
-            t("share.script.constants.CLASS_WEIGHTS"),
-        )
+        weights = [by_label[label] for label in _classes(objective)]
+        about = t("share.script.constants.CLASS_WEIGHTS")
         lines.append(f"CLASS_WEIGHTS = np.array({weights})  # {about}")
     lines += ["", f"# {t('share.script.data' if task == 'regression' else 'share.script.classes')}"]
     if run.held_out:

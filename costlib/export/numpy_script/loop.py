@@ -33,10 +33,8 @@ def loop_code(run: Run) -> str:
     update = UPDATE_CODE[run.optimizer]
     if run.settings.rule.needs_hessian and _newton_has_a_basis(run):
         lines.append('basis = np.linalg.inv(np.linalg.qr(X, mode="r"))  # $basis')
-        rows, update = (
-            rows.replace("theta, X", "np.linalg.solve(basis, theta), X", 1),
-            NEWTON_IN_A_BASIS,
-        )
+        rows = rows.replace("theta, X", "np.linalg.solve(basis, theta), X", 1)
+        update = NEWTON_IN_A_BASIS
         rows = rows.replace(", y", " @ basis, y")
     if run.settings.rule.needs_hessian and run.objective.problem.fixed:
         scaled += " * np.outer(*[~np.isin(range(theta.size), FIXED)] * 2)"

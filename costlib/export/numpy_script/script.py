@@ -69,10 +69,8 @@ def _imports(functions: list[str], data_file: str | None) -> str:
 
 
 def _docstring(run: Run, t: Translator) -> str:
-    cost, optimizer = (
-        f"cost.{run.objective.problem.cost.name}.name",
-        f"optimizer.{run.optimizer}.name",
-    )
+    cost = f"cost.{run.objective.problem.cost.name}.name"
+    optimizer = f"optimizer.{run.optimizer}.name"
     title = t("share.script.title", cost=Message(cost), optimizer=Message(optimizer))
     about = [t("share.script.about", cost=repr(float(run.costs[-1])))]
     if run.status == "diverged":

@@ -35,10 +35,8 @@ def write_file(workspace: Workspace) -> bytes:
             workspace = replace(workspace, source=replace(source, table=table))
         fields = write_document(workspace, packed=is_large(workspace.source.table))
         document = {"format": FORMAT, "version": VERSION, **fields}
-        file, pieces = (
-            io.BytesIO(),
-            json.JSONEncoder(indent=1, allow_nan=False).iterencode(document),
-        )
+        file = io.BytesIO()
+        pieces = json.JSONEncoder(indent=1, allow_nan=False).iterencode(document)
         file.writelines(piece.encode() for piece in pieces)
         content = file.getvalue()
     _check_size(content)

@@ -9,7 +9,7 @@ import streamlit as st
 from costlib.core.function import Function
 from costlib.core.limits import MAX_COMPARED
 from costlib.text import Translator
-from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.settings.run_controls import RunControls
 from costlib.ui.controls.showing import edit_run, main_stage, offer, run_frame
 from costlib.ui.controls.widgets import action, segments
 from costlib.ui.session import screen, state

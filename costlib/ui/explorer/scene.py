@@ -9,7 +9,7 @@ from costlib.ui.controls.studies import ready_studies
 from costlib.ui.controls.waiting import showing_progress
 from costlib.ui.explorer import by_hand
 from costlib.ui.session import screen, state
-from costlib.views.panels.inspector import frames_to_work_out, inspector
+from costlib.views.panels.arithmetic.inspector import frames_to_work_out, inspector
 from costlib.views.rate import surprises
 from costlib.views.registry import Editing
 from costlib.views.scenes import run_scene, waiting_scene

@@ -9,7 +9,7 @@ from costlib.core.descent.run import Run
 from costlib.core.function import Function
 from costlib.text import Message, Translator
 from costlib.ui.controls.data_controls import source_title
-from costlib.ui.controls.run_controls import RunControls
+from costlib.ui.controls.settings.run_controls import RunControls
 from costlib.ui.controls.widgets import (
     action,
     folded,

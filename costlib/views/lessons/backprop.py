@@ -11,7 +11,7 @@ from costlib.core.families.family import Shape
 from costlib.core.families.network import Network
 from costlib.text import Translator
 from costlib.views.lessons.parts import lesson_scene
-from costlib.views.panels.backprop import Backprop
+from costlib.views.panels.arithmetic.backprop import Backprop
 from costlib.views.wire import Json
 from costlib.views.wording.equation import for_a_sheet
 
@@ -50,10 +50,8 @@ class Example:
         )
 
     def traced(self) -> Trace:
-        params, cost = (
-            np.concatenate([*self.rows("hidden"), *self.rows("outputs")]),
-            find_cost(self.cost),
-        )
+        params = np.concatenate([*self.rows("hidden"), *self.rows("outputs")])
+        cost = find_cost(self.cost)
         x, y = np.array(self.inputs), np.array(self.targets)
         with np.errstate(all="ignore"):
             return trace(

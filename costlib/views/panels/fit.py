@@ -248,10 +248,8 @@ def predicted_panel(tracks: Sequence[Track], t: Translator) -> Fit:
 
 def residuals_panel(tracks: Sequence[Track], t: Translator) -> Fit:
     """Each row's error against its prediction. A good fit leaves no pattern."""
-    fit, run = (
-        predicted_panel(tracks, t),
-        min((k.run for k in tracks), key=lambda run: run.diverged),
-    )
+    fit = predicted_panel(tracks, t)
+    run = min((k.run for k in tracks), key=lambda run: run.diverged)
     data, rows = run.objective.data, fit.values["rows"]
     examples = plotted(run)
     with np.errstate(all="ignore"):

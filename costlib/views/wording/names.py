@@ -126,10 +126,8 @@ def parameter_names(
         return family.names if in_full else shorten_apart(family.names, 28)
     features = list(data.features) if in_full else feature_names(data, 28)
     labels = [""] if family.outputs == 1 else list(data.classes.labels)
-    weight, intercept = (
-        t(f"notation.{settings.notation}.weight"),
-        t(f"notation.{settings.notation}.intercept"),
-    )
+    weight = t(f"notation.{settings.notation}.weight")
+    intercept = t(f"notation.{settings.notation}.intercept")
     is_numbered = settings.notation in ("theta", "beta")
     names: list[str] = []
     for label in labels if in_full else shorten_apart(labels, 16):

@@ -202,10 +202,8 @@ class Working:
         )
 
     def _penalty(self, of: Pass, factor: float) -> str:
-        penalty, weights = (
-            self.paper.problem.penalty,
-            of.params[of.is_weight > 0][: _MOST_TERMS + 1],
-        )
+        penalty = self.paper.problem.penalty
+        weights = of.params[of.is_weight > 0][: _MOST_TERMS + 1]
         squares = [f"{self._factor(each)}²" for each in weights]
         sizes = [self.write(abs(each)) for each in weights]
         parts = [(penalty.l2, squares), (penalty.l1, sizes)]

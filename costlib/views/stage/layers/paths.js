@@ -1,6 +1,7 @@
 // A run's trail and ball: on the contours, on the surface and on the cost curve.
 
 import { unpacked } from "../packed.js";
+import { clamped, isInside } from "../tools/reach.js";
 import { between, frameAt, heldBy } from "../tracks.js";
 import { arrow, marker, near, polyline, ring } from "./marks.js";
 import { costLine, trailOf } from "./trails.js";
@@ -44,7 +45,11 @@ export function path(pen, layer, view) {
   pen.globalAlpha = opacity;
   if (held) {
     const height = held.at && layer.spatial ? heightOnSurface(view.figure?.data[0], held.at) : 0;
-    if (held.at && !Number.isNaN(height)) ball(pen, view, track, view.toPixel(...held.at, height));
+    if (!held.at || Number.isNaN(height)) return;
+    const at = view.toPixel(...held.at, height);
+    // A line can be dragged beyond the contours, whose edge then shows which way it went.
+    if (layer.spatial || isInside(view, at)) ball(pen, view, track, at);
+    else ring(pen, clamped(view, at), 6, colour);
     return;
   }
   if (layer.series && !beyond) marker(pen, near(end), 0, 4.5, colour, view.colour("paper"));

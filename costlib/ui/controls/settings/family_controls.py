@@ -17,7 +17,7 @@ from costlib.core.function import Function
 from costlib.core.limits import LARGEST_SEED
 from costlib.text import Translator
 from costlib.ui.controls.data_controls import pick_features
-from costlib.ui.controls.formula_field import formula_field, ready_buttons
+from costlib.ui.controls.settings.formula_field import formula_field, ready_buttons
 from costlib.ui.controls.widgets import action, choice, text, typed_number, write_number
 from costlib.ui.session import screen, state
 from costlib.views.registry import NETWORK_PANELS

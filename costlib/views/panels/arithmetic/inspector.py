@@ -167,10 +167,8 @@ def _losses_part(track: Track, listed: int, t: Translator) -> Json:
     features = feature_names(data, 21)[: _features_listed(track)]
     if objective.standardize:
         features = [t(f"axis.{_scaling_of(track)}", name=name) for name in features]
-    cost, units = (
-        objective.problem.cost,
-        unit(objective.problem.cost, objective.settings.log_base, t),
-    )
+    cost = objective.problem.cost
+    units = unit(objective.problem.cost, objective.settings.log_base, t)
     task = "score" if cost.task == "binary" and not cost.gives_probabilities else cost.task
     lines = [
         _template(

@@ -8,9 +8,9 @@ from costlib.core.courses import COURSES, NOTATIONS, PENALTY_FACTORS, course_nam
 from costlib.core.descent.run import Run
 from costlib.core.expressions.schedule import read_schedule
 from costlib.core.settings import REDUCTIONS, SCALINGS, STOPS
-from costlib.ui.controls.formula_field import formula_field
-from costlib.ui.controls.parameter_fields import ParameterFields
-from costlib.ui.controls.setting_fields import SettingFields
+from costlib.ui.controls.settings.formula_field import formula_field
+from costlib.ui.controls.settings.parameter_fields import ParameterFields
+from costlib.ui.controls.settings.setting_fields import SettingFields
 from costlib.ui.controls.widgets import folded, is_in_sight, number, steady_place
 from costlib.views.wording.formulas import cost_formula, model_formula
 

@@ -16,11 +16,11 @@ from costlib.core.function import Function
 from costlib.core.limits import MAX_DEGREE
 from costlib.core.optimizers import OPTIMIZERS, constants_of
 from costlib.core.settings import EVEN
-from costlib.ui.controls.conventions import Conventions
-from costlib.ui.controls.family_controls import FamilyControls
-from costlib.ui.controls.new_case import new_case
-from costlib.ui.controls.own_loss import OwnLoss, typical_error
-from costlib.ui.controls.rate_controls import rate_controls
+from costlib.ui.controls.settings.conventions import Conventions
+from costlib.ui.controls.settings.family_controls import FamilyControls
+from costlib.ui.controls.settings.new_case import new_case
+from costlib.ui.controls.settings.own_loss import OwnLoss, typical_error
+from costlib.ui.controls.settings.rate_controls import rate_controls
 from costlib.ui.controls.widgets import (
     choice,
     folded,

@@ -127,10 +127,8 @@ class Backprop:
 
     def _sum_of(self, depth: int, unit: int) -> str:
         layer = self.traced.layers[depth]
-        products, bias = (
-            self._products(layer.weights[unit, :-1], layer.inputs[:-1]),
-            layer.weights[unit, -1],
-        )
+        products = self._products(layer.weights[unit, :-1], layer.inputs[:-1])
+        bias = layer.weights[unit, -1]
         own, result = self._unit(depth, unit), self.write(layer.sums[unit])
         return f"z({own}) = {products} + {self._factor(bias)} = {result}"
 

@@ -11,7 +11,7 @@ from costlib.core.costs.regression import Huber
 from costlib.core.costs.typed import TypedLoss
 from costlib.core.errors import InputError
 from costlib.text import Translator
-from costlib.ui.controls.formula_field import (
+from costlib.ui.controls.settings.formula_field import (
     formula_field,
     place_of,
     ready_buttons,
@@ -26,7 +26,7 @@ from costlib.ui.controls.widgets import (
     write_number,
 )
 from costlib.ui.session import state
-from costlib.views.panels.derivative_check import check_panel, check_sentence
+from costlib.views.panels.arithmetic.derivative_check import check_panel, check_sentence
 from costlib.views.scenes import scene
 from costlib.views.wording.formulas import loss_formulas
 from costlib.workspace import Settings

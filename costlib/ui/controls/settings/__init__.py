@@ -1,0 +1,1 @@
+"""The fields and menus that change a run's settings."""

@@ -1,0 +1,1 @@
+"""The views that write a run's arithmetic out in numbers."""
