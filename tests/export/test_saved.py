@@ -15,7 +15,6 @@ from costlib.export.saved import address, read_file, read_link, write_file, writ
 from costlib.export.saved.document import OMITTED
 from costlib.export.saved.link import without_unused_columns
 from costlib.samples import SAMPLES, sample_table
-from costlib.text import ENGLISH
 from costlib.text.translator import ENGLISH
 from costlib.workspace import Canvas, Settings, Source, Workspace
 from costlib.workspace.choosing.first_run import with_chosen_columns
