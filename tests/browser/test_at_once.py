@@ -246,8 +246,8 @@ def test_the_first_screen_has_no_more_controls_than_the_first_releases(visit):
             return shows && width > 2 && top < innerHeight && left >= 0;
         }).length"""
     )
-    # There were 53 at f72cb2f, and Paste has joined them.
-    assert 40 < count <= 54
+    # There were 53 at f72cb2f, and Paste, Homework and the first lesson have joined them.
+    assert 40 < count <= 56
 
 
 def test_formulas_that_end_in_any_sign_are_typeset(visit):

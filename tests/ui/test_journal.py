@@ -104,6 +104,7 @@ def test_an_edit_that_is_posted_again_is_applied_once(tab):
 
 
 def test_a_value_that_streamlit_reports_does_not_count_once_there_is_a_journal(tab):
+    tab.app.session_state["visit"].unfolded.add("group-training")
     tab.set("run-steps", "50").post()
     tab.app.text_input(key=key(tab.app, "run-steps")).set_value("7")
     assert tab.post().settings.steps == 50

@@ -15,6 +15,7 @@ STAND_INS = {
     "package.json": '{"type": "module"}',
     "fields.js": "export const [keepWhatIsTyped, leaveField, offerKeypads] = [Date, Date, Date];",
     "phone_menu.js": "export const closeMenuAfterChoices = () => {};",
+    "roles.js": "export const keepRolesMended = () => {};",
     "status.js": "export class Status { show() {} }",
     "copies.js": """
         export const sizeOf = (copies) => copies.length;

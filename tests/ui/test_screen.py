@@ -14,7 +14,7 @@ def panels(app, page="explorer"):
 
 
 def frame(app):
-    return payloads(app, "costscape_stage")[0]["frame"]
+    return next(each["frame"] for each in payloads(app, "costscape_stage") if "frame" in each)
 
 
 def pick(app, source):

@@ -32,7 +32,11 @@ def way_in(results: Results, run: Run | None) -> None:
     t, workspace = results.t, results.workspace
     if workspace.source.kind != "upload" and not what_to_watch(t, "explorer"):
         with _row(key="way-in"):
-            st.text(t(what_is_happening(run, t) if run else "way_in.waiting"), width="content")
+            # A sentence that changed with the points would move the plot under the pen.
+            sentence = (
+                what_is_happening(run, t) if run and not workspace.is_on_canvas else "way_in.points"
+            )
+            st.text(t(sentence), width="content")
             st.page_link(
                 routes.page(routes.LESSONS[0], t),
                 label=t("way_in.lesson"),

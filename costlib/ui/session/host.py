@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import io
+import os
 import sys
 from threading import Lock
 
@@ -35,6 +36,8 @@ def prepare() -> None:
     # The arrays are thin, so more threads only get in each other's way. The library holds on to
     # the thread that sets this, and a page's thread holds its visitor's data.
     streamlit_private.on_server_loop(0, lambda: threadpool_limits(1, "blas"))
+    # SciPy brings a library of its own, which loads later.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     streamlit_private.answer_first(lasting_response)
     streamlit_private.keep_downloads_for(_SECONDS_TO_BEGIN_A_DOWNLOAD)
     avoid_fragmentation()
