@@ -61,7 +61,7 @@ def test_buttons_scrubber_and_keyboard_work_without_the_server(visit):
     for press, step in (("ArrowRight", 121), ("End", 200), ("Home", 0)):
         page.keyboard.press(press)
         stage.until(f"data.step === '{step}'")
-    assert "step 0/200; J =" in stage.root.locator("[aria-live]").first.text_content()
+    assert "step 0/200; J =" in stage.root.locator(".cs-spoken").first.text_content()
     page.keyboard.press("Space")
     stage.until("Number(data.step) > 2")
     assert stage.number("revision") == revision

@@ -66,7 +66,7 @@ def test_a_dragged_threshold_gives_costlibs_decisions(call):
         return [accuracy, precision, recall];
     })"""
     cuts, histogram = [0.07, 0.29, 0.5, 0.58], histograms(run.judged, run.params[-1:])[0].tolist()
-    found = [run.with_threshold(cut).quality() for cut in cuts]
+    found = [run.reported_as(run.settings.changed(threshold=cut)).quality() for cut in cuts]
     expected = [[each.accuracy, each.precision, each.recall] for each in found]
     assert np.array(call("preview.js", script, [histogram, cuts])) == pytest.approx(
         np.array(expected)
