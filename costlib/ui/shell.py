@@ -24,12 +24,15 @@ from costlib.ui.sharing import address
 from costlib.workspace.memory import NoRoom
 
 _FOLDER = Path(__file__).parent
+_MESSAGES = "large messages of the last run"
 _running: ContextVar[bool] = ContextVar("shell_is_running", default=False)
 
 
 @PAGE_QUEUE.in_order()
 def run() -> None:
     host.prepare()
+    used = st.session_state.get(_MESSAGES, ())
+    st.session_state[_MESSAGES] = streamlit_private.refer_only_to_fresh_messages(used)
     _settle_language()
     t = state.translator()
     page = st.navigation(routes.menu(t), position="top")

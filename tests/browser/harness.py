@@ -131,6 +131,9 @@ def unfold(page, control):
         group = page.locator(f"[class*=st-key-group-{_GROUPS[control]}] details").first
         if not group.evaluate("(details) => details.open"):
             group.locator("summary").first.click()
+            # Its controls are drawn only once it is open.
+            group.locator("input").first.wait_for(state="attached")
+            settle(page, 200)
         # Any scrolling closes a list, and a group that is unfolding scrolls.
         page.wait_for_function(
             "!document.getAnimations().some((each) => each.effect.target.matches('details'))"

@@ -50,6 +50,10 @@ def test_a_runs_context_still_has(part):
     assert part in {*dir(ScriptRunContext), *ScriptRunContext.__annotations__}
 
 
+def test_a_runs_context_still_asks_its_cached_hashes_before_it_sends_a_reference():
+    assert "in self.cached_message_hashes" in inspect.getsource(ScriptRunContext.enqueue)
+
+
 def test_a_thread_outside_any_page_can_still_be_told():
     assert not streamlit_private.is_in_a_page()
 

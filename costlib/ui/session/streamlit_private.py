@@ -1,6 +1,6 @@
 """Holds every use of the private API of Streamlit's server. Each has a test of its name."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Container, Iterator
 from contextlib import contextmanager
 from contextvars import Context
 from pathlib import Path
@@ -52,6 +52,29 @@ def uninterrupted() -> Iterator[None]:
         yield
     finally:
         runner._execing = before
+
+
+class _Fresh:
+    """The large messages that the browser has, and that the run before this one used too."""
+
+    def __init__(self, in_the_browser: Container[str], used_before: Container[str]) -> None:
+        self._in_the_browser, self._used_before = in_the_browser, used_before
+        self.used: set[str] = set()
+
+    def __contains__(self, digest: str) -> bool:
+        self.used.add(digest)
+        return digest in self._in_the_browser and digest in self._used_before
+
+
+def refer_only_to_fresh_messages(used_before: Container[str]) -> set[str]:
+    """Streamlit sends a reference for any large message that the browser said it had. When reruns
+    overlap the browser may have dropped an old one since, and it then stops for good.
+
+    Returns the set that fills with the messages which this run uses.
+    """
+    fresh = _Fresh(_context().cached_message_hashes, used_before)
+    _context().cached_message_hashes = fresh
+    return fresh.used
 
 
 def take_upload(file_id: str) -> UploadedFileRec | None:
