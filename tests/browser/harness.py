@@ -143,7 +143,11 @@ def unfold(page, control):
 def choose(page, control, option):
     """Picks from a drop-down, both given by a part of their words."""
     unfold(page, control)
-    page.get_by_role("combobox", name=control).first.click()
+    menu = page.get_by_role("combobox", name=control).first
+    # The scroll's own event must be over, or it would close the list.
+    menu.scroll_into_view_if_needed()
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    menu.click()
     if control in ("Data", "Dados"):
         # That menu is long, and draws only the entries in sight.
         page.keyboard.type(option)

@@ -1,6 +1,6 @@
 """Holds every use of the private API of Streamlit's server. Each has a test of its name."""
 
-from collections.abc import Awaitable, Callable, Container, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import Context
 from pathlib import Path
@@ -54,27 +54,26 @@ def uninterrupted() -> Iterator[None]:
         runner._execing = before
 
 
-class _Fresh:
-    """The large messages that the browser has, and that the run before this one used too."""
+class _Watched(frozenset[str]):
+    """A set of digests that notes which ones it is asked about."""
 
-    def __init__(self, in_the_browser: Container[str], used_before: Container[str]) -> None:
-        self._in_the_browser, self._used_before = in_the_browser, used_before
-        self.used: set[str] = set()
+    asked: set[object]
 
-    def __contains__(self, digest: str) -> bool:
-        self.used.add(digest)
-        return digest in self._in_the_browser and digest in self._used_before
+    def __contains__(self, digest: object) -> bool:
+        self.asked.add(digest)
+        return super().__contains__(digest)
 
 
-def refer_only_to_fresh_messages(used_before: Container[str]) -> set[str]:
+def refer_only_to_fresh_messages(used_before: Iterable[object]) -> set[object]:
     """Streamlit sends a reference for any large message that the browser said it had. When reruns
     overlap the browser may have dropped an old one since, and it then stops for good.
 
     Returns the set that fills with the messages which this run uses.
     """
-    fresh = _Fresh(_context().cached_message_hashes, used_before)
+    fresh = _Watched(_context().cached_message_hashes.intersection(used_before))
+    fresh.asked = set()
     _context().cached_message_hashes = fresh
-    return fresh.used
+    return fresh.asked
 
 
 def take_upload(file_id: str) -> UploadedFileRec | None:
