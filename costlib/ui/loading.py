@@ -18,6 +18,9 @@ def without_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        # This counts all that was loaded as old, without looking at any of it.
+        gc.freeze()
+        gc.unfreeze()
         gc.enable()
 
 

@@ -29,8 +29,10 @@ def restart_if_updated() -> None:
 
 @cache
 def _as_loaded() -> dict[str, int | None]:
-    files = [*Path(costlib.__file__).parent.rglob("*"), *(app_folder() / "pages").iterdir()]
-    return {str(file): _changed_at(str(file)) for file in files if file.suffix in _SOURCES}
+    folders = Path(costlib.__file__).parent, app_folder() / "pages"
+    walked = (each for folder in folders for each in os.walk(folder))
+    files = (f"{at}/{name}" for at, _, names in walked for name in names if name.endswith(_SOURCES))
+    return {file: _changed_at(file) for file in files}
 
 
 def _changed_at(file: str) -> int | None:
