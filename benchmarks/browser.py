@@ -227,7 +227,9 @@ def _judging(browser: Browser, address: str) -> Iterator[Row]:
             page.goto(f"{address}/?panels={panels}")
             stage = StageDriver(page).ready()
             settle(page)
-            page.get_by_text("of the rows held out").click()
+            # A group stays open through a reload.
+            if not page.locator("[class*=st-key-group-held-out] details[open]").count():
+                page.get_by_text("of the rows held out").click()
             button, times = page.get_by_role("button", name="Another split"), []
             for _ in range(5):
                 settle(page)
